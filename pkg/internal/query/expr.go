@@ -1,0 +1,223 @@
+package query
+
+import (
+	"iter"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"flyquery/pkg/catalog"
+)
+
+// Expr is a node of an expression. Its Op says which other fields it uses.
+type Expr struct {
+	Op   Op     `json:"op"`
+	Args []Expr `json:"args,omitempty"`
+
+	Table  string `json:"table,omitempty"` // of a Column; of a Count with no Args, whose rows it counts
+	Column string `json:"column,omitempty"`
+	// Via is the foreign key, as table.column, through which a Column's table is
+	// reached. It tells a manager from an employee, and an origin from a destination.
+	Via string `json:"via,omitempty"`
+
+	Kind catalog.Kind `json:"kind,omitempty"` // of a Literal; of a Cast, the kind wanted
+	Text string       `json:"text,omitempty"` // of a Literal, as in catalog.Value
+
+	Unit     Unit   `json:"unit,omitempty"`
+	Distinct bool   `json:"distinct,omitempty"` // of an aggregate
+	Filter   *Expr  `json:"filter,omitempty"`   // of an aggregate: the rows that it takes
+	Query    *Query `json:"query,omitempty"`    // of a Subquery or an In; it has one output
+
+	// Label is what a reading and an output call the expression, such as a metric's name.
+	Label string `json:"label,omitempty"`
+}
+
+// Op is what an expression does.
+type Op string
+
+// Leaves.
+const (
+	Column   Op = "column"
+	Literal  Op = "literal"
+	Subquery Op = "subquery" // the one value that Query gives
+)
+
+// Arithmetic and functions of a row.
+const (
+	Add      Op = "add"
+	Subtract Op = "subtract"
+	Multiply Op = "multiply"
+	Divide   Op = "divide" // never rounds to an integer; NULL when the divisor is 0
+	Negate   Op = "negate"
+	Abs      Op = "abs"
+	Round    Op = "round" // value, and optionally places
+	Least    Op = "least"
+	Greatest Op = "greatest"
+	Coalesce Op = "coalesce"
+	NullIf   Op = "nullif"
+	Case     Op = "case" // condition, value, condition, value, ..., and optionally the value otherwise
+	Cast     Op = "cast" // to Kind; NULL when the value does not fit
+	Lower    Op = "lower"
+	Upper    Op = "upper"
+	Trim     Op = "trim"
+	Length   Op = "length"
+	Concat   Op = "concat"
+)
+
+// Functions of time.
+const (
+	Truncate  Op = "truncate"   // the start of the Unit that holds a date
+	Part      Op = "part"       // the number of a date's Unit: 2024, or 1 for January or Monday
+	PartName  Op = "part_name"  // the English name of a date's Month or Weekday
+	Between   Op = "between"    // how many starts of a Unit lie from a first date to a second
+	ParseDate Op = "parse_date" // text, and a literal layout made of %Y, %m, %b, %B and %d
+)
+
+// Conditions.
+const (
+	Equal          Op = "eq"
+	NotEqual       Op = "ne"
+	Less           Op = "lt"
+	LessOrEqual    Op = "le"
+	Greater        Op = "gt"
+	GreaterOrEqual Op = "ge"
+	In             Op = "in"   // the first argument is one of the others, or of Query's values that are not NULL
+	Like           Op = "like" // text, and a SQL pattern
+	Contains       Op = "contains"
+	StartsWith     Op = "starts_with"
+	EndsWith       Op = "ends_with" // like Contains and StartsWith, it ignores case
+	IsNull         Op = "is_null"
+	And            Op = "and"
+	Or             Op = "or"
+	Not            Op = "not"
+)
+
+// Aggregates.
+const (
+	Count      Op = "count"
+	Sum        Op = "sum"
+	Average    Op = "avg"
+	Min        Op = "min"
+	Max        Op = "max"
+	Median     Op = "median"
+	Percentile Op = "percentile" // value, and a literal fraction
+	StdDev     Op = "stddev"     // of a sample
+	Variance   Op = "variance"
+)
+
+// Functions of the result's rows, for outputs and sort keys. Any further
+// arguments split the rows into series.
+const (
+	Total    Op = "total"    // value: its sum over all rows
+	Running  Op = "running"  // value, time: its sum so far
+	Previous Op = "previous" // value, time: its value one row before; NULL when a Truncate or a year skips a period
+)
+
+// Aggregate reports whether the operator sums up many rows in one value.
+func (op Op) Aggregate() bool {
+	return slices.Contains([]Op{Count, Sum, Average, Min, Max, Median, Percentile, StdDev, Variance}, op)
+}
+
+func (op Op) window() bool { return op == Total || op == Running || op == Previous }
+
+// Unit is a stretch or a part of the calendar.
+type Unit string
+
+// Weekday is only ever a part. A Truncate to a Week starts on Monday, or as
+// many days later as a second, literal argument says.
+const (
+	Year    Unit = "year"
+	Quarter Unit = "quarter"
+	Month   Unit = "month"
+	Week    Unit = "week"
+	Day     Unit = "day"
+	Hour    Unit = "hour"
+	Minute  Unit = "minute"
+	Second  Unit = "second"
+	Weekday Unit = "weekday"
+)
+
+// Col is a column of a table.
+func Col(table, column string) Expr { return Expr{Op: Column, Table: table, Column: column} }
+
+// CountRows counts the rows of a table, or those of the query when table is empty.
+func CountRows(table string) Expr { return Expr{Op: Count, Table: table} }
+
+// Call applies an operator.
+func Call(op Op, args ...Expr) Expr { return Expr{Op: op, Args: args} }
+
+// Dated applies a function of time.
+func Dated(op Op, unit Unit, args ...Expr) Expr { return Expr{Op: op, Unit: unit, Args: args} }
+
+// Lit is a literal, from its text in the form of catalog.Value. The empty kind is NULL.
+func Lit(kind catalog.Kind, text string) Expr { return Expr{Op: Literal, Kind: kind, Text: text} }
+
+// String is a literal of text.
+func String(s string) Expr { return Lit(catalog.KindText, s) }
+
+// Number is a literal number.
+func Number(n float64) Expr {
+	text := strconv.FormatFloat(n, 'f', -1, 64)
+	if strings.Contains(text, ".") {
+		return Lit(catalog.KindDecimal, text)
+	}
+	return Lit(catalog.KindInteger, text)
+}
+
+// Date is a literal day.
+func Date(t time.Time) Expr { return Lit(catalog.KindDate, t.Format(time.DateOnly)) }
+
+// All joins one or more conditions with And.
+func All(conditions ...Expr) Expr {
+	if len(conditions) == 1 {
+		return conditions[0]
+	}
+	return Call(And, conditions...)
+}
+
+// Walk yields the expression and all below it, but nothing of a nested query.
+func (e Expr) Walk() iter.Seq[Expr] {
+	return func(yield func(Expr) bool) { e.walk(yield) }
+}
+
+func (e Expr) walk(yield func(Expr) bool) bool {
+	if !yield(e) {
+		return false
+	}
+	for _, arg := range e.Args {
+		if !arg.walk(yield) {
+			return false
+		}
+	}
+	return e.Filter == nil || e.Filter.walk(yield)
+}
+
+// Rewrite returns a copy in which change has been applied to each node that Walk yields, leaves first.
+func (e Expr) Rewrite(change func(Expr) Expr) Expr {
+	e.Args = slices.Clone(e.Args)
+	for i, arg := range e.Args {
+		e.Args[i] = arg.Rewrite(change)
+	}
+	if e.Filter != nil {
+		e.Filter = new(e.Filter.Rewrite(change))
+	}
+	return change(e)
+}
+
+// Aggregated reports whether the expression holds an aggregate.
+func (e Expr) Aggregated() bool { return e.holds(Op.Aggregate) }
+
+func (e Expr) holds(wanted func(Op) bool) bool {
+	return !e.walk(func(node Expr) bool { return !wanted(node.Op) })
+}
+
+// Same reports whether two expressions compute the same thing in the same way, whatever their labels.
+func (e Expr) Same(other Expr) bool {
+	return e.Op == other.Op && e.Table == other.Table && e.Column == other.Column && e.Via == other.Via &&
+		e.Kind == other.Kind && e.Text == other.Text && e.Unit == other.Unit && e.Distinct == other.Distinct &&
+		slices.EqualFunc(e.Args, other.Args, Expr.Same) &&
+		(e.Filter == nil) == (other.Filter == nil) && (e.Filter == nil || e.Filter.Same(*other.Filter)) &&
+		reflect.DeepEqual(e.Query, other.Query)
+}
