@@ -1,0 +1,79 @@
+package chart
+
+import (
+	"math"
+	"strconv"
+
+	"flyquery/cmd/internal/style"
+)
+
+// tick is a labelled position on an axis.
+type tick struct {
+	at    float64
+	label string
+}
+
+// valueTicks returns round numbers that enclose low and high, in about so many steps.
+func valueTicks(low, high float64, steps int) []tick {
+	if size := max(math.Abs(low), math.Abs(high)); high-low <= size*1e-12 {
+		margin := max(size/10, 1)
+		low, high = low-margin, high+margin
+	}
+	rough := high/float64(steps) - low/float64(steps)
+	step := math.Pow10(max(int(math.Floor(math.Log10(rough))), -300))
+	for _, factor := range []float64{1, 2, 5, 10} {
+		if step*factor >= rough {
+			step *= factor
+			break
+		}
+	}
+	var ticks []tick
+	first, last := math.Floor(low/step), math.Ceil(high/step)
+	for i := range max(int(last-first), 1) + 1 {
+		at := (first + float64(i)) * step
+		ticks = append(ticks, tick{at, short(at, step)})
+	}
+	return ticks
+}
+
+// short writes a multiple of step in few characters, such as 1.5M, with no digit lost.
+func short(v, step float64) string {
+	size := math.Abs(v)
+	switch {
+	case v == 0:
+		return "0"
+	case size >= 1e15 || step < 1e-6:
+		return strconv.FormatFloat(v, 'g', 13, 64)
+	}
+	for i, suffix := range []string{"T", "B", "M", "k"} {
+		if unit := math.Pow10(12 - 3*i); size >= unit && step >= unit/100 {
+			return strconv.FormatFloat(v/unit, 'g', 12, 64) + suffix
+		}
+	}
+	if step >= 1 {
+		return style.Integer(int64(v))
+	}
+	return strconv.FormatFloat(v, 'f', int(math.Ceil(-math.Log10(step)-1e-9)), 64)
+}
+
+// lineTicks are the value ticks of a line chart. They start from zero unless that would flatten the lines.
+func (c *Chart) lineTicks(steps int) []tick {
+	low, high := c.extent()
+	if low > 0 && low <= high/2 {
+		low = 0
+	}
+	return valueTicks(low, high, steps)
+}
+
+// labelTicks picks labels of a line's axis that do not touch, on an axis with room for so many characters.
+func (c *Chart) labelTicks(room int) []tick {
+	first, last := c.places[0].x, c.places[len(c.places)-1].x
+	apart := (last - first) * float64(style.Widest(c.labels)+3) / float64(room)
+	var ticks []tick
+	for i, p := range c.places {
+		if i == 0 || p.x-ticks[len(ticks)-1].at >= apart {
+			ticks = append(ticks, tick{p.x, c.labels[i]})
+		}
+	}
+	return ticks
+}
