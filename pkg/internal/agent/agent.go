@@ -1,0 +1,50 @@
+// Package agent holds the model agents. Each is a typed function: an input
+// struct, a prompt template, one call, and an output struct checked in code.
+package agent
+
+import (
+	"context"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/llm"
+)
+
+// Agent turns an In into an Out. Its input must already have passed the privacy policy.
+type Agent[In, Out any] struct{ name string }
+
+// New returns the agent whose prompt files, schema and records go by that name.
+func New[In, Out any](name string) Agent[In, Out] { return Agent[In, Out]{name} }
+
+// Call is one call of an agent, as an observer sees it.
+type Call struct {
+	Agent        string
+	System, User string
+	Reply        string          // as the model wrote it
+	Usage        []catalog.Usage // more than one when it was asked again
+	Err          error
+}
+
+// Call asks for the model's likeliest reply. Its errors are those of package llm.
+func (a Agent[In, Out]) Call(ctx context.Context, job *Job, in In) (Out, error) {
+	return a.Sample(ctx, job, in, 0)
+}
+
+// Sample is Call at a temperature, for replies that should differ from each other.
+func (a Agent[In, Out]) Sample(ctx context.Context, job *Job, in In, temperature float64) (Out, error) {
+	team := job.team
+	prompt, err := team.prompts.Render(a.name, in)
+	if err != nil {
+		return *new(Out), err
+	}
+	call := Call{Agent: a.name, System: prompt.System, User: prompt.User}
+	account := job.account(ctx, a.name, func(u catalog.Usage) { call.Usage = append(call.Usage, u) })
+	out, written, err := llm.Ask[Out](ctx, team.client, llm.Request{
+		Account: account, Model: team.Model(a.name), System: prompt.System, User: prompt.User,
+		MaxTokens: team.maxTokens(a.name), Temperature: temperature,
+	})
+	if team.observe != nil {
+		call.Reply, call.Err = written, err
+		team.observe(call)
+	}
+	return out, err
+}

@@ -1,0 +1,97 @@
+package llm
+
+import (
+	"context"
+	"strings"
+
+	"github.com/openai/openai-go/v3"
+)
+
+// completion is the part of a chat reply that flyquery reads.
+type completion struct {
+	Choices []struct {
+		FinishReason string `json:"finish_reason"`
+		Message      struct {
+			Content string `json:"content"`
+			Refusal string `json:"refusal"`
+		} `json:"message"`
+	} `json:"choices"`
+	Usage counted `json:"usage"`
+}
+
+// EstimateTokens guesses high: names, numbers and SQL take more tokens than prose.
+func EstimateTokens(text string) int { return (len(text) + 2) / 3 }
+
+func (c *Client) complete(ctx context.Context, req Request, params openai.ChatCompletionNewParams) (completion, error) {
+	var reply completion
+	err := c.metered(req.Account, req.Model, EstimateTokens(req.System+req.User), func() (counted, error) {
+		if err := c.post(ctx, req.Model, req.Events, "chat/completions", params, &reply); err != nil {
+			return counted{}, err
+		}
+		used := reply.Usage
+		if used.Output == 0 && len(reply.Choices) > 0 {
+			used.Output = EstimateTokens(reply.Choices[0].Message.Content)
+		}
+		return used, nil
+	})
+	return reply, err
+}
+
+// accept returns the text of a reply, unless something was cut from it or from its prompt.
+func (c *Client) accept(ctx context.Context, req Request, shape schema, reply completion) (string, error) {
+	if len(reply.Choices) == 0 {
+		return "", fail(ErrBadReply, "%s sent no reply; check that %s is an OpenAI-compatible endpoint", req.Model, req.Model.URL())
+	}
+	if err := c.checkPromptWhole(ctx, req, shape, reply.Usage.Input); err != nil {
+		return "", err
+	}
+	choice := reply.Choices[0]
+	written := req.Model.endpoint.redact(choice.Message.Content)
+	switch {
+	case choice.FinishReason == "length" && 0 < reply.Usage.Output && reply.Usage.Output < req.MaxTokens/2:
+		return written, fail(ErrBadReply, "%s cut its %s reply at %d tokens; %s, or raise FLYQUERY_AGENT_MAX_OUTPUT_TOKENS", req.Model, req.Agent, reply.Usage.Output, windowAdvice)
+	case choice.FinishReason == "length":
+		return written, fail(ErrBadReply, "%s cut its %s reply at the limit of %d tokens; FLYQUERY_AGENT_MAX_OUTPUT_TOKENS raises it", req.Model, req.Agent, req.MaxTokens)
+	case choice.FinishReason == "content_filter":
+		return written, fail(ErrBadReply, "the content filter of %s withheld the %s reply; reword the question, or use --share schema", req.Model, req.Agent)
+	case choice.Message.Refusal != "":
+		return written, fail(ErrBadReply, "%s declined to reply: %s", req.Model, req.Model.endpoint.quote(choice.Message.Refusal))
+	}
+	return written, nil
+}
+
+const windowAdvice = "give the model a larger context window (OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp)"
+
+// checkPromptWhole catches Ollama, which cuts a prompt to its window and shows it only in the count of tokens read.
+func (c *Client) checkPromptWhole(ctx context.Context, req Request, shape schema, read int) error {
+	const smallestOddWindow = 2000 // below it, a low count is more likely a server that does not count
+	estimate := EstimateTokens(req.System + req.User)
+	tooFew := read < estimate/2
+	switch {
+	case req.Model.endpoint.hosted:
+		return nil
+	case tooFew && (read >= smallestOddWindow || usualWindow(read)):
+	case usualWindow(read) && read < 2*estimate && c.readsNoMore(ctx, req, shape, read):
+	default:
+		return nil
+	}
+	return fail(ErrPromptTooLong, "%s read only %d tokens of a longer %s prompt; %s, or lower FLYQUERY_SCHEMA_TOKENS", req.Model, read, req.Agent, windowAdvice)
+}
+
+// usualWindow allows for the token or two that a server keeps free.
+func usualWindow(tokens int) bool {
+	for window := tokens; window <= tokens+2; window++ {
+		if window == 256 || window == 512 || window > 0 && window%1024 == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// readsNoMore tells a cut prompt from one that merely has a round length: padded, it counts the same.
+func (c *Client) readsNoMore(ctx context.Context, req Request, shape schema, read int) bool {
+	req.User += strings.Repeat(" .", 16)
+	req.MaxTokens = 1
+	padded, err := c.complete(ctx, req, c.quirksOf(req.Model).params(req, shape))
+	return err != nil || padded.Usage.Input <= read
+}
