@@ -1,5 +1,7 @@
 package catalog
 
+import "slices"
+
 // Relation is a join between two columns. The To side is the unique one.
 type Relation struct {
 	ID         int            `json:"id"`
@@ -14,6 +16,36 @@ type Relation struct {
 	// out from its settings whenever it reads the catalog.
 	Usable bool   `json:"usable"`
 	Reason string `json:"reason"`
+	// Broken says that the data no longer bears the join out, as when its key repeats.
+	Broken bool `json:"broken,omitempty"`
+}
+
+// From is the referring column, as table.column.
+func (r Relation) From() string { return r.FromTable + "." + r.FromColumn }
+
+// To is the key, as table.column.
+func (r Relation) To() string { return r.ToTable + "." + r.ToColumn }
+
+func (r Relation) String() string { return r.From() + " = " + r.To() }
+
+// Ends is equal for relations between the same two columns, in either direction.
+func (r Relation) Ends() [2]string { return [2]string{min(r.From(), r.To()), max(r.From(), r.To())} }
+
+// Detected reports whether the relation rests on the detector's word alone.
+func (r Relation) Detected() bool {
+	return r.Kind == RelationHeuristic && r.Status == RelationProposed
+}
+
+// UsableAt reports whether questions may use the join under these settings.
+// One that an agent proposed is never used before approval.
+func (r Relation) UsableAt(minConfidence float64, requireApproval bool) bool {
+	trusted := r.Detected() && !requireApproval && r.Confidence >= minConfidence
+	return !r.Broken && (trusted || r.Status == RelationApproved)
+}
+
+// PendingRelations lists the relations that a user has yet to approve or reject.
+func (c *Catalog) PendingRelations() []Relation {
+	return slices.DeleteFunc(slices.Clone(c.Relations), func(r Relation) bool { return r.Status != RelationProposed || r.Broken })
 }
 
 // RelationKind says where a relation came from.

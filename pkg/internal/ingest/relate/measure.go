@@ -1,0 +1,151 @@
+package relate
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/text"
+)
+
+// keysPerSample is how many more rows are read of a key than of the column
+// that refers to it: two samples of one size would seldom meet.
+const keysPerSample = 200
+
+// Comparable reports whether two columns can be joined with no conversion that might fail.
+func Comparable(a, b *catalog.Column) bool {
+	return (a.Kind.Numeric() && b.Kind.Numeric()) || (a.Kind == b.Kind && (a.Kind != catalog.KindOther || a.Type == b.Type))
+}
+
+// fit is how well the data bears a join out.
+type fit struct {
+	share   float64 // of the referring values that the key holds
+	repeats bool    // the key is not unique
+	sampled bool
+	partial bool // only part of the key was read, so share is a lower bound
+}
+
+func (f fit) describe(key *column) string {
+	var said string
+	switch {
+	case f.repeats:
+		return fmt.Sprintf("%s holds a value more than once", key)
+	case f.partial:
+		return fmt.Sprintf("%.0f%% of the values in a sample are in a sample of %s", math.Floor(100*f.share), key)
+	case f.share == 1:
+		said = fmt.Sprintf("every value is in %s", key)
+	default:
+		said = fmt.Sprintf("%.0f%% of the values are in %s", math.Floor(100*f.share), key)
+	}
+	if f.sampled {
+		said += ", judging from a sample"
+	}
+	return said
+}
+
+// gauge measures joins, from the profiles where they tell, and otherwise with one query.
+type gauge struct {
+	runner engine.Runner
+	Options
+}
+
+func (g gauge) measure(ctx context.Context, from, to *column) (fit, error) {
+	sampled := from.Profile.Sampled || to.Profile.Sampled
+	switch {
+	case !to.Profile.Unique:
+		return fit{repeats: true}, nil
+	case from.present() == 0:
+		return fit{share: 1}, nil
+	case !sampled && holdsAll(from, to):
+		return fit{share: 1}, nil
+	case !sampled && apart(from, to):
+		return fit{}, nil
+	}
+	return g.query(ctx, from, to)
+}
+
+func holdsAll(from, to *column) bool {
+	if from.Kind == catalog.KindInteger && to.Kind == catalog.KindInteger && density(to) == 1 && within(from, to) {
+		return true
+	}
+	missing := func(v string) bool { return !slices.Contains(to.Profile.Values, v) }
+	return from.Profile.Complete && !slices.ContainsFunc(from.Profile.Values, missing)
+}
+
+// span gives the range of a column of integers.
+func span(c *column) (low, high int64, ok bool) {
+	low, lowErr := strconv.ParseInt(c.Profile.Min, 10, 64)
+	high, highErr := strconv.ParseInt(c.Profile.Max, 10, 64)
+	return low, high, c.Kind == catalog.KindInteger && lowErr == nil && highErr == nil
+}
+
+// density is the share of the integers in a key's range that it holds.
+func density(key *column) float64 {
+	low, high, ok := span(key)
+	if !ok || high-low < 0 {
+		return 0
+	}
+	return float64(key.present()) / (float64(high-low) + 1)
+}
+
+func within(from, to *column) bool {
+	if from.Kind != catalog.KindInteger {
+		return to.Profile.Min <= from.Profile.Min && from.Profile.Max <= to.Profile.Max
+	}
+	low, high, ok := span(from)
+	keyLow, keyHigh, keyOK := span(to)
+	return ok && keyOK && keyLow <= low && high <= keyHigh
+}
+
+func apart(from, to *column) bool {
+	low, high, ok := span(from)
+	keyLow, keyHigh, keyOK := span(to)
+	return ok && keyOK && (high < keyLow || keyHigh < low)
+}
+
+// query takes the better of the shares of rows and of distinct values, since a
+// placeholder such as 0 may fill many rows, and strays may be many but rare.
+func (g gauge) query(ctx context.Context, from, to *column) (fit, error) {
+	keyLimit := g.SampleRows * keysPerSample
+	sql := fmt.Sprintf(`SELECT count(f.v), count(k.v), sum(f.n), sum(CASE WHEN k.v IS NOT NULL THEN f.n END), max(k.n)
+FROM (SELECT v, count(*) AS n FROM (%s) AS referring GROUP BY v) AS f
+LEFT JOIN (%s) AS k ON f.v = k.v`, g.values(from, g.SampleRows), g.keys(to, keyLimit))
+	result, err := g.runner.Run(ctx, sql, 1)
+	if err != nil {
+		return fit{}, fmt.Errorf("measure the join of %s to %s: %w", from, to, err)
+	}
+	number := func(i int) float64 {
+		n, _ := strconv.ParseFloat(result.Rows[0][i].Text, 64) // NULL counts as 0
+		return n
+	}
+	return fit{
+		share:   max(number(1)/max(number(0), 1), number(3)/max(number(2), 1)),
+		repeats: number(4) > 1,
+		sampled: g.SampleRows > 0 && (from.Profile.Sampled || to.Profile.Sampled || from.table.Rows > int64(g.SampleRows)),
+		partial: keyLimit > 0 && to.table.Rows > int64(keyLimit),
+	}, nil
+}
+
+// keys counts each value of a key that is only known to be unique in a sample.
+func (g gauge) keys(c *column, limit int) string {
+	if c.Profile.Sampled {
+		return fmt.Sprintf("SELECT v, count(*) AS n FROM (%s) AS referred GROUP BY v", g.values(c, limit))
+	}
+	return fmt.Sprintf("SELECT v, 1 AS n FROM (%s) AS referred", g.values(c, limit))
+}
+
+func (g gauge) values(c *column, limit int) string {
+	table := c.table.Name
+	if g.ByStorage {
+		table = c.table.Storage
+	}
+	read := fmt.Sprintf("SELECT %[1]s AS v FROM %[2]s WHERE %[1]s IS NOT NULL", text.QuoteName(c.Name), text.QuoteName(table))
+	if limit > 0 {
+		read += fmt.Sprintf(" LIMIT %d", limit)
+	}
+	return read
+}
