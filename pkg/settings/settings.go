@@ -16,9 +16,10 @@ type Settings struct {
 	Asking    `setting:",squash"`
 	Models    `setting:",squash"`
 	Warehouse `setting:",squash"`
+	Terminal  `setting:",squash"`
 }
 
 // Default returns the settings of a user who has set nothing.
 func Default() Settings {
-	return Settings{defaultLimits(), defaultLoading(), defaultCurating(), defaultPlanning(), defaultAsking(), defaultModels(), defaultWarehouse()}
+	return Settings{defaultLimits(), defaultLoading(), defaultCurating(), defaultPlanning(), defaultAsking(), defaultModels(), defaultWarehouse(), defaultTerminal()}
 }

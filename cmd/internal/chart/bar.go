@@ -4,7 +4,10 @@ import (
 	"math"
 	"strings"
 
+	"charm.land/lipgloss/v2"
+
 	"flyquery/cmd/internal/style"
+	"flyquery/pkg/catalog"
 )
 
 // bar is one line of a bar chart.
@@ -40,27 +43,72 @@ func (c *Chart) barText(width int) []string {
 		memberWidth = min(max(memberWidth, style.Width(b.member)), width/5)
 		numberWidth = max(numberWidth, len(b.text))
 	}
-	low, high := c.extent()
-	low, high = min(low, 0), max(high, 0)
-	room := float64(max(width-labelWidth-memberWidth-numberWidth-6, 4))
-	length := func(v float64) float64 { return math.Abs(v) / max(high-low, math.SmallestNonzeroFloat64) * room }
-	leftRoom := int(math.Ceil(length(low)))
-
+	scale := c.barScale(width - labelWidth - memberWidth - numberWidth - 4)
 	lines := make([]string, len(bars))
 	for i, b := range bars {
 		line := style.Left(b.label, labelWidth) + " "
 		if memberWidth > 0 {
 			line += style.Left(b.member, memberWidth) + " "
 		}
-		var left, right string
-		if b.value < 0 {
-			left = style.Series[b.series].Render(leftward(length(b.value)))
-		} else if b.value > 0 {
-			right = style.Series[b.series].Render(rightward(length(b.value)))
-		}
-		lines[i] = line + style.Right(left, leftRoom) + style.Muted.Render("│") + right + " " + b.text
+		lines[i] = line + scale.draw(b) + " " + b.text
 	}
 	return lines
+}
+
+// Beside draws the chart to stand at the right of its result's table, which
+// labels it: two lines of axis, then a bar for each row. It returns nothing
+// when the chart is not one bar for each row, or the width is too small.
+func (c *Chart) Beside(width int) []string {
+	const narrowest, widest = 24, 60
+	if c.kind != catalog.ChartBar || len(c.series) > 1 || c.axis == "" || width < narrowest {
+		return nil
+	}
+	scale := c.barScale(min(width, widest))
+	least, most := point{text: "0"}, point{text: "0"}
+	for _, p := range c.points() {
+		if p.value < least.value {
+			least = p
+		} else if p.value > most.value {
+			most = p
+		}
+	}
+	span := scale.left + 1 + scale.right
+	between := span - len(least.text) - len(most.text)
+	if between < 3 {
+		return nil
+	}
+	names := least.text + lipgloss.PlaceHorizontal(between, lipgloss.Center, style.Cut(c.measure, between-2)) + most.text
+	lines := []string{style.Muted.Render(names), style.Muted.Render(strings.Repeat("─", scale.left) + "┬" + strings.Repeat("─", scale.right))}
+	for _, b := range c.bars() {
+		lines = append(lines, scale.draw(b))
+	}
+	return lines
+}
+
+// barScale turns amounts into lengths on either side of a zero line.
+type barScale struct {
+	span, columns float64
+	left, right   int // the columns on each side
+}
+
+func (c *Chart) barScale(width int) barScale {
+	low, high := c.extent()
+	low, high = min(low, 0), max(high, 0)
+	s := barScale{span: max(high-low, math.SmallestNonzeroFloat64), columns: float64(max(width-2, 4))}
+	s.left, s.right = int(math.Ceil(s.length(low))), int(math.Ceil(s.length(high)))
+	return s
+}
+
+func (s barScale) length(v float64) float64 { return math.Abs(v) / s.span * s.columns }
+
+func (s barScale) draw(b bar) string {
+	var left, right string
+	if b.value < 0 {
+		left = style.Series[b.series].Render(leftward(s.length(b.value)))
+	} else if b.value > 0 {
+		right = style.Series[b.series].Render(rightward(s.length(b.value)))
+	}
+	return style.Right(left, s.left) + style.Muted.Render("│") + right
 }
 
 // rightward draws a bar to an eighth of a column. The least amount still shows.

@@ -42,6 +42,7 @@ type Options struct {
 	// Kind is bar, line or pie. With any other, the result's shape decides.
 	Kind    catalog.ChartHint
 	MaxBars int
+	Setting string // the variable that raises MaxBars
 }
 
 // New arranges a result for drawing, or says why it makes no chart of that kind.
@@ -63,7 +64,10 @@ func New(result catalog.Result, options Options) (*Chart, error) {
 	if result.Truncated {
 		c.notes = append(c.notes, "only the first "+style.Count(len(result.Rows), "row")+" of the result")
 	}
-	return c, c.check(result, options)
+	if err := c.check(result, options); err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
 func (c *Chart) check(result catalog.Result, options Options) error {
@@ -72,7 +76,7 @@ func (c *Chart) check(result catalog.Result, options Options) error {
 	case len(points) == 0:
 		return fmt.Errorf("%s holds no numbers", c.measure)
 	case c.kind == catalog.ChartBar && len(points) > options.MaxBars:
-		return fmt.Errorf("%s are too many to read, so ask for the top %d, or raise FLYQUERY_CHART_BARS", style.Count(len(points), "bar"), options.MaxBars)
+		return fmt.Errorf("%s are more than the %d that %s allows; ask for the top few", style.Count(len(points), "bar"), options.MaxBars, options.Setting)
 	case c.kind != catalog.ChartPie:
 		return nil
 	case result.Truncated:
