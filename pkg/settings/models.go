@@ -18,7 +18,7 @@ type Models struct {
 	RenameDetectModel     string `setting:"rename_detect_model" help:"another model for matching renamed columns"`
 	EmbeddingModel        string `setting:"embedding_model" help:"a model that helps to find tables in a large schema; none by default"`
 
-	AgentMaxOutputTokens int           `setting:"agent_max_output_tokens" workspace:"lower" help:"the longest reply; the rename agent gets a quarter of it"`
+	AgentMaxOutputTokens int           `setting:"agent_max_output_tokens" workspace:"lower" help:"the longest reply of a model"`
 	ModelTimeout         time.Duration `setting:"model_timeout" workspace:"lower" help:"how long to wait for one reply"`
 	ModelRetries         int           `setting:"model_retries" workspace:"lower" help:"further tries after a rate limit, a server error or a lost connection"`
 	ModelMaxWait         time.Duration `setting:"model_max_wait" workspace:"lower" help:"the longest pause before such a try"`

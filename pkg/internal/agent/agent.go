@@ -3,6 +3,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 
 	"flyquery/pkg/catalog"
@@ -10,10 +11,19 @@ import (
 )
 
 // Agent turns an In into an Out. Its input must already have passed the privacy policy.
-type Agent[In, Out any] struct{ name string }
+type Agent[In, Out any] struct {
+	name      string
+	maxTokens int // 0 leaves it to the settings
+}
 
 // New returns the agent whose prompt files, schema and records go by that name.
-func New[In, Out any](name string) Agent[In, Out] { return Agent[In, Out]{name} }
+func New[In, Out any](name string) Agent[In, Out] { return Agent[In, Out]{name: name} }
+
+// Capped returns the agent with a limit on its replies, where that is lower than the settings'.
+func (a Agent[In, Out]) Capped(tokens int) Agent[In, Out] {
+	a.maxTokens = tokens
+	return a
+}
 
 // Call is one call of an agent, as an observer sees it.
 type Call struct {
@@ -36,11 +46,12 @@ func (a Agent[In, Out]) Sample(ctx context.Context, job *Job, in In, temperature
 	if err != nil {
 		return *new(Out), err
 	}
+	limit := team.Settings.AgentMaxOutputTokens
 	call := Call{Agent: a.name, System: prompt.System, User: prompt.User}
 	account := job.account(ctx, a.name, func(u catalog.Usage) { call.Usage = append(call.Usage, u) })
 	out, written, err := llm.Ask[Out](ctx, team.client, llm.Request{
 		Account: account, Model: team.Model(a.name), System: prompt.System, User: prompt.User,
-		MaxTokens: team.maxTokens(a.name), Temperature: temperature,
+		MaxTokens: min(limit, cmp.Or(a.maxTokens, limit)), Temperature: temperature,
 	})
 	if team.observe != nil {
 		call.Reply, call.Err = written, err

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -11,32 +10,27 @@ import (
 	"flyquery/pkg/internal/llm"
 )
 
-// Work is what a job is for, and what it may spend.
-type Work struct {
-	Purpose     string // the question or the ingest, for the records
-	BudgetCents float64
-	// BudgetSetting is what raises the budget: by default, the variable whose setting has that value.
-	BudgetSetting string
-	Events        event.Sink
-}
-
 // Job is the calls that serve one question or one ingest. It is safe for concurrent use.
 type Job struct {
-	team   *Team
-	work   Work
-	budget *llm.Budget
+	team    *Team
+	purpose string
+	events  event.Sink
+	budget  *llm.Budget
 
 	mu    sync.Mutex
 	usage []catalog.Usage
 }
 
-// Begin starts a job.
-func (t *Team) Begin(work Work) *Job {
-	setting := "FLYQUERY_QUESTION_BUDGET_CENTS"
-	if work.BudgetCents != t.Settings.QuestionBudgetCents {
-		setting = "FLYQUERY_DESCRIBE_BUDGET_CENTS_PER_RUN"
-	}
-	return &Job{team: t, work: work, budget: llm.NewBudget(work.BudgetCents, cmp.Or(work.BudgetSetting, setting))}
+// BeginQuestion starts a job with the budget of a question.
+func (t *Team) BeginQuestion(question string, events event.Sink) *Job {
+	budget := llm.NewBudget(t.Settings.QuestionBudgetCents, "FLYQUERY_QUESTION_BUDGET_CENTS")
+	return &Job{team: t, purpose: question, events: events, budget: budget}
+}
+
+// BeginIngest starts a job with the budget of an ingest. Its purpose is for the records.
+func (t *Team) BeginIngest(purpose string, events event.Sink) *Job {
+	budget := llm.NewBudget(t.Settings.DescribeBudgetCentsPerRun, "FLYQUERY_DESCRIBE_BUDGET_CENTS_PER_RUN")
+	return &Job{team: t, purpose: purpose, events: events, budget: budget}
 }
 
 // Budget returns the job's own budget.
@@ -54,7 +48,7 @@ func (j *Job) account(ctx context.Context, agent string, also func(catalog.Usage
 	return llm.Account{
 		Agent:   agent,
 		Budgets: append(slices.Clip(j.team.budgets), j.budget),
-		Events:  j.work.Events,
+		Events:  j.events,
 		Spent: func(u catalog.Usage) {
 			also(u)
 			j.record(ctx, u)
@@ -66,12 +60,12 @@ func (j *Job) record(ctx context.Context, u catalog.Usage) {
 	j.mu.Lock()
 	j.usage = append(j.usage, u)
 	j.mu.Unlock()
-	j.work.Events.Emit(event.Called{Usage: u})
+	j.events.Emit(event.Called{Usage: u})
 	if j.team.Record == nil {
 		return
 	}
 	// The money is spent even if the user has since pressed Ctrl-C.
-	if err := j.team.Record(context.WithoutCancel(ctx), j.work.Purpose, u); err != nil {
-		j.work.Events.Emit(event.Warned{Warning: catalog.Warning{Code: "cost_not_recorded", Message: "a call is missing from `flyquery costs`: " + err.Error()}})
+	if err := j.team.Record(context.WithoutCancel(ctx), j.purpose, u); err != nil {
+		j.events.Emit(event.Warned{Warning: catalog.Warning{Code: "cost_not_recorded", Message: "a call is missing from `flyquery costs`: " + err.Error()}})
 	}
 }

@@ -110,10 +110,3 @@ func (t Team) Observing(observe func(Call)) *Team {
 	t.observe = observe
 	return &t
 }
-
-func (t *Team) maxTokens(agent string) int {
-	if agent == "rename" {
-		return max(t.Settings.AgentMaxOutputTokens/4, 1)
-	}
-	return t.Settings.AgentMaxOutputTokens
-}

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -48,16 +49,25 @@ func (c *Client) accept(ctx context.Context, req Request, shape schema, reply co
 	choice := reply.Choices[0]
 	written := req.Model.endpoint.redact(choice.Message.Content)
 	switch {
-	case choice.FinishReason == "length" && 0 < reply.Usage.Output && reply.Usage.Output < req.MaxTokens/2:
-		return written, fail(ErrBadReply, "%s cut its %s reply at %d tokens; %s, or raise FLYQUERY_AGENT_MAX_OUTPUT_TOKENS", req.Model, req.Agent, reply.Usage.Output, windowAdvice)
 	case choice.FinishReason == "length":
-		return written, fail(ErrBadReply, "%s cut its %s reply at the limit of %d tokens; FLYQUERY_AGENT_MAX_OUTPUT_TOKENS raises it", req.Model, req.Agent, req.MaxTokens)
+		return written, &CutError{c.explainCut(req, reply.Usage.Output), written}
 	case choice.FinishReason == "content_filter":
 		return written, fail(ErrBadReply, "the content filter of %s withheld the %s reply; reword the question, or use --share schema", req.Model, req.Agent)
 	case choice.Message.Refusal != "":
 		return written, fail(ErrBadReply, "%s declined to reply: %s", req.Model, req.Model.endpoint.quote(choice.Message.Refusal))
 	}
 	return written, nil
+}
+
+func (c *Client) explainCut(req Request, written int) error {
+	advice := "FLYQUERY_AGENT_MAX_OUTPUT_TOKENS raises the limit"
+	switch {
+	case req.MaxTokens < c.settings.AgentMaxOutputTokens:
+		advice = "that is far more than the task needs, so try a more capable model"
+	case !req.Model.endpoint.hosted && written < req.MaxTokens:
+		advice = "raise FLYQUERY_AGENT_MAX_OUTPUT_TOKENS, or " + windowAdvice
+	}
+	return fail(ErrBadReply, "the %s reply of %s was cut at %d tokens; %s", req.Agent, req.Model, cmp.Or(written, req.MaxTokens), advice)
 }
 
 const windowAdvice = "give the model a larger context window (OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp)"

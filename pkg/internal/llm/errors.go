@@ -19,6 +19,14 @@ var (
 	ErrBadReply = errors.New("the reply is unusable")
 )
 
+// CutError is an ErrBadReply that stopped at a limit.
+type CutError struct {
+	error
+	Text string // what was written until then
+}
+
+func (e *CutError) Unwrap() error { return e.error }
+
 // failure keeps its kind out of its message, which is for the user.
 type failure struct {
 	kind    error

@@ -1,0 +1,183 @@
+package privacy
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/text"
+)
+
+// secret is a piece of SQL that a model sees as a placeholder.
+type secret struct {
+	kind  tokenKind
+	value string
+}
+
+func (p *Policy) guards(sql string) bool { return !p.sharesValues || p.readsPersonal(sql) }
+
+// SQL returns a query or an expression as a model may see it. Where values are
+// private, comments go, and each literal that neither the user typed nor the
+// model wrote becomes a placeholder such as '<hidden1>', which Restore undoes.
+func (p *Policy) SQL(sql string) string {
+	guarded := p.guards(sql)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	tokens := tokenize(sql)
+	for _, t := range tokens {
+		if guarded && p.private(t) && p.placeholder(t) == "" {
+			p.hidden = append(p.hidden, secret{t.kind, t.value})
+		}
+	}
+	// An alias may be made from a value, as in sum(...) FILTER (region = 'North') AS north.
+	for _, t := range tokens {
+		if guarded && t.kind == word && p.echoesSecret(t) && p.placeholder(t) == "" {
+			p.hidden = append(p.hidden, secret{t.kind, t.value})
+		}
+	}
+	return rewrite(sql, tokens, func(t token) string {
+		placeholder := p.placeholder(t)
+		switch {
+		case t.kind == comment && guarded:
+			return " "
+		case placeholder == "":
+			return t.raw
+		case t.isName():
+			return `"` + placeholder + `"`
+		default:
+			return "'" + placeholder + "'"
+		}
+	})
+}
+
+// structural matches what shapes a query rather than naming data: a small or
+// round number, punctuation, a date's format or part, an interval.
+var structural = regexp.MustCompile(`^(?:\d\d?(?:\.0)?|10*(?:\.0)?|(?:%-?[a-zA-Z]|[^\pL\pN])*|` +
+	`(?i:(?:\d+ )?(?:year|quarter|month|week|day|hour|minute|second|dow|isodow|doy|epoch|decade)s?))$`)
+
+// private counts a quoted name that the catalog lacks, since SQLite's habit is to write strings so.
+func (p *Policy) private(t token) bool {
+	literal := t.kind == stringLiteral || t.kind == number || t.kind == quotedName && !p.inCatalog(t.value)
+	return literal && !structural.MatchString(t.value) && !p.wasSeen(strings.Trim(t.value, "%"))
+}
+
+// wasSeen demands the same spelling: that of a stored value is the data's, not the user's.
+func (p *Policy) wasSeen(value string) bool {
+	return slices.ContainsFunc(p.seen, func(s string) bool { return strings.Contains(s, value) && holdsWords(s, value) })
+}
+
+func (p *Policy) echoesSecret(name token) bool {
+	return !name.is(keywords...) && !p.inCatalog(name.value) && !p.wasSeen(name.value) &&
+		slices.ContainsFunc(p.hidden, func(s secret) bool { return holdsWords(name.value, s.value) })
+}
+
+// keywords are those that are also common values, such as 'IN', 'OR' and 'Left'.
+var keywords = slices.Concat(clauses, joinWords, strings.Fields("all and as asc by case count date desc else end false from in is like max min not null or sum then true when with"))
+
+func (p *Policy) inCatalog(name string) bool {
+	return slices.ContainsFunc(p.catalog.Tables, func(t catalog.Table) bool {
+		return strings.EqualFold(t.Name, name) || t.Column(name) != nil ||
+			slices.ContainsFunc(t.Columns, func(c catalog.Column) bool { return c.Header == name })
+	})
+}
+
+// placeholder is empty for a token that is no secret.
+func (p *Policy) placeholder(t token) string {
+	if i := slices.Index(p.hidden, secret{t.kind, t.value}); i >= 0 {
+		return placeholderOf(i)
+	}
+	return ""
+}
+
+func placeholderOf(i int) string { return "<hidden" + strconv.Itoa(i+1) + ">" }
+
+// Restore puts the hidden literals back into SQL that a model wrote.
+func (p *Policy) Restore(sql string) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.seen = append(p.seen, sql)
+	return rewrite(sql, tokenize(sql), func(t token) string {
+		value := t.value
+		for i, s := range p.hidden {
+			if s.kind == number && t.value == placeholderOf(i) {
+				return s.value
+			}
+			value = strings.ReplaceAll(value, placeholderOf(i), s.value)
+		}
+		switch {
+		case value == t.value || t.kind == comment:
+			return t.raw
+		case t.kind == quotedName:
+			return text.QuoteName(value)
+		default:
+			return text.QuoteString(value)
+		}
+	})
+}
+
+// Text hides, in prose about a query, the literals that SQL has hidden so far, in any case.
+func (p *Policy) Text(prose string) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var patterns []string
+	placeholders := map[string]string{}
+	for i, s := range slices.Backward(p.hidden) {
+		value := strings.ToValidUTF8(strings.Trim(s.value, "% "), "\uFFFD")
+		for _, form := range []string{value, strings.ReplaceAll(value, "'", "''")} {
+			patterns = append(patterns, wholeWords(form))
+			placeholders[strings.ToLower(form)] = placeholderOf(i)
+		}
+	}
+	if len(patterns) == 0 {
+		return prose
+	}
+	finder := regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
+	finder.Longest()
+	return finder.ReplaceAllStringFunc(prose, func(found string) string {
+		return cmp.Or(placeholders[strings.ToLower(found)], "<hidden>")
+	})
+}
+
+var wordStart, wordEnd = regexp.MustCompile(`^\w`), regexp.MustCompile(`\w$`)
+
+// wholeWords keeps a short value such as "NY" from matching inside "company".
+func wholeWords(value string) string {
+	pattern := regexp.QuoteMeta(value)
+	if wordStart.MatchString(value) {
+		pattern = `\b` + pattern
+	}
+	if wordEnd.MatchString(value) {
+		pattern += `\b`
+	}
+	return pattern
+}
+
+var errorClass = regexp.MustCompile(`^[A-Za-z ]{1,30} Error\b|^[A-Z_]{4,40}\b`)
+
+// Error words a query's failure as a model may see it.
+func (p *Policy) Error(sql string, err error) string {
+	if p.ShowsResult(sql) {
+		return p.Text(err.Error())
+	}
+	p.SQL(sql)
+	if limit, ok := errors.AsType[*engine.LimitError](err); ok {
+		return limit.Error()
+	}
+	_, refused := errors.AsType[*engine.RefusedError](err)
+	failed, ok := errors.AsType[*engine.QueryError](err)
+	if refused || ok && failed.Phase != engine.Running {
+		// The engine's excerpt of the query may stop in the middle of a literal.
+		message, _, _ := strings.Cut(err.Error(), "\nLINE ")
+		return p.Text(strings.TrimSpace(message))
+	}
+	class := "Error"
+	if ok {
+		class = cmp.Or(errorClass.FindString(failed.Message), class)
+	}
+	return class + " on a stored value, which is private. A cast or a function may not suit every row; TRY_CAST gives NULL instead of failing."
+}

@@ -1,0 +1,90 @@
+// Package privacy is the one place that decides what a model may see of the data.
+//
+// A value can reach a prompt as a sample or a range, as a stored spelling, as a
+// literal in SQL, in an engine's error, or in a result. Each has its method on Policy.
+package privacy
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/text"
+	"flyquery/pkg/settings"
+)
+
+// Policy serves one question or one ingest, and is safe for concurrent use.
+type Policy struct {
+	catalog      *catalog.Catalog
+	sharesValues bool
+	sharesRows   bool
+	listedValues int
+
+	mu     sync.Mutex
+	seen   []string // texts that the model gets anyway, or wrote itself
+	hidden []secret // secret i goes by placeholder i+1
+}
+
+// New returns the policy for a catalog. Typed is what the user typed for the
+// model to read, such as a question and its hint: a value in it needs no hiding.
+func New(s settings.Settings, cat *catalog.Catalog, typed ...string) *Policy {
+	sharesValues := s.Share == "values"
+	return &Policy{
+		catalog: cat, sharesValues: sharesValues, sharesRows: sharesValues && s.Display != "user",
+		listedValues: s.ListedValues, seen: slices.Clone(typed),
+	}
+}
+
+// Shows reports whether a model may see values of the column.
+func (p *Policy) Shows(c catalog.Column) bool { return p.sharesValues && !personal(c) }
+
+func personal(c catalog.Column) bool { return c.Personal || c.Profile.Personal }
+
+// ShowsResult reports whether a model may see the rows that a query gives.
+func (p *Policy) ShowsResult(sql string) bool { return p.sharesRows && !p.readsPersonal(sql) }
+
+// Table returns a copy of t that holds only what a model may see.
+func (p *Policy) Table(t catalog.Table) catalog.Table {
+	t.Columns = slices.Clone(t.Columns)
+	for i, c := range t.Columns {
+		t.Columns[i] = p.Column(c)
+	}
+	return t
+}
+
+// Column returns c with only what a model may see.
+func (p *Policy) Column(c catalog.Column) catalog.Column {
+	if p.Shows(c) {
+		return c
+	}
+	// A model that once saw the values may have quoted them.
+	if c.DescribedBy == catalog.AuthorModel {
+		c.Description = ""
+	}
+	samples := append([]string{c.Profile.Min, c.Profile.Max}, c.Profile.Values...)
+	c.Synonyms = slices.DeleteFunc(slices.Clone(c.Synonyms), func(synonym string) bool {
+		return slices.ContainsFunc(samples, func(value string) bool { return holdsWords(synonym, value) })
+	})
+	if strings.Contains(strings.ToUpper(c.Type), "ENUM(") { // such a type lists its values
+		c.Type = "VARCHAR"
+	}
+	c.Profile.Min, c.Profile.Max, c.Profile.Values, c.Profile.Complete = "", "", nil, false
+	return c
+}
+
+// Successors returns the added columns of a snapshot, tagged as personal where
+// they could be a removed personal column under another name.
+func Successors(removed, added []catalog.Column) []catalog.Column {
+	added = slices.Clone(added)
+	for i := range added {
+		added[i].Personal = added[i].Personal || slices.ContainsFunc(removed, personal)
+	}
+	return added
+}
+
+// holdsWords reports whether the words of part are a run of those of whole, however they are spelled.
+func holdsWords(whole, part string) bool {
+	part = text.Fold(part)
+	return part != "" && strings.Contains(" "+text.Fold(whole)+" ", " "+part+" ")
+}

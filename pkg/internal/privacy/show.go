@@ -1,0 +1,81 @@
+package privacy
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"flyquery/pkg/catalog"
+)
+
+const (
+	longestValue = 80 // characters; a longer cell is prose, and its start shows what kind
+	fewValues    = 3
+)
+
+// Quote delimits a cell as data. It stays on one line and inside its quotes, whatever it holds.
+func Quote(value string) string {
+	if runes := []rune(value); len(runes) > longestValue {
+		value = string(runes[:longestValue]) + "…"
+	}
+	escaped := strconv.Quote(value)
+	escaped = strings.ReplaceAll(escaped[1:len(escaped)-1], `\"`, `"`)
+	// Chat templates mark a turn with <|...|>, and local servers read that mark in any text.
+	escaped = strings.ReplaceAll(escaped, "<|", `<\|`)
+	return "'" + strings.ReplaceAll(escaped, "'", "''") + "'"
+}
+
+// Values describes what a column holds: all of its values, a few, or their range.
+// It is empty when a model may not see them.
+func (p *Policy) Values(c catalog.Column) string {
+	profile := p.Column(c).Profile
+	ranged := c.Kind.Numeric() || c.Kind.Temporal()
+	switch {
+	case c.Kind == catalog.KindBoolean || p.listedValues == 0:
+		return ""
+	case ranged && profile.Min != "":
+		return show(c.Kind, profile.Min) + " to " + show(c.Kind, profile.Max)
+	case len(profile.Values) == 0:
+		return ""
+	case profile.Complete && len(profile.Values) <= p.listedValues:
+		return "one of " + showAll(c.Kind, profile.Values)
+	default:
+		return "such as " + showAll(c.Kind, profile.Values[:min(fewValues, p.listedValues, len(profile.Values))])
+	}
+}
+
+func showAll(kind catalog.Kind, values []string) string {
+	shown := slices.Clone(values)
+	for i, value := range values {
+		shown[i] = show(kind, value)
+	}
+	return strings.Join(shown, ", ")
+}
+
+func show(kind catalog.Kind, value string) string {
+	switch {
+	case kind == catalog.KindNull:
+		return "NULL"
+	case kind.Numeric() || kind == catalog.KindBoolean:
+		return value
+	default:
+		return Quote(value)
+	}
+}
+
+// Rows writes a header and at most limit rows as data. Ask ShowsResult first.
+func Rows(result catalog.Result, limit int) string {
+	cells := make([]string, len(result.Columns))
+	for i, column := range result.Columns {
+		cells[i] = fmt.Sprintf("%.*q", longestValue, column.Name)
+	}
+	lines := []string{strings.Join(cells, ", ")}
+	for _, row := range result.Rows[:min(limit, len(result.Rows))] {
+		for i, value := range row {
+			cells[i] = show(value.Kind, value.Text)
+		}
+		lines = append(lines, strings.Join(cells, ", "))
+	}
+	return strings.Join(lines, "\n")
+}
