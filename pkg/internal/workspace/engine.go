@@ -1,0 +1,24 @@
+package workspace
+
+import (
+	"context"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/event"
+	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/engine/duckdb"
+)
+
+// Engine returns the engine that holds the catalog's tables. It opens nothing
+// yet. Events hears when a session has to wait.
+func (w *Workspace) Engine(_ *catalog.Catalog, events event.Sink) (engine.Engine, error) {
+	return w.embedded(events), nil
+}
+
+func (w *Workspace) embedded(events event.Sink) duckdb.Engine {
+	return duckdb.Engine{
+		Path:   w.path(dataFile),
+		Limits: w.options.Settings.Limits,
+		Share:  func(ctx context.Context) (func() error, error) { return w.lock(ctx, shared, events) },
+	}
+}
