@@ -1,5 +1,7 @@
 package catalog
 
+import "slices"
+
 // SchemaChange is one difference between a snapshot and the one before it.
 type SchemaChange struct {
 	ID         int        `json:"id"`
@@ -10,6 +12,30 @@ type SchemaChange struct {
 	NewColumn  string     `json:"new_column"` // set for a rename
 	Confidence float64    `json:"confidence"`
 	Rationale  string     `json:"rationale"`
+	// Notes are those that Column had, kept so that a later decision can pass them on or take them back.
+	Notes Notes `json:"notes,omitzero"`
+	// Followed lists what a rename rewrote, such as "metric revenue".
+	Followed []string `json:"followed,omitempty"`
+}
+
+// PendingChanges lists the candidate renames that a user can still confirm.
+func (c *Catalog) PendingChanges() []SchemaChange {
+	return slices.DeleteFunc(slices.Clone(c.Changes), func(change SchemaChange) bool {
+		t := c.Table(change.Table)
+		return change.Change != ChangeRenamedCandidate || t == nil || t.Column(change.Column) != nil || t.Column(change.NewColumn) == nil
+	})
+}
+
+// ChangesOf lists the changes that brought a table to its current snapshot. It is never nil.
+func (c *Catalog) ChangesOf(table string) []SchemaChange {
+	changes := []SchemaChange{}
+	t := c.Table(table)
+	for _, change := range c.Changes {
+		if t != nil && change.Table == t.Name && change.Snapshot == t.Snapshot {
+			changes = append(changes, change)
+		}
+	}
+	return changes
 }
 
 // ChangeKind says what happened to a column.

@@ -1,5 +1,10 @@
 package catalog
 
+import (
+	"slices"
+	"strings"
+)
+
 // Metric is a named measure, such as revenue.
 type Metric struct {
 	Name string `json:"name"`
@@ -29,4 +34,35 @@ type Example struct {
 	Question string `json:"question"`
 	SQL      string `json:"sql"`
 	Draft    bool   `json:"draft"` // not yet approved
+}
+
+// Metric returns the metric of that name, in any case and with spaces for underscores, or nil.
+func (c *Catalog) Metric(name string) *Metric {
+	if i := slices.IndexFunc(c.Metrics, func(m Metric) bool { return sameName(m.Name, name) }); i >= 0 {
+		return &c.Metrics[i]
+	}
+	return nil
+}
+
+// Term returns the glossary term of that name, matched as by Metric, or nil.
+func (c *Catalog) Term(name string) *Term {
+	if i := slices.IndexFunc(c.Terms, func(t Term) bool { return sameName(t.Name, name) }); i >= 0 {
+		return &c.Terms[i]
+	}
+	return nil
+}
+
+func sameName(a, b string) bool {
+	return strings.EqualFold(strings.ReplaceAll(a, "_", " "), strings.ReplaceAll(b, "_", " "))
+}
+
+// ColumnCalled is Column for a name that a user typed, which may also be the source's header.
+func (t *Table) ColumnCalled(name string) *Column {
+	if c := t.Column(name); c != nil {
+		return c
+	}
+	if i := slices.IndexFunc(t.Columns, func(c Column) bool { return name != "" && strings.EqualFold(c.Header, name) }); i >= 0 {
+		return &t.Columns[i]
+	}
+	return nil
 }
