@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"flyquery/pkg/catalog"
@@ -47,7 +46,8 @@ func (j *Job) Usage() []catalog.Usage {
 func (j *Job) account(ctx context.Context, agent string, also func(catalog.Usage)) llm.Account {
 	return llm.Account{
 		Agent:   agent,
-		Budgets: append(slices.Clip(j.team.budgets), j.budget),
+		Budgets: []*llm.Budget{j.budget},
+		Gate:    j.team.gate,
 		Events:  j.events,
 		Spent: func(u catalog.Usage) {
 			also(u)

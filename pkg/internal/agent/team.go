@@ -19,7 +19,7 @@ type Team struct {
 	client  *llm.Client
 	models  map[string]llm.Model // by agent; "" holds the model of any other
 	prompts prompts.Set
-	budgets []*llm.Budget
+	gate    llm.Gate
 	observe func(Call)
 }
 
@@ -99,9 +99,9 @@ func (t Team) WithPrompts(set prompts.Set) *Team {
 	return &t
 }
 
-// Within makes every job draw on budget, besides its own.
-func (t Team) Within(budget *llm.Budget) *Team {
-	t.budgets = append(slices.Clip(t.budgets), budget)
+// Gated passes every chat request through gate.
+func (t Team) Gated(gate llm.Gate) *Team {
+	t.gate = gate
 	return &t
 }
 

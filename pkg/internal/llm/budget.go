@@ -11,8 +11,9 @@ type Budget struct {
 	limit    float64
 	raisedBy string
 
-	mu    sync.Mutex
-	spent float64
+	mu        sync.Mutex
+	spent     float64
+	exhausted bool
 }
 
 // NewBudget allows so many US cents. Its error names raisedBy, a flag or a variable.
@@ -27,6 +28,13 @@ func (b *Budget) Left() float64 {
 	return max(b.limit-b.spent, 0)
 }
 
+// Exhausted reports whether the budget has refused a call.
+func (b *Budget) Exhausted() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.exhausted
+}
+
 type charge struct {
 	cents         float64
 	tokensPerCent int // set when the price is unknown, and cents stand for tokens
@@ -39,6 +47,7 @@ func (b *Budget) take(c charge) error {
 		b.spent += c.cents
 		return nil
 	}
+	b.exhausted = true
 	limit := fmt.Sprintf("%g cents", b.limit)
 	if c.tokensPerCent > 0 {
 		limit += fmt.Sprintf(" (%.0f tokens, as the model has no known price)", b.limit*float64(c.tokensPerCent))

@@ -39,7 +39,11 @@ type Account struct {
 	Events  event.Sink
 	// Spent, if set, is told of each request that the endpoint served, even when its reply is unusable.
 	Spent func(catalog.Usage)
+	Gate  Gate // may be nil
 }
+
+// Gate stands before each chat request. It may send it, answer it itself, or refuse it.
+type Gate func(req Request, send func(Request) (string, error)) (string, error)
 
 // Request is one prompt for one model.
 type Request struct {
@@ -55,9 +59,13 @@ type Request struct {
 func Ask[Out any](ctx context.Context, c *Client, req Request) (out Out, written string, err error) {
 	shape := schemaOf[Out]()
 	req.System += "\n\nReply with one JSON object, and nothing else: " + shape.sketch
+	send := func(req Request) (string, error) { return c.chat(ctx, req, shape) }
+	if gate, direct := req.Gate, send; gate != nil {
+		send = func(req Request) (string, error) { return gate(req, direct) }
+	}
 	var flaw error
 	for range 2 {
-		if written, err = c.chat(ctx, req, shape); err != nil {
+		if written, err = send(req); err != nil {
 			return out, written, err
 		}
 		if out, flaw = decode[Out](written, shape); flaw == nil {

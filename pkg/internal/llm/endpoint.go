@@ -80,6 +80,9 @@ type Model struct {
 // URL is the address to which the model's prompts go.
 func (m Model) URL() string { return m.endpoint.url }
 
+// Hosted reports whether a provider's own service runs the model, rather than a server of the user's.
+func (m Model) Hosted() bool { return m.endpoint.hosted }
+
 // String names the model as --model would.
 func (m Model) String() string {
 	if m.endpoint.provider == "" {

@@ -1,0 +1,142 @@
+package retrieve
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/privacy"
+	"flyquery/pkg/internal/text"
+	"flyquery/pkg/internal/values"
+)
+
+// namesShare is the part of the budget, one in so many, that the names of other tables may take.
+const namesShare = 4
+
+// Schema writes the tables and their joins as SQL, the form that models know best.
+// While the schema is complete it is the same for every question, so that an endpoint can cache it.
+func (c *Context) Schema() string {
+	var schema strings.Builder
+	for _, t := range c.Tables {
+		schema.WriteString(c.search.renderTable(t))
+	}
+	for _, r := range c.Relations {
+		schema.WriteString(renderJoin(r))
+	}
+	schema.WriteString(renderOthers(c.Others, c.tokens))
+	return strings.TrimSpace(schema.String())
+}
+
+func (s *search) renderTable(t catalog.Table) string {
+	var table strings.Builder
+	fmt.Fprintf(&table, "CREATE TABLE %s (%s\n", sqlName(t.Name), comment(oneLine(t.Description), alsoCalled(t.Synonyms)))
+	for _, c := range t.Columns {
+		table.WriteString(s.renderColumn(c))
+	}
+	if missing := len(s.Catalog.Table(t.Name).Columns) - len(t.Columns); missing > 0 {
+		fmt.Fprintf(&table, "  -- and %d more columns\n", missing)
+	}
+	return table.String() + ");\n"
+}
+
+func (s *search) renderColumn(c catalog.Column) string {
+	var header, synonyms string
+	if squeezed(c.Header) != squeezed(c.Name) && c.Header != "" {
+		header = "headed " + privacy.Quote(c.Header)
+	}
+	if c.DescribedBy != catalog.AuthorModel { // a model needs no telling what a model guessed
+		synonyms = alsoCalled(slices.Concat(c.Synonyms, c.FormerNames))
+	}
+	return fmt.Sprintf("  %s %s,%s\n", sqlName(c.Name), oneLine(c.Type), comment(oneLine(c.Description), header, synonyms, s.Policy.Values(c)))
+}
+
+// squeezed keeps signs such as % and $, which tell a unit that the name has lost.
+func squeezed(name string) string {
+	return strings.NewReplacer(" ", "", "_", "", "-", "", ".", "").Replace(strings.ToLower(name))
+}
+
+func renderJoin(r catalog.Relation) string {
+	return fmt.Sprintf("-- join: %s.%s = %s.%s\n", sqlName(r.FromTable), sqlName(r.FromColumn), sqlName(r.ToTable), sqlName(r.ToColumn))
+}
+
+func renderOthers(names []string, budget int) string {
+	if len(names) == 0 {
+		return ""
+	}
+	const frame = len("-- other tables: and 1000000 more\n")
+	listed, size := 0, frame
+	for listed < len(names) && (size+len(names[listed])+2)/3 < budget/namesShare {
+		size, listed = size+len(names[listed])+2, listed+1
+	}
+	line := "-- other tables: " + strings.Join(names[:listed], ", ")
+	if listed < len(names) {
+		line += fmt.Sprintf(" and %d more", len(names)-listed)
+	}
+	return line + "\n"
+}
+
+// Notes writes what concerns this question alone. It is empty when nothing does.
+func (c *Context) Notes() string {
+	return strings.TrimSpace(
+		section("Metrics", c.Metrics, renderMetric) +
+			section("Glossary", c.Terms, renderTerm) +
+			section("Approved examples", c.Examples, renderExample) +
+			section("Stored values that the question may mean", c.Spellings, renderSpelling))
+}
+
+func section[T any](title string, items []T, render func(T) string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	lines := []string{title + ":"}
+	for _, item := range items {
+		lines = append(lines, render(item))
+	}
+	return strings.Join(lines, "\n") + "\n\n"
+}
+
+func renderMetric(m catalog.Metric) string {
+	return m.Name + " = " + m.Expression + comment(oneLine(m.Description), alsoCalled(m.Synonyms))
+}
+
+func renderTerm(t catalog.Term) string {
+	return t.Name + ": " + joinFacts(oneLine(t.Definition), labelled("means ", t.Means), labelled("rows where ", t.Filter), alsoCalled(t.Synonyms))
+}
+
+func renderExample(e catalog.Example) string {
+	return "-- " + oneLine(e.Question) + "\n" + strings.TrimSpace(e.SQL)
+}
+
+func renderSpelling(m values.Match) string {
+	return fmt.Sprintf("%s.%s = %s", sqlName(m.Table), sqlName(m.Column), privacy.Quote(m.Value))
+}
+
+func alsoCalled(names []string) string {
+	return labelled("also called ", oneLine(strings.Join(names, ", ")))
+}
+
+func comment(facts ...string) string { return labelled(" -- ", joinFacts(facts...)) }
+
+func joinFacts(facts ...string) string {
+	return strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), "; ")
+}
+
+func labelled(label, fact string) string {
+	if fact == "" {
+		return ""
+	}
+	return label + fact
+}
+
+func oneLine(prose string) string { return strings.Join(strings.Fields(prose), " ") }
+
+var plainName = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
+
+func sqlName(name string) string {
+	if plainName.MatchString(name) {
+		return name
+	}
+	return text.QuoteName(name)
+}
