@@ -31,7 +31,7 @@ type Models struct {
 	SchemaTokens      int `setting:"schema_tokens" workspace:"lower" help:"tokens of schema in a prompt; a larger schema is searched for the tables that matter"`
 	RetrievedTables   int `setting:"retrieved_tables" workspace:"lower" help:"the most tables that such a search picks, besides those that join them"`
 	RetrievedExamples int `setting:"retrieved_examples" workspace:"lower" help:"the most approved examples in a prompt"`
-	ListedValues      int `setting:"listed_values" workspace:"lower" help:"a model sees all of a column's values when there are no more than these"`
+	ShownValues       int `setting:"shown_values" workspace:"lower" help:"a model sees all of a column's values when there are no more than these"`
 }
 
 func defaultModels() Models {
@@ -47,6 +47,6 @@ func defaultModels() Models {
 		SchemaTokens:              8000,
 		RetrievedTables:           30,
 		RetrievedExamples:         3,
-		ListedValues:              25,
+		ShownValues:               25,
 	}
 }

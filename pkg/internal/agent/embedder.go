@@ -11,7 +11,7 @@ import (
 type VectorCache interface {
 	// Embeddings returns a vector for each text, nil where it has none.
 	Embeddings(ctx context.Context, model string, texts []string) ([][]float32, error)
-	SaveEmbeddings(ctx context.Context, model string, texts []string, vectors [][]float32) error
+	AddEmbeddings(ctx context.Context, model string, texts []string, vectors [][]float32) error
 }
 
 // Embedder returns a function that gives a vector for each text, or nil when no embedding model is named.
@@ -43,7 +43,7 @@ func (j *Job) embed(ctx context.Context, texts []string) ([][]float32, error) {
 		return nil, err
 	}
 	if cache != nil && len(missing) > 0 {
-		_ = cache.SaveEmbeddings(ctx, key, missing, fresh)
+		_ = cache.AddEmbeddings(ctx, key, missing, fresh)
 	}
 	for i := range vectors {
 		if vectors[i] == nil {

@@ -11,10 +11,10 @@ import (
 
 // Job is the calls that serve one question or one ingest. It is safe for concurrent use.
 type Job struct {
-	team    *Team
-	purpose string
-	events  event.Sink
-	budget  *llm.Budget
+	team          *Team
+	flow, subject string
+	events        event.Sink
+	budget        *llm.Budget
 
 	mu    sync.Mutex
 	usage []catalog.Usage
@@ -23,13 +23,13 @@ type Job struct {
 // BeginQuestion starts a job with the budget of a question.
 func (t *Team) BeginQuestion(question string, events event.Sink) *Job {
 	budget := llm.NewBudget(t.Settings.QuestionBudgetCents, "FLYQUERY_QUESTION_BUDGET_CENTS")
-	return &Job{team: t, purpose: question, events: events, budget: budget}
+	return &Job{team: t, flow: "ask", subject: question, events: events, budget: budget}
 }
 
-// BeginIngest starts a job with the budget of an ingest. Its purpose is for the records.
-func (t *Team) BeginIngest(purpose string, events event.Sink) *Job {
+// BeginIngest starts a job with the budget of an ingest. Its subject is for the records.
+func (t *Team) BeginIngest(subject string, events event.Sink) *Job {
 	budget := llm.NewBudget(t.Settings.DescribeBudgetCentsPerRun, "FLYQUERY_DESCRIBE_BUDGET_CENTS_PER_RUN")
-	return &Job{team: t, purpose: purpose, events: events, budget: budget}
+	return &Job{team: t, flow: "ingest", subject: subject, events: events, budget: budget}
 }
 
 // Budget returns the job's own budget.
@@ -65,7 +65,7 @@ func (j *Job) record(ctx context.Context, u catalog.Usage) {
 		return
 	}
 	// The money is spent even if the user has since pressed Ctrl-C.
-	if err := j.team.Record(context.WithoutCancel(ctx), j.purpose, u); err != nil {
+	if err := j.team.Record(context.WithoutCancel(ctx), j.flow, j.subject, u); err != nil {
 		j.events.Emit(event.Warned{Warning: catalog.Warning{Code: "cost_not_recorded", Message: "a call is missing from `flyquery costs`: " + err.Error()}})
 	}
 }

@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"fmt"
-
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/privacy"
 )
@@ -30,7 +28,7 @@ func NewRelationsInput(policy *privacy.Policy, tables []catalog.Table, known []c
 		in.Tables = append(in.Tables, TableProfile{t.Name, t.Description, t.Rows, profileLines(policy, t.Columns)})
 	}
 	for _, r := range known {
-		in.Known = append(in.Known, fmt.Sprintf("%s.%s = %s.%s", r.FromTable, r.FromColumn, r.ToTable, r.ToColumn))
+		in.Known = append(in.Known, r.String())
 	}
 	return in
 }

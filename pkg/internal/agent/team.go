@@ -26,8 +26,8 @@ type Team struct {
 // Options are what a team is made from. Only Settings is needed.
 type Options struct {
 	Settings settings.Models
-	// Record keeps the record of a request that served purpose.
-	Record func(ctx context.Context, purpose string, usage catalog.Usage) error
+	// Record keeps the record of a request. Its flow is "ask" or "ingest", and its subject the question or the tables.
+	Record func(ctx context.Context, flow, subject string, usage catalog.Usage) error
 	// Vectors saves embedding the same text twice.
 	Vectors VectorCache
 }

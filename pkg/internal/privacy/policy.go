@@ -19,7 +19,7 @@ type Policy struct {
 	catalog      *catalog.Catalog
 	sharesValues bool
 	sharesRows   bool
-	listedValues int
+	shownValues  int
 
 	mu     sync.Mutex
 	seen   []string // texts that the model gets anyway, or wrote itself
@@ -32,7 +32,7 @@ func New(s settings.Settings, cat *catalog.Catalog, typed ...string) *Policy {
 	sharesValues := s.Share == "values"
 	return &Policy{
 		catalog: cat, sharesValues: sharesValues, sharesRows: sharesValues && s.Display != "user",
-		listedValues: s.ListedValues, seen: slices.Clone(typed),
+		shownValues: s.ShownValues, seen: slices.Clone(typed),
 	}
 }
 

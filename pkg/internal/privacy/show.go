@@ -32,16 +32,16 @@ func (p *Policy) Values(c catalog.Column) string {
 	profile := p.Column(c).Profile
 	ranged := c.Kind.Numeric() || c.Kind.Temporal()
 	switch {
-	case c.Kind == catalog.KindBoolean || p.listedValues == 0:
+	case c.Kind == catalog.KindBoolean || p.shownValues == 0:
 		return ""
 	case ranged && profile.Min != "":
 		return show(c.Kind, profile.Min) + " to " + show(c.Kind, profile.Max)
 	case len(profile.Values) == 0:
 		return ""
-	case profile.Complete && len(profile.Values) <= p.listedValues:
+	case profile.Complete && len(profile.Values) <= p.shownValues:
 		return "one of " + showAll(c.Kind, profile.Values)
 	default:
-		return "such as " + showAll(c.Kind, profile.Values[:min(fewValues, p.listedValues, len(profile.Values))])
+		return "such as " + showAll(c.Kind, profile.Values[:min(fewValues, p.shownValues, len(profile.Values))])
 	}
 }
 
