@@ -38,24 +38,7 @@ func plainJSONError(err error) error {
 	return fmt.Errorf("each line must be one JSON object: %w", err)
 }
 
-func (c *cell) UnmarshalJSON(raw []byte) error {
-	switch raw[0] {
-	case 'n':
-	case '"':
-		c.Kind = catalog.KindText
-		return json.Unmarshal(raw, &c.Text)
-	case 't', 'f':
-		*c = cell{catalog.KindBoolean, string(raw)}
-	case '[', '{':
-		var compact bytes.Buffer
-		err := json.Compact(&compact, raw)
-		*c = cell{catalog.KindNested, compact.String()}
-		return err
-	default:
-		*c = cell{catalog.KindFloat, string(raw)}
-	}
-	return nil
-}
+func (c *cell) UnmarshalJSON(raw []byte) error { return (*catalog.Value)(c).UnmarshalJSON(raw) }
 
 func (c *check) UnmarshalJSON(raw []byte) error {
 	if raw[0] == '{' || raw[0] == '[' {
