@@ -70,11 +70,16 @@ func New(result catalog.Result, options Options) (*Chart, error) {
 	return c, nil
 }
 
+// largestDrawn leaves room to add and round numbers without overflow.
+const largestDrawn = 1e300
+
 func (c *Chart) check(result catalog.Result, options Options) error {
 	points := c.points()
 	switch {
 	case len(points) == 0:
 		return fmt.Errorf("%s holds no numbers", c.measure)
+	case slices.ContainsFunc(points, func(p point) bool { return math.Abs(p.value) > largestDrawn }):
+		return fmt.Errorf("%s holds a number too large to draw", c.measure)
 	case c.kind == catalog.ChartBar && len(points) > options.MaxBars:
 		return fmt.Errorf("%s are more than the %d that %s allows; ask for the top few", style.Count(len(points), "bar"), options.MaxBars, options.Setting)
 	case c.kind != catalog.ChartPie:

@@ -27,7 +27,7 @@ func NumbersOf(result catalog.Result, column int) Numbers {
 	if IsLabel(field) || named(field, "lat", "latitude", "lon", "lng", "longitude") {
 		return Numbers{verbatim: true}
 	}
-	written, needed := 0, usual
+	written, needed, largest := 0, usual, 0.0
 	for _, row := range result.Rows {
 		size := math.Abs(Float(row[column]))
 		if math.IsNaN(size) || size == 0 {
@@ -38,10 +38,13 @@ func NumbersOf(result catalog.Result, column int) Numbers {
 			written = max(written, usual)
 		}
 		written = max(written, len(fraction))
-		needed = max(needed, placesFor(size))
+		needed, largest = max(needed, placesFor(size)), max(largest, size)
 	}
 	if written == 0 {
 		return Numbers{}
+	}
+	if largest >= 10 {
+		needed = usual // a small amount among large ones needs no more
 	}
 	return Numbers{places: min(max(written, usual), needed, most)}
 }
