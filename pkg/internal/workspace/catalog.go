@@ -44,8 +44,7 @@ func (w *Workspace) Publish(ctx context.Context, indexed []values.Column, edit f
 	return c, w.diagnose(err)
 }
 
-// markUsable is the one rule for which joins a question may use. An agent's
-// proposal is never among them until a user approves it.
+// markUsable works out which joins a question may use.
 func (w *Workspace) markUsable(c *catalog.Catalog) {
 	s := w.options.Settings
 	tables := make(map[string]*catalog.Table, len(c.Tables))
@@ -54,9 +53,7 @@ func (w *Workspace) markUsable(c *catalog.Catalog) {
 	}
 	exists := func(table, column string) bool { return tables[table] != nil && tables[table].Column(column) != nil }
 	for i, r := range c.Relations {
-		trusted := r.Status == catalog.RelationProposed && r.Kind == catalog.RelationHeuristic &&
-			r.Confidence >= s.RelationHeuristicMinConfidence && !s.RequireJoinApproval
-		c.Relations[i].Usable = (trusted || r.Status == catalog.RelationApproved) &&
+		c.Relations[i].Usable = r.UsableAt(s.RelationHeuristicMinConfidence, s.RequireJoinApproval) &&
 			exists(r.FromTable, r.FromColumn) && exists(r.ToTable, r.ToColumn)
 	}
 }
