@@ -16,7 +16,7 @@ type Expr struct {
 	Op   Op     `json:"op"`
 	Args []Expr `json:"args,omitempty"`
 
-	Table  string `json:"table,omitempty"` // of a Column; of a Count with no Args, whose rows it counts
+	Table  string `json:"table,omitempty"` // of a Column or an Exists; of a Count with no Args, whose rows it counts
 	Column string `json:"column,omitempty"`
 	// Via is the foreign key, as table.column, through which a Column's table is
 	// reached. It tells a manager from an employee, and an origin from a destination.
@@ -89,6 +89,7 @@ const (
 	StartsWith     Op = "starts_with"
 	EndsWith       Op = "ends_with" // like Contains and StartsWith, it ignores case
 	IsNull         Op = "is_null"
+	Exists         Op = "exists" // some related row of Table meets all the arguments
 	And            Op = "and"
 	Or             Op = "or"
 	Not            Op = "not"
@@ -220,4 +221,9 @@ func (e Expr) Same(other Expr) bool {
 		slices.EqualFunc(e.Args, other.Args, Expr.Same) &&
 		(e.Filter == nil) == (other.Filter == nil) && (e.Filter == nil || e.Filter.Same(*other.Filter)) &&
 		reflect.DeepEqual(e.Query, other.Query)
+}
+
+// Some holds for a row when a related row of the table meets all the conditions.
+func Some(table string, conditions ...Expr) Expr {
+	return Expr{Op: Exists, Table: table, Args: conditions}
 }

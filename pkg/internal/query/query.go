@@ -6,6 +6,8 @@
 // row of that table at most once in each group, whatever else is joined.
 package query
 
+import "slices"
+
 // Query asks for rows. When it aggregates, it groups by every output and
 // every sort key that does not, and by GroupBy. Its JSON form is stored with
 // past answers, so a field may be added but never renamed.
@@ -14,9 +16,10 @@ type Query struct {
 	// then the home of the aggregates, or the finest table among the outputs.
 	From string `json:"from,omitempty"`
 	// Over, when set, is read in place of any table. A column with no Table names one of its outputs.
-	Over     *Query   `json:"over,omitempty"`
-	Select   []Output `json:"select"`
-	Distinct bool     `json:"distinct,omitempty"`
+	Over   *Query   `json:"over,omitempty"`
+	Select []Output `json:"select"`
+	// Distinct drops repeated rows from a query that does not aggregate.
+	Distinct bool `json:"distinct,omitempty"`
 	// Where holds conditions on rows. One on the many side of a join holds when some row there meets it.
 	Where []Expr `json:"where,omitempty"`
 	// GroupBy holds keys that split groups without being shown, such as the id behind a name.
@@ -30,6 +33,8 @@ type Query struct {
 	Ties bool `json:"ties,omitempty"`
 	// Within applies Limit to each group of rows that agree on these.
 	Within []Expr `json:"within,omitempty"`
+	// Prefer holds the foreign keys, as table.column, to take where two join paths are equally short.
+	Prefer []string `json:"prefer,omitempty"`
 }
 
 // Output is a column of the result. Without a Name, one is made from the expression.
@@ -64,4 +69,68 @@ func (q Query) Exprs() []Expr {
 		all = append(all, o.Expr)
 	}
 	return append(all, q.Where...)
+}
+
+// Aggregated reports whether the query sums its rows up.
+func (q Query) Aggregated() bool { return slices.ContainsFunc(q.Exprs(), Expr.Aggregated) }
+
+// Rewrite returns a copy with Expr.Rewrite applied to each of Exprs.
+func (q Query) Rewrite(change func(Expr) Expr) Query {
+	return q.each(func(e Expr) Expr { return e.Rewrite(change) })
+}
+
+func (q Query) each(change func(Expr) Expr) Query {
+	q.Select, q.OrderBy = slices.Clone(q.Select), slices.Clone(q.OrderBy)
+	for i, o := range q.Select {
+		q.Select[i].Expr = change(o.Expr)
+	}
+	for i, o := range q.OrderBy {
+		q.OrderBy[i].Expr = change(o.Expr)
+	}
+	for _, list := range []*[]Expr{&q.Where, &q.GroupBy, &q.Having, &q.Within} {
+		*list = mapped(*list, change)
+	}
+	return q
+}
+
+// keys lists what a query that aggregates groups by.
+func (q Query) keys() []Expr {
+	var keys []Expr
+	var collect func(Expr)
+	collect = func(e Expr) {
+		switch {
+		case e.Op.Aggregate():
+		case e.Aggregated() || e.holds(Op.window):
+			for _, arg := range e.Args {
+				collect(arg)
+			}
+		case len(e.sources()) > 0 && !slices.ContainsFunc(keys, e.Same):
+			keys = append(keys, e)
+		}
+	}
+	for _, e := range q.shown() {
+		collect(e)
+	}
+	return keys
+}
+
+// aggregates lists each aggregate of the query once.
+func (q Query) aggregates() []Expr {
+	var found []Expr
+	for _, e := range q.Exprs() {
+		for node := range e.Walk() {
+			if node.Op.Aggregate() && !slices.ContainsFunc(found, node.Same) {
+				found = append(found, node)
+			}
+		}
+	}
+	return found
+}
+
+func mapped[From, To any](items []From, change func(From) To) []To {
+	var changed []To
+	for _, item := range items {
+		changed = append(changed, change(item))
+	}
+	return changed
 }

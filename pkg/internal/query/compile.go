@@ -1,0 +1,230 @@
+package query
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"flyquery/pkg/catalog"
+)
+
+// Compiled is a query as SQL, with the part of the catalog that it reads.
+type Compiled struct {
+	SQL       string
+	Tables    []string
+	Columns   []string // table.column, without those that only join
+	Relations []catalog.Relation
+}
+
+// InvalidError says that a query makes no sense.
+type InvalidError struct{ Problem string }
+
+func (e *InvalidError) Error() string { return "the query cannot be compiled: " + e.Problem }
+
+// Compile writes a query as one SELECT. It fails with a *catalog.NotFoundError,
+// a *NoJoinError, an *AmbiguousJoinError or an *InvalidError.
+func Compile(q Query, cat *catalog.Catalog, d Dialect) (Compiled, error) {
+	c := &compiler{cat: cat, graph: NewGraph(cat).Preferring(q.Prefer), dialect: d.forms()}
+	q = c.resolve(q)
+	if c.err == nil {
+		c.used.SQL = c.query(q, true)
+	}
+	if c.err != nil {
+		return Compiled{}, c.err
+	}
+	return c.used, nil
+}
+
+// compiler keeps the first error, so that its methods can return plain text.
+type compiler struct {
+	cat     *catalog.Catalog
+	graph   *Graph
+	dialect forms
+	used    Compiled
+	err     error
+}
+
+func (c *compiler) fail(err error) {
+	if c.err == nil {
+		c.err = err
+	}
+}
+
+func (c *Compiled) table(name string)           { c.Tables = including(c.Tables, name) }
+func (c *Compiled) column(e Expr)               { c.Columns = including(c.Columns, e.Table+"."+e.Column) }
+func (c *Compiled) relation(r catalog.Relation) { c.Relations = including(c.Relations, r) }
+
+func including[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// statement is a SELECT whose parts are already SQL.
+type statement struct {
+	distinct                                       bool
+	columns, where, groupBy, having, qualify, sort []string
+	from                                           string
+	limit                                          int
+}
+
+func (s statement) String() string {
+	sql := "SELECT "
+	if s.distinct {
+		sql += "DISTINCT "
+	}
+	sql += strings.Join(s.columns, ", ") + "\nFROM " + s.from +
+		clause("WHERE", s.where, " AND ") + clause("GROUP BY", s.groupBy, ", ") + clause("HAVING", s.having, " AND ") +
+		clause("QUALIFY", s.qualify, " AND ") + clause("ORDER BY", s.sort, ", ")
+	if s.limit > 0 {
+		sql += "\nLIMIT " + strconv.Itoa(s.limit)
+	}
+	return sql
+}
+
+func clause(keyword string, parts []string, separator string) string {
+	if len(parts) == 0 {
+		return ""
+	}
+	return "\n" + keyword + " " + strings.Join(parts, separator)
+}
+
+// nested indents a query in brackets. It leaves alone a line break inside a quoted name or string.
+func nested(sql string) string {
+	var b strings.Builder
+	var quote byte
+	for i := range len(sql) {
+		b.WriteByte(sql[i])
+		switch ch := sql[i]; {
+		case ch == quote:
+			quote = 0
+		case quote == 0 && (ch == '\'' || ch == '"'):
+			quote = ch
+		case quote == 0 && ch == '\n':
+			b.WriteString("  ")
+		}
+	}
+	return "(\n  " + b.String() + "\n)"
+}
+
+// query writes a resolved query. Only the outermost one, or one with a limit, needs its rows sorted.
+func (c *compiler) query(q Query, outermost bool) string {
+	names := Names(q)
+	s, q, st := c.rows(q)
+	if c.err != nil {
+		return ""
+	}
+	s.qualified = s.qualified || s.shadowed(q, names)
+	if len(q.GroupBy) > 0 || q.Aggregated() || q.Distinct && !q.plainlyDistinct() {
+		st.groupBy = mapped(q.keys(), s.sql)
+		st.having = mapped(q.Having, s.condition)
+	} else {
+		st.distinct = q.Distinct
+	}
+	for i, o := range q.Select {
+		column := s.sql(o.Expr)
+		if o.Expr.Op != Column || o.Expr.Column != names[i] {
+			column += " AS " + name(names[i])
+		}
+		st.columns = append(st.columns, column)
+	}
+	if q.ranked() {
+		return s.ranked(q, st, names).String()
+	}
+	if st.limit = q.Limit; outermost && !q.Scalar() || q.Limit > 0 {
+		st.sort = s.sortKeys(q, names)
+	}
+	return st.String()
+}
+
+func (q Query) ranked() bool {
+	return q.Limit > 0 && (q.Ties && len(q.OrderBy) > 0 || len(q.Within) > 0)
+}
+
+// Scalar reports whether the query gives one row, whatever the data.
+func (q Query) Scalar() bool { return q.Aggregated() && len(q.keys()) == 0 }
+
+// plainlyDistinct reports whether SELECT DISTINCT will do: it cannot sort by what it does not show, and it comes after ranking.
+func (q Query) plainlyDistinct() bool {
+	return !q.ranked() && !slices.ContainsFunc(q.OrderBy, func(o Order) bool { return q.position(o.Expr) < 0 })
+}
+
+func (q Query) position(e Expr) int {
+	return slices.IndexFunc(q.Select, func(o Output) bool { return o.Expr.Same(e) })
+}
+
+// shadowed reports whether an output takes the name of a column that the query also reads.
+func (s *scope) shadowed(q Query, names []string) bool {
+	for _, e := range q.Exprs() {
+		for node := range e.Walk() {
+			if i := slices.Index(names, node.Column); i >= 0 && !q.Select[i].Expr.Same(node) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// sortKeys orders by what was asked, and then by every output that can be compared.
+func (s *scope) sortKeys(q Query, names []string) []string {
+	var keys []string
+	order := q.fullOrder(s.cat)
+	for _, o := range order {
+		if i := q.position(o.Expr); i >= 0 {
+			keys = append(keys, name(names[i])+o.direction())
+		} else {
+			keys = append(keys, s.sql(o.Expr)+o.direction())
+		}
+	}
+	return keys
+}
+
+func (q Query) fullOrder(cat *catalog.Catalog) []Order {
+	var order []Order
+	add := func(o Order) {
+		if !slices.ContainsFunc(order, func(earlier Order) bool { return earlier.Expr.Same(o.Expr) }) {
+			order = append(order, o)
+		}
+	}
+	for _, e := range q.Within {
+		add(Order{Expr: e})
+	}
+	for _, o := range q.OrderBy {
+		add(o)
+	}
+	for _, o := range q.Select {
+		if KindOf(o.Expr, cat) != catalog.KindNested && !o.Expr.holds(Op.window) {
+			add(Order{Expr: o.Expr})
+		}
+	}
+	return order
+}
+
+func (o Order) direction() string {
+	if o.Descending {
+		return " DESC"
+	}
+	return ""
+}
+
+// ranked applies a limit that keeps ties, or that holds within groups.
+func (s *scope) ranked(q Query, st statement, names []string) statement {
+	function, order := "rank", q.OrderBy
+	if !q.Ties {
+		function, order = "row_number", q.fullOrder(s.cat)
+	}
+	rank := function + "()" + s.over(q.Within, order)
+	if s.dialect.qualify {
+		st.qualify = []string{rank + " <= " + strconv.Itoa(q.Limit)}
+		st.sort = s.sortKeys(q, names)
+		return st
+	}
+	st.columns = append(st.columns, rank+" AS _rank", "row_number()"+s.over(nil, q.fullOrder(s.cat))+" AS _place")
+	return statement{
+		columns: mapped(names, name),
+		from:    nested(st.String()) + " AS ranked",
+		where:   []string{"_rank <= " + strconv.Itoa(q.Limit)},
+		sort:    []string{"_place"},
+	}
+}

@@ -1,0 +1,260 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"flyquery/pkg/catalog"
+)
+
+// Read says in English what a query computes, as in "total amount of orders, by region, where status is 'paid'".
+func Read(q Query, cat *catalog.Catalog) string {
+	r := reader{cat: cat, subject: q.From}
+	if sources := sourcesOf(slices.Concat(q.aggregates(), q.Exprs())); q.From == "" && len(sources) > 0 {
+		r.subject = sources[0].table
+	}
+	parts := []string{r.outputs(q)}
+	if len(q.Where) > 0 {
+		parts = append(parts, "where "+r.conditions(q.Where))
+	}
+	if len(q.Having) > 0 {
+		parts = append(parts, "keeping those whose "+r.conditions(q.Having))
+	}
+	if order := r.order(q); order != "" {
+		parts = append(parts, order)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// ReadExpr says in English what an expression computes, with the table of each column.
+func ReadExpr(e Expr, cat *catalog.Catalog) string { return reader{cat: cat}.expr(e) }
+
+// reader leaves the table unsaid for the columns of its subject.
+type reader struct {
+	cat     *catalog.Catalog
+	subject string
+}
+
+func (r reader) outputs(q Query) string {
+	var measures, others []string
+	named := false
+	for _, o := range q.Select {
+		if o.Expr.Aggregated() {
+			measures = append(measures, r.measure(o.Expr))
+			named = named || o.Expr.Op == Count
+		} else {
+			others = including(others, r.expr(o.Expr))
+		}
+	}
+	of := " of " + spoken(r.subject)
+	switch {
+	case q.Over != nil:
+		of = " over (" + Read(*q.Over, r.cat) + ")"
+	case len(measures) > 0 && (named || len(r.cat.Tables) == 1):
+		of = ""
+	}
+	switch t := r.cat.Table(r.subject); {
+	case len(measures) > 0 && len(others) > 0:
+		return list(measures, "and") + of + ", by " + list(others, "and")
+	case len(measures) > 0:
+		return list(measures, "and") + of
+	case t != nil && len(others) > 3 && len(others) == len(t.Columns) && len(sourcesOf(q.shown())) == 1:
+		return "all columns" + of
+	case q.Distinct:
+		return "each different " + list(others, "and") + of
+	default:
+		return list(others, "and") + of
+	}
+}
+
+// measure spells out what a label stands for, the one time that it is shown.
+func (r reader) measure(e Expr) string {
+	if e.Label == "" || e.Op == Count && e.Filter == nil {
+		return r.expr(e)
+	}
+	bare := e
+	bare.Label = ""
+	if meaning := r.expr(bare); meaning != e.Label {
+		return e.Label + " (" + meaning + ")"
+	}
+	return e.Label
+}
+
+func (r reader) order(q Query) string {
+	keys := list(mapped(q.OrderBy, func(o Order) string { return r.expr(o.Expr) + " (" + r.direction(o) + " first)" }), "then")
+	switch {
+	case q.Limit == 0 && keys == "":
+		return ""
+	case q.Limit == 0:
+		return "sorted by " + keys
+	}
+	kept := "the first " + strconv.Itoa(q.Limit)
+	if keys != "" {
+		kept += " by " + keys
+	}
+	if len(q.Within) > 0 {
+		kept += " in each " + list(mapped(q.Within, r.expr), "and")
+	}
+	if q.Ties {
+		kept += ", with any ties"
+	}
+	return kept
+}
+
+func (r reader) direction(o Order) string {
+	ends := [2]string{"lowest", "highest"}
+	if kind := KindOf(o.Expr, r.cat); kind.Temporal() || o.Expr.Op == Part {
+		ends = [2]string{"earliest", "latest"}
+	} else if kind == catalog.KindText {
+		ends = [2]string{"A", "Z"}
+	}
+	if o.Descending {
+		return ends[1]
+	}
+	return ends[0]
+}
+
+func (r reader) conditions(all []Expr) string { return r.expr(Call(And, conjuncts(all)...)) }
+
+func (r reader) expr(e Expr) string {
+	switch {
+	case e.Label != "":
+		return e.Label
+	case e.Op == Column:
+		return r.column(e)
+	case e.Op == Literal:
+		return readLiteral(e)
+	case e.Op == Subquery:
+		return "(" + Read(*e.Query, r.cat) + ")"
+	case e.Op == Case:
+		return r.choice(e.Args)
+	case e.Op.Aggregate():
+		return r.aggregate(e)
+	case operators[e.Op].kind == kindTruth:
+		return r.condition(e)
+	}
+	return fill(operators[e.Op].english, r.operands(e), ", ", "{unit}", string(e.Unit))
+}
+
+func (r reader) operands(e Expr) []string {
+	args := mapped(e.Args, r.expr)
+	for i := range args {
+		if e.splits(i) && e.Args[i].Label == "" && len(args) > 1 {
+			args[i] = "(" + args[i] + ")"
+		}
+	}
+	return args
+}
+
+func (r reader) column(e Expr) string {
+	column, table := spoken(e.Column), spoken(e.Table)
+	if _, key, found := strings.Cut(e.Via, "."); found {
+		return column + " of " + table + " (through " + spoken(key) + ")"
+	}
+	if e.Table == "" || e.Table == r.subject || strings.HasPrefix(column, table[:len(table)-len(table)/4]) {
+		return column
+	}
+	return column + " of " + table
+}
+
+func readLiteral(e Expr) string {
+	switch e.Kind {
+	case catalog.KindNull:
+		return "nothing"
+	case catalog.KindText:
+		return "'" + e.Text + "'"
+	default:
+		return e.Text
+	}
+}
+
+func (r reader) choice(args []Expr) string {
+	var cases []string
+	for ; len(args) > 1; args = args[2:] {
+		cases = append(cases, r.expr(args[1])+" if "+r.expr(args[0]))
+	}
+	return "(" + strings.Join(append(cases, mapped(args, r.expr)...), ", else ") + ")"
+}
+
+func (r reader) aggregate(e Expr) string {
+	var phrase string
+	switch {
+	case e.Op == Count && len(e.Args) == 0 && e.Table == "":
+		phrase = "number of rows"
+	case e.Op == Count && len(e.Args) == 0:
+		phrase = "number of " + spoken(e.Table)
+	case e.Op == Count && e.Distinct:
+		phrase = "number of different values of " + r.expr(e.Args[0])
+	case e.Op == Count:
+		phrase = "number of rows with a value of " + r.expr(e.Args[0])
+	case e.Op == Percentile:
+		phrase = "percentile " + percent(e.Args[1]) + " of " + r.expr(e.Args[0])
+	case e.Op == Sum:
+		phrase = prefixed("total", " ", r.expr(e.Args[0]))
+	case (e.Op == Min || e.Op == Max) && KindOf(e, r.cat).Temporal():
+		phrase = r.direction(Order{e, e.Op == Max}) + " " + r.expr(e.Args[0])
+	default:
+		phrase = fill(operators[e.Op].english, r.operands(e), ", ")
+	}
+	if e.Filter != nil {
+		phrase += " (where " + r.expr(*e.Filter) + ")"
+	}
+	return phrase
+}
+
+var datedComparisons = map[Op]string{Less: " is before ", LessOrEqual: " is on or before ", Greater: " is after ", GreaterOrEqual: " is on or after "}
+
+func (r reader) condition(e Expr) string {
+	negated := e.Op == Not && slices.Contains([]Op{Exists, In, IsNull, Equal}, e.Args[0].Op) && e.Args[0].Label == ""
+	is, some := " is ", "some"
+	if negated {
+		e, is, some = e.Args[0], " is not ", "no"
+	}
+	args := r.operands(e)
+	switch {
+	case e.Op == Exists && len(args) == 0:
+		return "it has " + some + " " + spoken(e.Table)
+	case e.Op == Exists:
+		return "it has " + some + " " + spoken(e.Table) + " (where " + reader{r.cat, e.Table}.conditions(e.Args) + ")"
+	case e.Op == In && e.Query != nil:
+		return args[0] + is + "among (" + Read(*e.Query, r.cat) + ")"
+	case e.Op == In || e.Op == Equal:
+		return args[0] + is + list(args[1:], "or")
+	case e.Op == IsNull:
+		return args[0] + is + "missing"
+	case e.Op == And:
+		return strings.Join(r.spans(e.Args, args), " and ")
+	case datedComparisons[e.Op] != "" && KindOf(e.Args[0], r.cat).Temporal():
+		return strings.Join(args, datedComparisons[e.Op])
+	}
+	return fill(operators[e.Op].english, args, ", ")
+}
+
+// spans reads each pair of bounds on one date as a single stretch of days.
+func (r reader) spans(conditions []Expr, read []string) []string {
+	var parts []string
+	for i := 0; i < len(conditions); i++ {
+		if rest := conditions[i:]; len(rest) > 1 && rest[0].Op == GreaterOrEqual && rest[1].Op == Less && rest[0].Args[0].Same(rest[1].Args[0]) {
+			if end, err := time.Parse(time.DateOnly, rest[1].Args[1].Text); err == nil {
+				last := end.AddDate(0, 0, -1).Format(time.DateOnly)
+				parts = append(parts, fmt.Sprintf("%s is from %s to %s", r.expr(rest[0].Args[0]), r.expr(rest[0].Args[1]), last))
+				i++
+				continue
+			}
+		}
+		parts = append(parts, read[i])
+	}
+	return parts
+}
+
+func spoken(name string) string { return strings.ReplaceAll(name, "_", " ") }
+
+func list(items []string, last string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " " + last + " " + items[len(items)-1]
+}

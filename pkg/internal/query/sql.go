@@ -1,0 +1,228 @@
+package query
+
+import (
+	"cmp"
+	_ "embed"
+	"regexp"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/text"
+)
+
+//go:embed reserved.txt
+var reservedWords string
+
+var (
+	reserved  = strings.Fields(reservedWords) // in either dialect, sorted
+	plainName = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
+	typeNames = map[catalog.Kind]string{
+		catalog.KindText: "VARCHAR", catalog.KindInteger: "BIGINT", catalog.KindDecimal: "DOUBLE", catalog.KindFloat: "DOUBLE",
+		catalog.KindBoolean: "BOOLEAN", catalog.KindDate: "DATE", catalog.KindTimestamp: "TIMESTAMP",
+	}
+)
+
+// name writes an identifier, in quotes only where it needs them.
+func name(s string) string {
+	if _, taken := slices.BinarySearch(reserved, s); taken || !plainName.MatchString(s) {
+		return text.QuoteName(s)
+	}
+	return s
+}
+
+// condition writes an expression that will stand beside AND.
+func (s *scope) condition(e Expr) string {
+	if e.Op == Or {
+		return "(" + s.sql(e) + ")"
+	}
+	return s.sql(e)
+}
+
+func (s *scope) sql(e Expr) string {
+	switch {
+	case e.Op == Column:
+		return s.column(e)
+	case e.Op == Literal:
+		return literal(e)
+	case e.Op == Subquery:
+		return nested(s.query(*e.Query, false))
+	case e.Op == Exists:
+		return s.exists(e)
+	case e.Op == Case:
+		return s.choice(e.Args)
+	case e.Op.window():
+		return s.window(e)
+	case e.Op == Not && e.Args[0].Op == Exists:
+		return "NOT " + s.exists(e.Args[0])
+	case e.Op == Not && e.Args[0].Op == IsNull:
+		return s.operands(e.Args[0])[0] + " IS NOT NULL"
+	case e.Op == In && e.Query != nil:
+		return s.operands(e)[0] + " IN " + nested(s.query(withoutNull(*e.Query), false))
+	case e.Op == Concat:
+		parts := mapped(e.Args, func(a Expr) string { return "CAST(" + s.sql(a) + " AS VARCHAR)" })
+		return "(" + strings.Join(parts, " || ") + ")"
+	case e.Op == ParseDate:
+		e.Args = []Expr{e.Args[0], String(s.dialect.layout.Replace(e.Args[1].Text))}
+	case e.Op.Aggregate():
+		return s.aggregate(e)
+	}
+	return fill(s.template(e), s.operands(e), ", ", "{unit}", string(e.Unit))
+}
+
+func (s *scope) template(e Expr) string {
+	switch {
+	case e.Op == Cast:
+		return "TRY_CAST({0} AS " + typeNames[e.Kind] + ")"
+	case e.Op == Part && e.Unit == Weekday:
+		return s.dialect.weekday
+	case e.Op == PartName && e.Unit == Weekday:
+		return s.dialect.weekdayName
+	case e.Op == PartName:
+		return s.dialect.monthName
+	case e.Op == Truncate && len(e.Args) == 2:
+		return "CAST(date_trunc('{unit}', {0} - INTERVAL '{1}' DAY) + INTERVAL '{1}' DAY AS DATE)"
+	case e.Op == Truncate && slices.Contains([]Unit{Hour, Minute, Second}, e.Unit):
+		return "date_trunc('{unit}', {0})"
+	case e.Op == Truncate:
+		return "CAST(date_trunc('{unit}', {0}) AS DATE)"
+	default:
+		return cmp.Or(s.dialect.operators[e.Op], operators[e.Op].sql)
+	}
+}
+
+// fill completes a template in one pass, so that an argument's own braces stay as they are.
+func fill(template string, args []string, separator string, more ...string) string {
+	if !strings.Contains(template, "{") && len(args) > 1 {
+		return strings.Join(args, template)
+	}
+	if !strings.Contains(template, "{") && len(args) == 1 && strings.HasPrefix(template, " ") {
+		return args[0]
+	}
+	padded := append(slices.Clone(args), "", "")
+	rest := strings.Join(args[min(1, len(args)):], separator)
+	return strings.NewReplacer(append(more, "{0}", padded[0], "{1}", padded[1], "{*}", strings.Join(args, separator), "{1*}", rest)...).Replace(template)
+}
+
+// operands writes the arguments, in brackets where the operator would otherwise split them.
+func (s *scope) operands(e Expr) []string {
+	args := make([]string, len(e.Args))
+	for i, arg := range e.Args {
+		if args[i] = s.sql(arg); e.splits(i) {
+			args[i] = "(" + args[i] + ")"
+		}
+	}
+	return args
+}
+
+func (e Expr) splits(i int) bool {
+	outer, inner := operators[e.Op].binding, operators[e.Args[i].Op].binding
+	return outer != tightest && e.Op != Not && (inner < outer || inner == outer && (i > 0 || outer == comparison))
+}
+
+func (s *scope) column(e Expr) string {
+	n := s.find(source{e.Table, e.Via})
+	switch {
+	case n == nil:
+		s.fail(&InvalidError{e.Table + "." + e.Column + " is read where its table is not"})
+		return ""
+	case s.qualified || len(s.visible()) > 1:
+		return name(n.alias) + "." + name(e.Column)
+	default:
+		return name(e.Column)
+	}
+}
+
+func literal(e Expr) string {
+	switch {
+	case e.Kind == catalog.KindNull:
+		return "NULL"
+	case e.Kind.Numeric() || e.Kind == catalog.KindBoolean:
+		return e.Text
+	case e.Kind.Temporal():
+		return typeNames[e.Kind] + " " + text.QuoteString(strings.Replace(e.Text, "T", " ", 1))
+	default:
+		return text.QuoteString(e.Text)
+	}
+}
+
+// withoutNull keeps NULL out of a list, where it would make every NOT IN unknown.
+func withoutNull(q Query) Query {
+	known := Call(Not, Call(IsNull, q.Select[0].Expr))
+	if known.Aggregated() {
+		q.Having = append(slices.Clip(q.Having), known)
+	} else if !slices.ContainsFunc(q.Where, known.Same) {
+		q.Where = append(slices.Clip(q.Where), known)
+	}
+	return q
+}
+
+func (s *scope) choice(args []Expr) string {
+	sql := "CASE"
+	for ; len(args) > 1; args = args[2:] {
+		sql += " WHEN " + s.sql(args[0]) + " THEN " + s.sql(args[1])
+	}
+	if len(args) == 1 {
+		sql += " ELSE " + s.sql(args[0])
+	}
+	return sql + " END"
+}
+
+func (s *scope) aggregate(e Expr) string {
+	args := s.operands(e)
+	if len(args) == 0 {
+		args, e.Distinct = []string{"*"}, false
+	}
+	var distinct, filter string
+	if e.Distinct {
+		distinct = "DISTINCT "
+	}
+	if e.Filter != nil {
+		filter = " FILTER (WHERE " + s.sql(*e.Filter) + ")"
+	}
+	value := args[0]
+	args[0] = distinct + value
+	return fill(s.template(e), args, ", ", "{distinct}", distinct, "{value}", value, "{filter}", filter)
+}
+
+func (s *scope) window(e Expr) string {
+	value := s.sql(e.Args[0])
+	if e.Op == Total {
+		return "sum(" + value + ")" + s.over(e.Args[1:], nil)
+	}
+	time := e.Args[1]
+	over := s.over(e.Args[2:], []Order{{Expr: time}})
+	if e.Op == Running {
+		return "sum(" + value + ")" + over
+	}
+	previous, now := "lag("+value+")"+over, s.sql(time)
+	before := "lag(" + now + ")" + over
+	switch unit := time.period(); unit {
+	case "":
+		return previous
+	case yearNumber:
+		return "CASE WHEN " + now + " - " + before + " = 1 THEN " + previous + " END"
+	default:
+		return "CASE WHEN date_diff('" + string(unit) + "', " + before + ", " + now + ") = 1 THEN " + previous + " END"
+	}
+}
+
+const yearNumber Unit = "year number"
+
+// period is the step between two values of an expression that lie side by side in time, if it has one.
+func (e Expr) period() Unit {
+	switch {
+	case e.Op == Part && e.Unit == Year:
+		return yearNumber
+	case e.Op == Truncate || e.Op == Column && e.Table == "" && (e.Unit == yearNumber || slices.Contains(units, e.Unit)):
+		return e.Unit
+	default:
+		return ""
+	}
+}
+
+func (s *scope) over(partition []Expr, order []Order) string {
+	keys := mapped(order, func(o Order) string { return s.sql(o.Expr) + o.direction() })
+	parts := strings.TrimPrefix(clause("PARTITION BY", mapped(partition, s.sql), ", "), "\n") + " " + strings.TrimPrefix(clause("ORDER BY", keys, ", "), "\n")
+	return " OVER (" + strings.TrimSpace(parts) + ")"
+}
