@@ -30,6 +30,7 @@ var duckDBForms = forms{
 	operators: map[Op]string{
 		Divide:    "{0} / nullif({1}, 0)",
 		Between:   "date_diff('{unit}', {0}, {1})",
+		Shift:     "({0} + INTERVAL '{1} {unit}')",
 		ParseDate: "CAST(try_strptime({0}, {1}) AS DATE)",
 		EndsWith:  "ends_with(lower({0}), lower({1}))",
 		Average:   "avg({0}){filter}",
@@ -46,6 +47,7 @@ var trinoForms = forms{
 	operators: map[Op]string{
 		Divide:     "CAST({0} AS DOUBLE) / nullif({1}, 0)",
 		Between:    "date_diff('{unit}', date_trunc('{unit}', {0}), date_trunc('{unit}', {1}))",
+		Shift:      "date_add('{unit}', {1}, {0})",
 		ParseDate:  "CAST(try(date_parse({0}, {1})) AS DATE)",
 		EndsWith:   "starts_with(reverse(lower({0})), reverse(lower({1})))",
 		Average:    "avg({distinct}CAST({value} AS DOUBLE)){filter}",

@@ -46,28 +46,38 @@ const (
 
 // Arithmetic and functions of a row.
 const (
-	Add      Op = "add"
-	Subtract Op = "subtract"
-	Multiply Op = "multiply"
-	Divide   Op = "divide" // never rounds to an integer; NULL when the divisor is 0
-	Negate   Op = "negate"
-	Abs      Op = "abs"
-	Round    Op = "round" // value, and optionally places
-	Least    Op = "least"
-	Greatest Op = "greatest"
-	Coalesce Op = "coalesce"
-	NullIf   Op = "nullif"
-	Case     Op = "case" // condition, value, condition, value, ..., and optionally the value otherwise
-	Cast     Op = "cast" // to Kind; NULL when the value does not fit
-	Lower    Op = "lower"
-	Upper    Op = "upper"
-	Trim     Op = "trim"
-	Length   Op = "length"
-	Concat   Op = "concat"
+	Add       Op = "add"
+	Subtract  Op = "subtract"
+	Multiply  Op = "multiply"
+	Divide    Op = "divide" // never rounds to an integer; NULL when the divisor is 0
+	Negate    Op = "negate"
+	Abs       Op = "abs"
+	Round     Op = "round" // value, and optionally places
+	Floor     Op = "floor"
+	Ceil      Op = "ceil"
+	Sqrt      Op = "sqrt"
+	Ln        Op = "ln"
+	Power     Op = "power"
+	Modulo    Op = "modulo"
+	Least     Op = "least"
+	Greatest  Op = "greatest"
+	Coalesce  Op = "coalesce"
+	NullIf    Op = "nullif"
+	Case      Op = "case" // condition, value, condition, value, ..., and optionally the value otherwise
+	Cast      Op = "cast" // to Kind; NULL when the value does not fit
+	Lower     Op = "lower"
+	Upper     Op = "upper"
+	Trim      Op = "trim"
+	Length    Op = "length"
+	Substring Op = "substring" // text, from 1, and optionally a length
+	Replace   Op = "replace"
+	Concat    Op = "concat"
 )
 
 // Functions of time.
 const (
+	Today     Op = "today"      // by the engine's clock
+	Shift     Op = "shift"      // a date, and a literal whole number of Units to add
 	Truncate  Op = "truncate"   // the start of the Unit that holds a date
 	Part      Op = "part"       // the number of a date's Unit: 2024, or 1 for January or Monday
 	PartName  Op = "part_name"  // the English name of a date's Month or Weekday

@@ -107,7 +107,7 @@ func (e Expr) problem() string {
 		return "a nested query must have one output"
 	case e.Op.Aggregate() && (slices.ContainsFunc(e.Args, Expr.Aggregated) || e.Filter != nil && e.Filter.Aggregated()):
 		return "an aggregate holds another"
-	case len(e.Args) == 2 && (e.Op == Percentile || e.Op == Truncate) && (e.Args[1].Op != Literal || !e.Args[1].Kind.Numeric()):
+	case len(e.Args) == 2 && (e.Op == Percentile || e.Op == Shift || e.Op == Truncate) && (e.Args[1].Op != Literal || !e.Args[1].Kind.Numeric()):
 		return fmt.Sprintf("the second argument of %s must be a number", e.Op)
 	}
 	return ""
