@@ -17,6 +17,7 @@ type Table struct {
 	LoadedAt    time.Time   `json:"loaded_at"`
 	Sources     []Source    `json:"sources,omitempty"`
 	Load        LoadOptions `json:"load,omitzero"`
+	Conventions Conventions `json:"conventions,omitzero"`
 	// Storage names the table in the engine that holds this snapshot's rows.
 	Storage string `json:"storage"`
 }
