@@ -7,12 +7,20 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/engine/duckdb"
+	"flyquery/pkg/internal/engine/trino"
 )
 
 // Engine returns the engine that holds the catalog's tables. It opens nothing
 // yet. Events hears when a session has to wait.
-func (w *Workspace) Engine(_ *catalog.Catalog, events event.Sink) (engine.Engine, error) {
-	return w.embedded(events), nil
+func (w *Workspace) Engine(c *catalog.Catalog, events event.Sink) (engine.Engine, error) {
+	if c.Server == "" {
+		return w.embedded(events), nil
+	}
+	server, err := trino.New(c.Server, trino.Options{Settings: w.options.Settings})
+	if err != nil {
+		return nil, err
+	}
+	return server, nil
 }
 
 func (w *Workspace) embedded(events event.Sink) duckdb.Engine {

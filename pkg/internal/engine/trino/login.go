@@ -1,0 +1,94 @@
+package trino
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const (
+	passwordVariable = "FLYQUERY_TRINO_PASSWORD" //nolint:gosec // the name of a variable
+	tokenVariable    = "FLYQUERY_TRINO_TOKEN"    //nolint:gosec // the name of a variable
+)
+
+// login is what a server is told about the user.
+type login struct {
+	user          string
+	authorization string // the header that holds the secret, or empty
+	advice        string // what to try when the server refuses it
+}
+
+// newLogin takes the secret from the environment. A workspace may come from
+// someone else, so the secret is left out unless the user names the server
+// now, or did so before.
+func newLogin(a Address, name string, namedNow bool) (login, error) {
+	password, token := os.Getenv(passwordVariable), os.Getenv(tokenVariable)
+	name = cmp.Or(name, a.user)
+	open := login{user: cmp.Or(name, localUser())}
+	switch {
+	case password == "" && token == "":
+		open.advice = "give the user in the URL, and set " + passwordVariable + " or " + tokenVariable + ", which need https"
+	case password != "" && token != "":
+		return login{}, errors.New("both " + passwordVariable + " and " + tokenVariable + " are set; unset one")
+	case a.scheme != "https" && namedNow:
+		return login{}, errors.New("a password or token is never sent without TLS; use an https URL, or unset " + passwordVariable + " and " + tokenVariable)
+	case a.scheme != "https":
+		open.advice = "your secret is never sent without TLS: run flyquery connect with an https URL"
+	case !namedNow && !slices.Contains(namedServers(), a.origin()):
+		open.advice = "your secret was not sent, since only this workspace names that server; if you trust it, run: flyquery connect " + a.String()
+	case token != "":
+		// The token says who the user is; another name would ask to impersonate them.
+		return login{name, "Bearer " + token, "check " + tokenVariable}, nil
+	default:
+		basic := base64.StdEncoding.EncodeToString([]byte(open.user + ":" + password))
+		return login{open.user, "Basic " + basic, fmt.Sprintf("check %s and the user, %q", passwordVariable, open.user)}, nil
+	}
+	return open, nil
+}
+
+func localUser() string {
+	if u, err := user.Current(); err == nil {
+		return u.Username
+	}
+	return "flyquery"
+}
+
+// namedServersFile lists the servers that may be sent the user's secret. It
+// lies beside the user's own settings, where no workspace reaches.
+func namedServersFile() (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "flyquery", "trino_servers"), err
+}
+
+// namedServers is empty when the list cannot be read, so that no secret is sent.
+func namedServers() []string {
+	path, err := namedServersFile()
+	if err != nil {
+		return nil
+	}
+	content, _ := os.ReadFile(path)
+	return strings.Fields(string(content))
+}
+
+// Remember lets later commands send the user's secret to this server. It does
+// nothing when no secret was sent, so that trying an open server grants it none.
+func (e *Engine) Remember() error {
+	origin := e.address.origin()
+	if e.login.authorization == "" || slices.Contains(namedServers(), origin) {
+		return nil
+	}
+	path, err := namedServersFile()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(strings.Join(append(namedServers(), origin), "\n")+"\n"), 0o600)
+}

@@ -1,0 +1,155 @@
+package trino
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"flyquery/pkg/internal/engine"
+)
+
+// statement is text that has the outline of one query, so that it can stand
+// between parentheses and stay there. Only the server knows its grammar.
+type statement struct {
+	sql    string // up to its last token
+	tokens []token
+}
+
+func refuse(reason string) error { return &engine.RefusedError{Reason: reason} }
+
+func parseStatement(sql string) (statement, error) {
+	tokens, err := lex(sql)
+	if err != nil {
+		return statement{}, err
+	}
+	for len(tokens) > 0 && tokens[len(tokens)-1].is(";") {
+		tokens = tokens[:len(tokens)-1]
+	}
+	if len(tokens) == 0 {
+		return statement{}, refuse("there is no query")
+	}
+	s := statement{sql[:tokens[len(tokens)-1].end], tokens}
+	if err := s.checkWords(); err != nil {
+		return statement{}, err
+	}
+	return s, s.checkParentheses()
+}
+
+// at gives a token that matches nothing when i is out of range.
+func (s statement) at(i int) token {
+	if i < 0 || i >= len(s.tokens) {
+		return token{}
+	}
+	return s.tokens[i]
+}
+
+// checkWords refuses what must not even be analysed: a server prepares the
+// query of a pass-through table function on the other database to learn its columns.
+func (s statement) checkWords() error {
+	first := s.at(slices.IndexFunc(s.tokens, func(t token) bool { return !t.is("(") }))
+	if !first.is("select", "with", "values", "table") {
+		return refuse("only a SELECT may run, and this starts with " + strconv.Quote(s.sql[first.start:first.end]))
+	}
+	for i, t := range s.tokens {
+		switch {
+		case t.is(";"):
+			return refuse("only one statement may run")
+		case t.is("table") && s.at(i+1).is("("):
+			return refuse("a table function may reach past the connected schema")
+		case t.is("insert", "delete", "create", "drop", "alter"): // reserved, so never a name
+			return refuse("only a SELECT may run, and this holds " + strings.ToUpper(t.text))
+		}
+	}
+	return nil
+}
+
+func (s statement) checkParentheses() error {
+	var open []int
+	for _, t := range s.tokens {
+		switch {
+		case t.is("("):
+			open = append(open, t.start)
+		case t.is(")") && len(open) == 0:
+			return syntaxError(t.start, "this ) closes nothing")
+		case t.is(")"):
+			open = open[:len(open)-1]
+		}
+	}
+	if len(open) > 0 {
+		return syntaxError(open[len(open)-1], "this ( is never closed")
+	}
+	return nil
+}
+
+// dottedNames lists every name in the statement, each as its parts.
+func (s statement) dottedNames() [][]token {
+	var names [][]token
+	for i, t := range s.tokens {
+		switch {
+		case !t.isName():
+		case s.at(i-1).is(".") && s.at(i-2).isName():
+			names[len(names)-1] = append(names[len(names)-1], t)
+		default:
+			names = append(names, []token{t})
+		}
+	}
+	return names
+}
+
+// sources lists the names that FROM clauses seem to read, less those that WITH
+// defines. It serves reports and messages; the firewall does not rest on it.
+func (s statement) sources() []string {
+	var read, defined []string
+	inFrom := []bool{false} // for each open parenthesis
+	for i, t := range s.tokens {
+		depth := len(inFrom) - 1
+		switch {
+		case t.is("("):
+			inFrom = append(inFrom, false)
+		case t.is(")"):
+			inFrom = inFrom[:depth]
+		case t.is("from", "select", "where", "group", "having", "order"):
+			inFrom[depth] = t.is("from")
+		case t.isName() && s.at(i+1).is("as") && s.at(i+2).is("("):
+			defined = append(defined, t.text)
+		case s.at(i-1).is("from", "join", "table") || inFrom[depth] && s.at(i-1).is(","):
+			read = append(read, s.lastPart(i).text)
+		}
+	}
+	return slices.DeleteFunc(read, func(name string) bool { return slices.Contains(defined, name) })
+}
+
+func (s statement) lastPart(i int) token {
+	for s.at(i + 1).is(".") {
+		i += 2
+	}
+	return s.at(i)
+}
+
+// cutAfter gives the query with one row more than limit at most, which tells
+// whether rows were cut; 0 means all. The limit goes into the query itself,
+// since Trino drops the ORDER BY of a query that another one wraps.
+func (s statement) cutAfter(limit int) string {
+	last, n := len(s.tokens)-1, limit+1
+	switch {
+	case limit <= 0 || limit >= math.MaxInt32: // the most that Trino takes after ORDER BY
+		return s.sql
+	case s.at(last-1).is("limit") && (s.at(last).kind == number || s.at(last).is("all")):
+		return s.lowered(s.at(last), n)
+	case s.at(last).is("only") && s.at(last-1).is("row", "rows"):
+		return s.lowered(s.at(last-2), n)
+	case s.at(last).is("ties") && s.at(last-1).is("with"):
+		return s.sql // it has a limit of its own, and can take no other
+	default:
+		return s.sql + "\nLIMIT " + strconv.Itoa(n)
+	}
+}
+
+// lowered writes n in place of a count of rows that is greater.
+func (s statement) lowered(count token, n int) string {
+	if rows, _ := strconv.Atoi(strings.ReplaceAll(count.text, "_", "")); rows <= n && !count.is("all") {
+		return s.sql
+	}
+	return s.sql[:count.start] + strconv.Itoa(n) + s.sql[count.end:]
+}
