@@ -18,7 +18,7 @@ type Findings struct {
 
 	found    []catalog.Relation
 	searched map[string]bool // the referring columns whose detected joins are replaced
-	reviewed map[int]catalog.Relation
+	reviewed map[[2]string]catalog.Relation
 }
 
 func (f *Findings) warn(code, message string) {
@@ -36,7 +36,7 @@ func (f Findings) Apply(cat *catalog.Catalog) {
 			ids[r.Ends()] = r.ID
 			continue
 		}
-		if measured, ok := f.reviewed[r.ID]; ok {
+		if measured, ok := f.reviewed[r.Ends()]; ok {
 			r.Broken, r.Reason = measured.Broken, measured.Reason
 		}
 		kept = append(kept, r)
@@ -68,7 +68,7 @@ func (d *detector) review(ctx context.Context, r catalog.Relation) error {
 	if err != nil {
 		return err
 	}
-	d.reviewed[r.ID] = measured
+	d.reviewed[r.Ends()] = measured
 	switch {
 	case r.Usable && measured.Broken:
 		d.warn("join_lost", fmt.Sprintf("the join %s no longer holds: %s", r, Finding(measured)))

@@ -49,7 +49,7 @@ type detector struct {
 func Detect(ctx context.Context, runner engine.Runner, cat *catalog.Catalog, options Options) (Findings, error) {
 	d := &detector{schema: newSchema(cat), gauge: gauge{runner, options}, cat: cat}
 	d.known, d.confidence = map[string][]catalog.Relation{}, map[string]float64{}
-	d.searched, d.reviewed = map[string]bool{}, map[int]catalog.Relation{}
+	d.searched, d.reviewed = map[string]bool{}, map[[2]string]catalog.Relation{}
 	for _, r := range cat.Relations {
 		d.known[r.From()] = append(d.known[r.From()], r)
 	}
