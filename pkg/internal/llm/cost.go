@@ -31,6 +31,16 @@ var listPrices = priceList{
 	"anthropic:claude-sonnet-4-6": {3, 15},
 	"anthropic:claude-opus-4-5":   {5, 25},
 	"anthropic:claude-opus-4-6":   {5, 25},
+	"anthropic:claude-opus-5":     {5, 25},
+	"anthropic:claude-opus-5-5":   {4, 20},
+	"openai:gpt-4o":               {2.5, 10},
+	"openai:gpt-4o-mini":          {0.15, 0.6},
+	"openai:gpt-4.1":              {2, 8},
+	"openai:gpt-5":                {1.25, 10},
+	"openai:gpt-5-mini":           {0.25, 2},
+	"openai:gpt-5.2":              {1.75, 14},
+	"openai:gpt-5.4":              {2.5, 15},
+	"openai:gpt-5.4-mini":         {0.75, 4.5},
 }
 
 func parsePrices(setting string) (priceList, error) {

@@ -76,9 +76,9 @@ func parse(object json.RawMessage, shape schema, out any) error {
 
 // conform checks what json.Unmarshal does not: missing fields, choices and bounds.
 func conform(value json.RawMessage, s *jsonschema.Schema, name string) error {
-	s, _ = nullable(s)
+	s, mayBeNull := nullable(s)
 	switch {
-	case string(value) == "null":
+	case mayBeNull && string(value) == "null":
 		return nil
 	case s.Type == "object":
 		return conformObject(value, s, name)
@@ -87,7 +87,7 @@ func conform(value json.RawMessage, s *jsonschema.Schema, name string) error {
 	}
 	var scalar any
 	_ = json.Unmarshal(value, &scalar) // it is part of a valid object
-	if word, ok := scalar.(string); ok && len(s.Enum) > 0 && !slices.Contains(s.Enum, any(word)) {
+	if word, _ := scalar.(string); len(s.Enum) > 0 && !slices.Contains(s.Enum, any(word)) {
 		return fmt.Errorf("%s must be one of %s", name, sketch(s))
 	}
 	if number, ok := scalar.(float64); ok && outOfBounds(number, s) {
@@ -104,16 +104,16 @@ func outOfBounds(number float64, s *jsonschema.Schema) bool {
 
 func conformObject(value json.RawMessage, s *jsonschema.Schema, name string) error {
 	var fields map[string]json.RawMessage
-	if json.Unmarshal(value, &fields) != nil {
+	if json.Unmarshal(value, &fields) != nil || fields == nil {
 		return fmt.Errorf("%s must be an object", name)
 	}
 	for p := s.Properties.Oldest(); p != nil; p = p.Next() {
-		field, present := fields[p.Key]
-		if !present && slices.Contains(s.Required, p.Key) {
-			return fmt.Errorf("%s lacks %q", name, p.Key)
-		}
-		if !present {
+		field, required := fields[p.Key], slices.Contains(s.Required, p.Key)
+		if !required && (field == nil || string(field) == "null") {
 			continue
+		}
+		if field == nil {
+			return fmt.Errorf("%s lacks %q", name, p.Key)
 		}
 		if err := conform(field, p.Value, fmt.Sprintf("%q", p.Key)); err != nil {
 			return err
