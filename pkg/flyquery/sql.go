@@ -10,6 +10,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/engine/duckdb"
 )
 
 // SQLOptions describe a query.
@@ -87,4 +88,11 @@ func (w *Workspace) Stream(ctx context.Context, answer *catalog.Answer, each fun
 		return err
 	}
 	return e.Stream(ctx, c.Tables, answer.SQL, each)
+}
+
+// WriteParquet writes every row of an answer to a file. Lists and structs become JSON.
+func (w *Workspace) WriteParquet(ctx context.Context, answer *catalog.Answer, path string) error {
+	return duckdb.WriteParquet(ctx, path, w.settings.Limits, answer.Columns, func(each func(catalog.Row) error) error {
+		return w.Stream(ctx, answer, each)
+	})
 }

@@ -53,7 +53,7 @@ func (in *instance) explain(ctx context.Context, err error, phase engine.Phase) 
 	case r.Kind == "Permission":
 		return refuse("%s", r.Message)
 	case r.Kind == "IO":
-		return fmt.Errorf("%s; `flyquery doctor` checks the workspace", r.Message)
+		return errors.New(r.Message)
 	default:
 		return &engine.QueryError{Phase: phase, Message: r.Message, Offset: sqltree.Offset(r.Position)}
 	}
