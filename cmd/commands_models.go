@@ -2,4 +2,4 @@ package cmd
 
 import "github.com/spf13/cobra"
 
-func modelCommands(*app) []*cobra.Command { return nil }
+func modelCommands(a *app) []*cobra.Command { return []*cobra.Command{newCosts(a)} }
