@@ -30,6 +30,8 @@ type Answer struct {
 	Snapshots map[string]int `json:"snapshots,omitempty"`
 	AskedAt   time.Time      `json:"asked_at"`
 	Seconds   float64        `json:"seconds"`
+	// Thread is what a follow-up to this answer starts from. Its content is private.
+	Thread []byte `json:"-"`
 }
 
 // Status says how a question ended.

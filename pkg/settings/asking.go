@@ -4,8 +4,28 @@ package settings
 type Asking struct {
 	Answerer string `setting:"answerer" oneof:"auto planner model" help:"who answers: auto, planner or model"`
 	Display  string `setting:"display" oneof:"both user model" workspace:"only=user" help:"both shows rows and summary; user shows the rows and never sends them to a model; model shows the summary alone"`
+
+	GroundingMinConfidence float64 `setting:"grounding_min_confidence" help:"a model's confidence below which a question counts as unclear"`
+	ExpandIters            int     `setting:"expand_iters" workspace:"lower" help:"how often the search for an unclear question's tables may widen"`
+	GenerationCandidates   int     `setting:"generation_candidates" workspace:"lower" help:"queries asked for in one request"`
+	Samples                int     `setting:"samples" workspace:"lower" help:"independent requests for queries, made at once"`
+	MaxRefineRetries       int     `setting:"max_refine_retries" workspace:"lower" help:"repairs that the critic may try"`
+	MaxMends               int     `setting:"max_mends" workspace:"lower" help:"edits that code may make to one of a model's queries"`
+	MaxQuestionQueries     int     `setting:"max_question_queries" workspace:"lower" help:"queries that may read data for one question"`
+	ExplainerRows          int     `setting:"explainer_rows" workspace:"lower" help:"rows of a result that a model is shown, to sum it up"`
 }
 
 func defaultAsking() Asking {
-	return Asking{Answerer: "auto", Display: "both"}
+	return Asking{
+		Answerer:               "auto",
+		Display:                "both",
+		GroundingMinConfidence: 0.55,
+		ExpandIters:            2,
+		GenerationCandidates:   3,
+		Samples:                1,
+		MaxRefineRetries:       2,
+		MaxMends:               16,
+		MaxQuestionQueries:     30,
+		ExplainerRows:          50,
+	}
 }

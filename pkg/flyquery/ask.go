@@ -1,0 +1,39 @@
+package flyquery
+
+import (
+	"context"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/event"
+	"flyquery/pkg/internal/ask"
+)
+
+// AskOptions describe a question.
+type AskOptions struct {
+	Question string
+	// Hint is background for this question.
+	Hint string
+	// After makes the question a follow-up to that answer, on the snapshots that it read.
+	After *catalog.Answer
+	// Continue is After for the last answer in the history.
+	Continue bool
+	// MaxRows cuts the result; 0 keeps every row in memory. Stream gives the rest.
+	MaxRows int
+	// DryRun gives the checked SQL, reads no data and records nothing.
+	DryRun bool
+	Events event.Sink
+}
+
+// Ask answers a question in English. The answer is never nil. With an error its
+// status is REJECTED or FAILED; a question that is DECLINED is no error.
+func (w *Workspace) Ask(ctx context.Context, options AskOptions) (*catalog.Answer, error) {
+	return ask.New(w.space, w.settings).Ask(ctx, ask.Request{
+		Question: options.Question, Hint: options.Hint, After: options.After, Continue: options.Continue,
+		MaxRows: options.MaxRows, DryRun: options.DryRun, Events: options.Events,
+	})
+}
+
+// Suggest returns up to n questions about the data that need no model.
+func (w *Workspace) Suggest(ctx context.Context, n int) ([]string, error) {
+	return ask.New(w.space, w.settings).Suggest(ctx, n)
+}

@@ -1,0 +1,114 @@
+package ask
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"flyquery/pkg/internal/ask/planner"
+	"flyquery/pkg/internal/privacy"
+	"flyquery/pkg/internal/store"
+)
+
+// thread is what an answer hands on to its follow-up. It is stored, so a field may be added but never renamed.
+type thread struct {
+	Questions []string       `json:"questions,omitempty"` // the latest last
+	Snapshots map[string]int `json:"snapshots,omitempty"` // of every table read so far
+	Plan      *planner.State `json:"plan,omitempty"`
+}
+
+var errNothingToContinue = errors.New("there is no earlier answer to follow up; ask the whole question, without --continue")
+
+// recall reads the catalog, as the question's conversation first saw it.
+func (t *turn) recall(ctx context.Context) (err error) {
+	if t.current, err = t.space.Catalog(ctx); err != nil {
+		return err
+	}
+	if len(t.current.Tables) == 0 {
+		return errors.New("the workspace has no tables; load some with `flyquery ingest FILE`")
+	}
+	if t.Hide != nil {
+		visible := *t.current
+		visible.Examples = slices.DeleteFunc(slices.Clone(visible.Examples), t.Hide)
+		t.current = &visible
+	}
+	if err := t.findEarlier(ctx); err != nil {
+		return err
+	}
+	var gone []string
+	if t.catalog, gone, err = t.space.Pin(ctx, t.current, t.thread.Snapshots); err != nil {
+		return err
+	}
+	for _, table := range gone {
+		t.warn(codeSnapshotGone, "snapshot %d of %s, which this conversation read, is no longer kept; it goes on with the current data", t.thread.Snapshots[table], table)
+		delete(t.thread.Snapshots, table)
+	}
+	t.policy = privacy.New(t.settings, t.catalog, append([]string{t.Question, t.Hint}, t.thread.Questions...)...)
+	t.engine, err = t.space.Engine(t.catalog, t.Events)
+	return err
+}
+
+func (t *turn) findEarlier(ctx context.Context) (err error) {
+	var found *store.Turn
+	switch {
+	case t.After != nil && t.After.Thread == nil && t.After.ID != 0:
+		stored, err := t.space.Store().Turn(ctx, t.After.ID)
+		if err != nil {
+			return err
+		}
+		found = &stored
+	case t.After != nil:
+		found = &store.Turn{Answer: *t.After, State: t.After.Thread}
+	case t.Continue:
+		if found, err = t.space.Store().LastAnswered(ctx); err != nil {
+			return err
+		}
+	default:
+		return nil
+	}
+	if found == nil || !found.Answer.Status.Answered() {
+		return errNothingToContinue
+	}
+	t.earlier = &found.Answer
+	if len(found.State) == 0 {
+		t.thread = thread{Questions: []string{t.earlier.Question}, Snapshots: maps.Clone(t.earlier.Snapshots)}
+	} else if err := json.Unmarshal(found.State, &t.thread); err != nil {
+		return fmt.Errorf("answer %d cannot be followed up: %w", t.earlier.ID, err)
+	}
+	return nil
+}
+
+// next is the thread after this turn.
+func (t *turn) next() thread {
+	const mostQuestions = 5
+	next := thread{Questions: append(slices.Clip(t.thread.Questions), t.Question), Snapshots: map[string]int{}}
+	if extra := len(next.Questions) - mostQuestions; extra > 0 {
+		next.Questions = slices.Delete(next.Questions, 1, 1+extra) // the first says what the conversation is about
+	}
+	maps.Copy(next.Snapshots, t.thread.Snapshots)
+	maps.Copy(next.Snapshots, t.answer.Snapshots)
+	if t.plan != nil {
+		next.Plan = &t.plan.State
+	}
+	return next
+}
+
+// record adds the answer to the history. A failure here never fails the answer.
+func (t *turn) record(ctx context.Context) {
+	var err error
+	if t.answer.Status.Answered() {
+		t.answer.Thread, err = json.Marshal(t.next())
+	}
+	if t.Unrecorded || t.DryRun || t.space.ReadOnly() || t.catalog == nil || ctx.Err() != nil {
+		return
+	}
+	if err == nil {
+		t.answer.ID, err = t.space.Store().AddTurn(ctx, store.Turn{Answer: *t.answer, State: t.answer.Thread})
+	}
+	if err != nil {
+		t.warn(codeNotRecorded, "the question is not in the history, so --continue cannot follow it up: %v", err)
+	}
+}

@@ -1,0 +1,58 @@
+package ask
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/event"
+)
+
+// byExample answers with the newest approved example of the same question. A
+// hint may change what a question means, so no example answers one that has a hint.
+func (t *turn) byExample(ctx context.Context) (found bool, err error) {
+	if t.settings.Answerer != "auto" || t.Hint != "" {
+		return false, nil
+	}
+	asked := gist(t.Question)
+	for _, example := range slices.Backward(t.catalog.Examples) {
+		if example.Draft || gist(example.Question) != asked {
+			continue
+		}
+		if relativeTime.MatchString(asked) && fixedDate.MatchString(example.SQL) {
+			t.warn(codeExampleSkipped, "example %d was passed over: its question counts from today, but its SQL has fixed dates", example.ID)
+			continue
+		}
+		t.start("example")
+		reading := "the approved example “" + example.Question + "”"
+		t.Events.Emit(event.Proposed{By: catalog.ByExample, Reading: reading, Candidates: []catalog.Candidate{{SQL: example.SQL, By: catalog.ByExample}}})
+		if err := t.run(ctx, example.SQL); outdated(err) {
+			t.warn(codeExampleSkipped, "example %d no longer runs, and `flyquery examples remove %[1]d` drops it: %v", example.ID, err)
+			continue
+		} else if err != nil {
+			return false, err
+		}
+		t.answer.AnsweredBy, t.answer.Reading = catalog.ByExample, reading
+		t.answer.Candidates = []catalog.Candidate{{SQL: example.SQL, By: catalog.ByExample, Votes: 1}}
+		return true, nil
+	}
+	return false, nil
+}
+
+var (
+	relativeTime = regexp.MustCompile(`\b(today|yesterday|ytd|mtd|ago|to date|so far|(this|last|past|previous|current|next)( \w+)? (day|week|month|quarter|year)s?)\b`)
+	fixedDate    = regexp.MustCompile(`\b(19|20)\d\d\b`)
+
+	// A word keeps what could change its meaning: a sign, a decimal point, an apostrophe, a symbol.
+	gistWord = regexp.MustCompile(`-?\.?\d+(?:[.,]\d+)*|[\pL\pM]+(?:'\pL+)?|!=|[^\s?.,!:;"'“”‘-]`)
+	courtesy = regexp.MustCompile(`^(please |(can|could) you )*((show|give|tell)( me| us)?|list|find|what (is|are|was|were)|what's) `)
+)
+
+// gist is equal for two questions that differ only in case, punctuation and courtesies.
+func gist(question string) string {
+	words := gistWord.FindAllString(strings.ToLower(strings.ReplaceAll(question, "’", "'")), -1)
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "the" || word == "please" })
+	return courtesy.ReplaceAllString(strings.Join(words, " "), "")
+}

@@ -1,0 +1,72 @@
+// Package ask turns a question into checked SQL, its rows and a summary.
+package ask
+
+import (
+	"context"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/event"
+	"flyquery/pkg/internal/agent"
+	"flyquery/pkg/internal/workspace"
+	"flyquery/pkg/settings"
+)
+
+// Flow answers questions about one workspace. It is safe for concurrent use,
+// and each question sees what was loaded or curated before it, by any process.
+type Flow struct {
+	space    *workspace.Workspace
+	settings settings.Settings
+	kept     keptPlanner
+}
+
+// New returns the flow for a workspace.
+func New(space *workspace.Workspace, s settings.Settings) *Flow {
+	return &Flow{space: space, settings: s}
+}
+
+// Request is a question, and how to ask it.
+type Request struct {
+	Question, Hint string
+	// After is the answer that the question follows up. Continue takes the last one in the history.
+	After    *catalog.Answer
+	Continue bool
+	MaxRows  int // 0 for all
+	DryRun   bool
+	Events   event.Sink
+	// Agents is nil when no model is named.
+	Agents *agent.Team
+	// Unrecorded keeps the question out of the history.
+	Unrecorded bool
+	// Hide picks examples that neither answer the question nor are shown to a model.
+	Hide func(catalog.Example) bool
+}
+
+// Ask answers a question. The answer is never nil, and the error is nil unless it is REJECTED or FAILED.
+func (f *Flow) Ask(ctx context.Context, req Request) (*catalog.Answer, error) {
+	t := f.begin(req)
+	err := inOrder(ctx,
+		t.admit,
+		t.recall,
+		t.propose,
+		t.caveats,
+		t.explain,
+	)
+	return t.finish(ctx, err)
+}
+
+// propose leaves a query, and its rows, in the answer.
+func (t *turn) propose(ctx context.Context) error {
+	if found, err := t.byExample(ctx); found || err != nil {
+		return err
+	}
+	return t.byPlanner(ctx)
+}
+
+func inOrder(ctx context.Context, stages ...func(context.Context) error) error {
+	for _, stage := range stages {
+		if err := stage(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
