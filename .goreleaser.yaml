@@ -1,0 +1,49 @@
+# DuckDB and SQLite are linked through cgo, so a run builds only for the system
+# that it is on. .github/workflows/release.yaml runs it on each.
+version: 2
+
+project_name: flyquery
+
+builds:
+  - &build
+    id: linux_amd64
+    targets: [linux_amd64]
+    skip: '{{ ne (print .Runtime.Goos "_" .Runtime.Goarch) "linux_amd64" }}'
+    env: [CGO_ENABLED=1]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X flyquery/cmd.release={{ .Version }}"]
+  - <<: *build
+    id: linux_arm64
+    targets: [linux_arm64]
+    skip: '{{ ne (print .Runtime.Goos "_" .Runtime.Goarch) "linux_arm64" }}'
+  - <<: *build
+    id: darwin_arm64
+    targets: [darwin_arm64]
+    skip: '{{ ne (print .Runtime.Goos "_" .Runtime.Goarch) "darwin_arm64" }}'
+  - <<: *build
+    id: darwin_amd64
+    targets: [darwin_amd64]
+    skip: '{{ ne (print .Runtime.Goos "_" .Runtime.Goarch) "darwin_amd64" }}'
+  - <<: *build
+    id: windows_amd64
+    targets: [windows_amd64]
+    skip: '{{ ne (print .Runtime.Goos "_" .Runtime.Goarch) "windows_amd64" }}'
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files:
+      - README.md
+      - docs/*
+      - examples/bookstore/data/*
+
+checksum:
+  name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Runtime.Goos }}_{{ .Runtime.Goarch }}.sha256"
+
+changelog:
+  disable: true
+
+release:
+  disable: true
