@@ -2,4 +2,4 @@ package cmd
 
 import "github.com/spf13/cobra"
 
-func askingCommands(*app) []*cobra.Command { return nil }
+func askingCommands(a *app) []*cobra.Command { return []*cobra.Command{newAsk(a)} }

@@ -1,16 +1,14 @@
 package cmd
 
 import (
-	"context"
 	"fmt"
 
+	"flyquery/cmd/internal/present"
 	"flyquery/cmd/internal/render"
 	"flyquery/cmd/internal/style"
 	"flyquery/cmd/internal/table"
-	"flyquery/cmd/internal/term"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
-	"flyquery/pkg/flyquery"
 )
 
 func (a *app) format() render.Format {
@@ -26,16 +24,21 @@ func (a *app) format() render.Format {
 
 // say writes a line of commentary.
 func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.term.Err, style.EscapeLines(fmt.Sprintf(format, args...)))
+	a.term.Note(style.EscapeLines(fmt.Sprintf(format, args...)))
 }
 
-func (a *app) warn(message string) { a.say("warning: %s", message) }
+func (a *app) warn(message string) { a.term.Note(present.Warning(message, a.term.NoteWidth())) }
 
 // events shows waits and progress. A command prints warnings from its result.
 func (a *app) events() event.Sink {
 	return func(e event.Event) {
-		if waiting, ok := e.(event.Waiting); ok {
-			a.say("%s", waiting.Reason)
+		switch e := e.(type) {
+		case event.Waiting:
+			a.say("%s", e.Reason)
+		case event.Started:
+			a.term.Status(style.Escape(present.Activity(e)))
+		case event.Progress:
+			a.term.Status(present.ProgressBar(e.Fraction) + " " + style.Escape(e.Label))
 		}
 	}
 }
@@ -53,32 +56,26 @@ func list[T any](a *app, items []T, header []string, row func(T) []string) error
 		}
 		return nil
 	}
-	var result catalog.Result
-	for _, name := range header {
-		result.Columns = append(result.Columns, catalog.Field{Name: name, Kind: catalog.KindText})
+	rows := make([][]string, len(items))
+	for i, item := range items {
+		rows[i] = row(item)
 	}
-	for _, item := range items {
-		var cells catalog.Row
-		for _, cell := range row(item) {
-			cells = append(cells, catalog.Value{Kind: catalog.KindText, Text: cell})
-		}
-		result.Rows = append(result.Rows, cells)
-	}
-	return a.printResult(result)
+	return a.printResult(table.OfText(header, rows))
 }
 
+// printResult prints a result that is in memory, as rows under a header.
 func (a *app) printResult(result catalog.Result) error {
 	if a.format() != render.Table {
 		return render.Rows(a.term.Out, a.format(), result.Columns, render.Of(result.Rows))
 	}
-	_, err := fmt.Fprintln(term.Styled(a.term.Out), table.New(result).Text(table.Fit{Width: a.term.Width()}).Text)
-	return err
+	if len(result.Rows) == 0 && a.term.OutTTY {
+		a.term.Note(style.Muted.Render("none"))
+		return nil
+	}
+	shown := table.New(result).Text(table.Fit{Width: a.term.Width()})
+	defer a.term.Note(present.LeftOut(shown, seeAll, a.term.NoteWidth()))
+	return a.term.Print(shown.Text)
 }
 
-// printAnswer prints an answer's rows.
-func (a *app) printAnswer(_ context.Context, _ *flyquery.Workspace, answer *catalog.Answer) error {
-	if a.format() == render.JSON {
-		return render.Value(a.term.Out, answer)
-	}
-	return a.printResult(answer.Result)
-}
+// seeAll tells the reader of a table that does not fit how to get the rest.
+const seeAll = "--format csv shows all"

@@ -1,4 +1,3 @@
-// Package export writes results to files.
 package export
 
 import (

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"flyquery/cmd/internal/render"
 	"flyquery/cmd/internal/style"
 	"flyquery/pkg/catalog"
 )
@@ -34,20 +34,15 @@ type sheet struct {
 }
 
 // writeWorkbook writes an XLSX file. Rows wait on disk, not in memory, until it is zipped.
-func writeWorkbook(w io.Writer, columns []catalog.Field, rows iter.Seq2[catalog.Row, error]) error {
+func writeWorkbook(w io.Writer, columns []catalog.Field, rows render.Source) error {
 	book := excelize.NewFile()
 	defer book.Close()
 	s, err := newSheet(book, columns)
 	if err != nil {
 		return err
 	}
-	for row, err := range rows {
-		if err != nil {
-			return err
-		}
-		if err := s.add(row); err != nil {
-			return err
-		}
+	if err := rows(s.add); err != nil {
+		return err
 	}
 	if err := s.Flush(); err != nil {
 		return err

@@ -35,13 +35,22 @@ func Clarification(a *catalog.Answer, width int) string {
 	return style.Hang(style.Caution.Render(marker), style.EscapeLines(strings.Join(a.Clarification, "\n")), width)
 }
 
-// Footer says who answered, with how many rows, in what time and at what cost.
-func Footer(a *catalog.Answer, width int) string {
+// Suggestions lists the questions to try instead.
+func Suggestions(a *catalog.Answer, width int) string {
+	lines := make([]string, len(a.Suggestions))
+	for i, question := range a.Suggestions {
+		lines[i] = style.Hang(style.Muted.Render("try: "), style.Escape(question), width)
+	}
+	return Lines(lines...)
+}
+
+// Footer says who answered, in what time and at what cost, and may count the rows in memory.
+func Footer(a *catalog.Answer, countRows bool, width int) string {
 	var rows, agreement, id string
-	if a.Status.Answered() && len(a.Columns) > 0 {
+	if countRows {
 		rows = style.Count(len(a.Rows), "row")
 	}
-	if a.Truncated {
+	if countRows && a.Truncated {
 		rows = "first " + rows
 	}
 	if a.AnsweredBy == catalog.ByModel && len(a.Candidates) > 1 && a.Confidence > 0 {
@@ -91,6 +100,7 @@ func cost(calls []catalog.Usage) string {
 // Layout says how much room a result has, and what of it to show.
 type Layout struct {
 	table.Fit
+	Display string // the setting: both, user or model
 	MaxBars int
 	// Hint says how to see what did not fit.
 	Hint string
@@ -108,8 +118,14 @@ func (b Body) String() string { return Paragraphs(b.Rows, b.Summary, b.Chart) }
 // NewBody draws an answer. Bars that fit stand beside the rows, not below them.
 func NewBody(a *catalog.Answer, layout Layout) Body {
 	const gap = 3
+	if layout.Display == "model" && a.Question != "" {
+		return Body{Summary: Prose(a.Summary, layout.Width)}
+	}
 	shown := table.New(a.Result).Text(layout.Fit)
-	body := Body{Rows: Lines(shown.Text, LeftOut(shown, layout.Hint, layout.Width)), Summary: Prose(a.Summary, layout.Width)}
+	body := Body{Rows: Lines(shown.Text, LeftOut(shown, layout.Hint, layout.Width))}
+	if layout.Display != "user" {
+		body.Summary = Prose(a.Summary, layout.Width)
+	}
 	body.Hidden = shown.HiddenRows > 0 || len(shown.HiddenColumns) > 0
 	if a.ChartHint == "" || a.ChartHint == catalog.ChartNone || a.ChartHint == catalog.ChartTable || len(a.Rows) < 2 {
 		return body

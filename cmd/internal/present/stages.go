@@ -3,6 +3,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -180,4 +181,15 @@ func failure(message string) string {
 func call(u catalog.Usage, width int) string {
 	tokens := style.Integer(u.InputTokens) + " tokens in, " + style.Integer(u.OutputTokens) + " out"
 	return entry("call", style.Escape(dotted(u.Agent, u.Model, tokens, seconds(u.Seconds), cost([]catalog.Usage{u}))), width)
+}
+
+// Activity says what a stage that has begun is doing.
+func Activity(e event.Started) string {
+	doing := map[string]string{
+		"retrieve": "looking through the schema", "ground": "finding the tables and columns", "plan": "planning",
+		"propose": "writing SQL", "generate": "writing SQL", "run": "running", "vote": "comparing the results", "repair": "repairing the SQL",
+		"explain": "explaining", "read": "reading", "profile": "profiling", "reconcile": "comparing with the last snapshot",
+		"publish": "publishing", "relate": "looking for joins", "describe": "describing",
+	}
+	return strings.TrimSpace(cmp.Or(doing[e.Stage], e.Stage) + " " + e.Detail)
 }

@@ -3,8 +3,8 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
-	"encoding/json"
 	"io"
 	"strings"
 
@@ -39,13 +39,15 @@ func Of(rows []catalog.Row) Source {
 	}
 }
 
-// Rows writes a result as CSV, TSV, JSON Lines or Markdown.
+// Rows writes a result as CSV, TSV, Markdown, or objects in a JSON list or in JSON Lines.
 func Rows(w io.Writer, format Format, columns []catalog.Field, rows Source) error {
 	out := bufio.NewWriter(w)
 	var err error
 	switch format {
 	case JSONL:
-		err = rows(func(row catalog.Row) error { return writeObject(out, columns, row) })
+		err = writeObjectLines(out, columns, rows)
+	case JSON:
+		err = writeObjectList(out, columns, rows)
 	case Markdown:
 		err = writeMarkdown(out, columns, rows)
 	case TSV:
@@ -75,34 +77,23 @@ func texts(row catalog.Row) []string {
 	return all
 }
 
-func writeSeparated(w io.Writer, separator rune, columns []catalog.Field, rows Source) error {
+func writeSeparated(w *bufio.Writer, separator rune, columns []catalog.Field, rows Source) error {
 	out := csv.NewWriter(w)
 	out.Comma = separator
 	if err := out.Write(names(columns)); err != nil {
 		return err
 	}
-	if err := rows(func(row catalog.Row) error { return out.Write(texts(row)) }); err != nil {
+	err := rows(func(row catalog.Row) error {
+		if len(row) > 1 || row[0].Text != "" {
+			return out.Write(texts(row))
+		}
+		// A blank line would be skipped by most readers, and its row lost.
+		out.Flush()
+		_, err := w.WriteString("\"\"\n")
 		return err
-	}
+	})
 	out.Flush()
-	return out.Error()
-}
-
-func writeObject(w io.Writer, columns []catalog.Field, row catalog.Row) error {
-	line := []byte{'{'}
-	for i, v := range row {
-		key, _ := json.Marshal(columns[i].Name)
-		value, err := v.MarshalJSON()
-		if err != nil {
-			return err
-		}
-		if i > 0 {
-			line = append(line, ',')
-		}
-		line = append(append(append(line, key...), ':'), value...)
-	}
-	_, err := w.Write(append(line, '}', '\n'))
-	return err
+	return cmp.Or(err, out.Error())
 }
 
 func writeMarkdown(w io.Writer, columns []catalog.Field, rows Source) error {
@@ -121,11 +112,4 @@ func writeMarkdown(w io.Writer, columns []catalog.Field, rows Source) error {
 		return err
 	}
 	return rows(func(row catalog.Row) error { return line(texts(row)) })
-}
-
-// Value writes one JSON value on one line.
-func Value[T any](w io.Writer, value T) error {
-	out := json.NewEncoder(w)
-	out.SetEscapeHTML(false)
-	return out.Encode(value)
 }

@@ -2,7 +2,11 @@
 // rounded and coloured. Colour is always written; the stream that it goes to removes it.
 package style
 
-import "charm.land/lipgloss/v2"
+import (
+	"time"
+
+	"charm.land/lipgloss/v2"
+)
 
 // The colours are of middling brightness, so that they read on light and dark
 // backgrounds alike and the terminal need not be asked which it has.
@@ -31,3 +35,12 @@ var (
 
 // Series holds a style for each series of a chart.
 var Series = []lipgloss.Style{Accent, Caution, Good, Call, Plain.Foreground(teal), Bad, Plain.Foreground(ochre), Muted}
+
+// SpinnerPace is the time between two frames of the spinner.
+const SpinnerPace = 120 * time.Millisecond
+
+// Spinner draws one frame of the sign that work is going on.
+func Spinner(frame int) string {
+	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	return Accent.Render(string(frames[frame%len(frames)]))
+}

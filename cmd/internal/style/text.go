@@ -68,12 +68,14 @@ func Right(s string, width int) string { return Spaces(width-Width(s)) + s }
 func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
 // Hang wraps text to a width after a marker, and indents the later lines to
-// match. Each line carries its own colours, so that it can be shown alone.
+// match. A width of 0 is no limit.
 func Hang(marker, text string, width int) string {
 	const narrowest = 10
 	indent := Width(marker)
-	wrapped := lipgloss.Wrap(text, max(width-indent, narrowest), "")
-	return marker + strings.ReplaceAll(wrapped, "\n", "\n"+Spaces(indent))
+	if width > 0 {
+		text = lipgloss.Wrap(text, max(width-indent, narrowest), "")
+	}
+	return marker + strings.ReplaceAll(text, "\n", "\n"+Spaces(indent))
 }
 
 // Paint styles each line by itself. Style.Render would pad them all to the longest.

@@ -3,6 +3,7 @@ package table
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"flyquery/cmd/internal/style"
@@ -138,4 +139,22 @@ func (t *Table) line(w Window, text func(c column, width int) string) string {
 		}
 	}
 	return strings.TrimRight(strings.Join(cells, style.Spaces(Gutter)), " ")
+}
+
+// OfText makes a result of rows of text. A column of plain whole numbers is numeric, and so aligned.
+func OfText(header []string, rows [][]string) catalog.Result {
+	result := catalog.Result{Rows: make([]catalog.Row, len(rows))}
+	for i, name := range header {
+		kind := catalog.KindInteger
+		for _, row := range rows {
+			if n, err := strconv.Atoi(row[i]); err != nil || strconv.Itoa(n) != row[i] {
+				kind = catalog.KindText
+			}
+		}
+		result.Columns = append(result.Columns, catalog.Field{Name: name, Kind: kind})
+		for r, row := range rows {
+			result.Rows[r] = append(result.Rows[r], catalog.Value{Kind: kind, Text: row[i]})
+		}
+	}
+	return result
 }

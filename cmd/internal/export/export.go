@@ -1,0 +1,111 @@
+// Package export writes an answer's rows, or its chart, to a file.
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"flyquery/cmd/internal/chart"
+	"flyquery/cmd/internal/render"
+	"flyquery/cmd/internal/style"
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/flyquery"
+	"flyquery/pkg/settings"
+)
+
+var textFormats = map[string]render.Format{".csv": render.CSV, ".tsv": render.TSV, ".json": render.JSON, ".jsonl": render.JSONL, ".md": render.Markdown}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// CheckRowsPath says why rows could not be written to a path, before any work is spent on them.
+func CheckRowsPath(path string) error {
+	if ext := extension(path); textFormats[ext] == "" && ext != ".parquet" && ext != ".xlsx" {
+		return fmt.Errorf("cannot tell a format from %q; end the name with .csv, .tsv, .json, .jsonl, .md, .parquet or .xlsx", path)
+	}
+	return checkFolder(path)
+}
+
+// IsImage reports whether a path names a chart file.
+func IsImage(path string) bool { return extension(path) == ".svg" || extension(path) == ".png" }
+
+// CheckChartPath is CheckRowsPath for a chart.
+func CheckChartPath(path string) error {
+	if !IsImage(path) {
+		return fmt.Errorf("cannot tell an image format from %q; end the name with .svg or .png", path)
+	}
+	return checkFolder(path)
+}
+
+func checkFolder(path string) error {
+	_, err := os.Stat(filepath.Dir(path))
+	return cannotWrite(path, err)
+}
+
+// Written reports an export.
+type Written struct {
+	Path     string
+	Rows     int64
+	Warnings []catalog.Warning
+}
+
+func (w Written) String() string { return "wrote " + style.Count(w.Rows, "row") + " to " + w.Path }
+
+// Rows writes every row of an answer, in the format that the path's extension names.
+func Rows(ctx context.Context, w *flyquery.Workspace, answer *catalog.Answer, path string) (written Written, err error) {
+	written.Path = path
+	if err := CheckRowsPath(path); err != nil {
+		return written, err
+	}
+	if extension(path) == ".parquet" {
+		return written, errors.ErrUnsupported
+	}
+	rows := func(each func(catalog.Row) error) error {
+		return w.Stream(ctx, answer, func(row catalog.Row) error {
+			written.Rows++
+			return each(row)
+		})
+	}
+	format, isText := textFormats[extension(path)]
+	if format == render.JSON || format == render.JSONL {
+		rows = render.WarnOfNonFinite(rows, func(w catalog.Warning) { written.Warnings = append(written.Warnings, w) })
+	}
+	err = WriteFile(path, func(file io.Writer) error {
+		if isText {
+			return render.Rows(file, format, answer.Columns, rows)
+		}
+		return writeWorkbook(file, answer.Columns, rows)
+	})
+	return written, err
+}
+
+// Chart draws the rows of a source in an SVG or PNG file, as the answer's hint suggests.
+func Chart(answer *catalog.Answer, rows render.Source, path string, limits settings.Terminal) error {
+	if err := CheckChartPath(path); err != nil {
+		return err
+	}
+	result := catalog.Result{Columns: answer.Columns}
+	err := rows(func(row catalog.Row) error {
+		if len(result.Rows) == limits.ChartFileRows {
+			return fmt.Errorf("the result has more than the %s that FLYQUERY_CHART_FILE_ROWS allows; group it first", style.Count(limits.ChartFileRows, "row"))
+		}
+		result.Rows = append(result.Rows, append(catalog.Row{}, row...))
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("no chart for %s: %w", path, err)
+	}
+	result.Truncated = answer.Truncated && len(result.Rows) == len(answer.Rows)
+	drawn, err := chart.New(result, chart.Options{Kind: answer.ChartHint, MaxBars: limits.ChartFileBars, Setting: "FLYQUERY_CHART_FILE_BARS"})
+	if err != nil {
+		return fmt.Errorf("no chart for %s: %w", path, err)
+	}
+	if extension(path) == ".png" {
+		return WriteFile(path, drawn.WritePNG)
+	}
+	return WriteFile(path, drawn.WriteSVG)
+}
