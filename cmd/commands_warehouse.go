@@ -2,4 +2,4 @@ package cmd
 
 import "github.com/spf13/cobra"
 
-func warehouseCommands(*app) []*cobra.Command { return nil }
+func warehouseCommands(a *app) []*cobra.Command { return []*cobra.Command{newConnect(a)} }

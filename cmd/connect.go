@@ -1,0 +1,86 @@
+package cmd
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"flyquery/cmd/internal/render"
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/flyquery"
+)
+
+func newConnect(a *app) *cobra.Command {
+	var options flyquery.ConnectOptions
+	c := &cobra.Command{
+		Use:   "connect [URL]",
+		Short: "Use a Trino schema as the workspace's engine",
+		Long: `Reads the tables, columns and comments of a Trino schema, profiles each table
+from a sample and the server's statistics, and finds joins. The rows stay on the
+server. Run again, with or without the URL, it reports schema changes.
+
+The URL is http[s]://[USER@]HOST[:PORT]/CATALOG/SCHEMA. A password comes from
+FLYQUERY_TRINO_PASSWORD, or a token from FLYQUERY_TRINO_TOKEN. Either is sent
+only over TLS, and only to a server that you have given to this command.
+Use an account that can only read.`,
+		Example: `  flyquery connect https://ana@trino.example.com/lake/sales
+  flyquery connect`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(c *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				options.URL = args[0]
+			}
+			return runConnect(c.Context(), a, options)
+		},
+	}
+	c.Flags().BoolVar(&options.Count, "count", false, "count the rows of large tables, which may scan them in full")
+	c.Flags().BoolVar(&options.Replace, "replace", false, "take this schema in place of the one that the workspace is connected to")
+	settingFlags(c, c.Flags(), "trino_sample_rows", "trino_ca_file")
+	return c
+}
+
+func runConnect(ctx context.Context, a *app, options flyquery.ConnectOptions) error {
+	open := a.open
+	if options.URL != "" {
+		if err := flyquery.CheckURL(options.URL); err != nil {
+			return &usageError{err}
+		}
+		open = a.create
+	}
+	w, err := open(ctx)
+	if err != nil {
+		return err
+	}
+	options.Events = a.events()
+	connected, err := w.Connect(ctx, options)
+	if err != nil {
+		return err
+	}
+	a.sayConnected(connected)
+	if a.format() == render.JSON {
+		return render.Value(a.term.Out, connected)
+	}
+	return list(a, connected.Tables, []string{"table", "rows", "changes"}, func(t catalog.Ingested) []string {
+		return []string{t.Table, strconv.FormatInt(t.Rows, 10), strconv.Itoa(len(t.Changes))}
+	})
+}
+
+func (a *app) sayConnected(connected *flyquery.Connected) {
+	a.say("Connected to %s", connected.Server)
+	for _, name := range connected.RemovedTables {
+		a.say("%s: the table is gone from the server", name)
+	}
+	for _, t := range connected.Tables {
+		for _, change := range t.Changes {
+			a.say("%s: %s %s %s", t.Table, change.Change, change.Column, change.NewColumn)
+		}
+		for _, warning := range t.Warnings {
+			a.warn(warning.Message)
+		}
+	}
+	for _, warning := range connected.Warnings {
+		a.warn(warning.Message)
+	}
+}

@@ -1,0 +1,105 @@
+package connect
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"math/big"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/values"
+	"flyquery/pkg/settings"
+)
+
+// fewValues is how many a profile shows of a column whose values it cannot list.
+const fewValues = 5
+
+// tally counts the values of one column of a sample.
+type tally struct {
+	nulls    int
+	distinct []string // commonest first
+}
+
+func (s survey) tally(column int) tally {
+	var t tally
+	counts := map[string]int{}
+	for _, row := range s.sample {
+		if row[column].IsNull() {
+			t.nulls++
+		} else {
+			counts[row[column].Text]++
+		}
+	}
+	t.distinct = slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	return t
+}
+
+func (s survey) profile(p *profiled, limits settings.Loading) {
+	p.Rows = s.rows
+	for i := range p.Columns {
+		c, seen := &p.Columns[i], s.tally(i)
+		present := len(s.sample) - seen.nulls
+		c.Profile = catalog.Profile{Nulls: int64(seen.nulls), Distinct: int64(len(seen.distinct)), Unique: present > 0 && present == len(seen.distinct)}
+		allSeen := s.whole
+		if s.whole {
+			c.Profile.Min, c.Profile.Max = extremes(c.Kind, seen.distinct)
+		} else {
+			allSeen = s.extrapolate(c)
+		}
+		short := slices.DeleteFunc(slices.Clone(seen.distinct), func(v string) bool { return len(v) > limits.IndexedValueLen })
+		allSeen = allSeen && len(short) == len(seen.distinct)
+		c.Profile.Complete = allSeen && len(short) <= limits.ListedValues
+		if c.Profile.Values = short; len(short) > limits.ListedValues {
+			c.Profile.Values = short[:min(fewValues, len(short))]
+		}
+		if c.Kind == catalog.KindText {
+			c.Profile.Indexed = allSeen && len(short) <= limits.IndexedValues
+			p.indexed = append(p.indexed, values.Column{Storage: p.Storage, Name: c.Name, Values: short[:min(len(short), limits.IndexedValues)]})
+		}
+	}
+}
+
+// extrapolate turns the profile of a sample into an estimate for the table,
+// and reports whether the statistics say that the sample holds every value.
+// The range comes from statistics alone: that of the first rows would make
+// later dates seem absent.
+func (s survey) extrapolate(c *catalog.Column) (allSeen bool) {
+	// Statistics count distinct values approximately, and so only roughly for a key.
+	const keyShare = 0.9
+	p := &c.Profile
+	p.Sampled = true
+	stats, known := s.stats.Columns[c.Name]
+	nullShare := float64(p.Nulls) / float64(max(len(s.sample), 1))
+	if known && !math.IsNaN(stats.NullShare) {
+		nullShare = stats.NullShare
+	}
+	p.Nulls, p.Min, p.Max = int64(math.Round(nullShare*float64(s.rows))), stats.Min, stats.Max
+	if !known || math.IsNaN(stats.Distinct) {
+		if p.Unique {
+			p.Distinct = s.rows - p.Nulls
+		}
+		return false
+	}
+	seen := p.Distinct
+	p.Distinct = max(seen, int64(math.Round(stats.Distinct)))
+	p.Unique = p.Unique && float64(p.Distinct) >= keyShare*float64(s.rows-p.Nulls)
+	return seen > 0 && int64(math.Round(stats.Distinct)) == seen && !p.Unique
+}
+
+func extremes(kind catalog.Kind, distinct []string) (low, high string) {
+	order := strings.Compare
+	if kind.Numeric() {
+		numbers := map[string]*big.Rat{}
+		for _, v := range distinct {
+			numbers[v], _ = new(big.Rat).SetString(v) // nil for NaN and infinity
+		}
+		distinct = slices.DeleteFunc(slices.Clone(distinct), func(v string) bool { return numbers[v] == nil })
+		order = func(a, b string) int { return numbers[a].Cmp(numbers[b]) }
+	}
+	if len(distinct) == 0 || !kind.Numeric() && !kind.Temporal() && kind != catalog.KindText {
+		return "", ""
+	}
+	return slices.MinFunc(distinct, order), slices.MaxFunc(distinct, order)
+}
