@@ -7,6 +7,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
+	"flyquery/pkg/internal/ask"
 	"flyquery/pkg/internal/workspace"
 	"flyquery/pkg/settings"
 )
@@ -16,6 +17,7 @@ import (
 type Workspace struct {
 	space    *workspace.Workspace
 	settings settings.Settings
+	asking   *ask.Flow // kept, since it remembers the lexicon
 }
 
 // Options say which workspace to open, and how.
@@ -44,7 +46,11 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Workspace{space: space, settings: s}, nil
+	return newWorkspace(space, s), nil
+}
+
+func newWorkspace(space *workspace.Workspace, s settings.Settings) *Workspace {
+	return &Workspace{space: space, settings: s, asking: ask.New(space, s)}
 }
 
 // Close closes the workspace, and removes a temporary one.
