@@ -98,6 +98,7 @@ func (a *app) openWith(ctx context.Context, options flyquery.Options) (_ *flyque
 }
 
 func (a *app) close() error {
+	a.term.ClearStatus()
 	if a.workspace == nil {
 		return nil
 	}

@@ -8,9 +8,11 @@ import (
 
 // Table is one snapshot of a table, with what is known about it.
 type Table struct {
-	Name        string      `json:"name"`
-	Rows        int64       `json:"rows"`
-	Snapshot    int         `json:"snapshot"` // counts this table's loads, from 1
+	Name     string `json:"name"`
+	Rows     int64  `json:"rows"`
+	Snapshot int    `json:"snapshot"` // counts this table's loads, from 1
+	// RowsAtLeast says that Rows is only the size of a sample of a larger table.
+	RowsAtLeast bool        `json:"rows_at_least,omitempty"`
 	Columns     []Column    `json:"columns"`
 	Description string      `json:"description,omitempty"`
 	Synonyms    []string    `json:"synonyms,omitempty"`
