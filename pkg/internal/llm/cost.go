@@ -68,9 +68,6 @@ func parseAmount(text string) (float64, bool) {
 
 var releaseDate = regexp.MustCompile(`-\d{4}-?\d\d-?\d\d$`)
 
-// Priced reports whether a model's cost is known before it is called.
-func (c *Client) Priced(m Model) bool { return c.cost(m, counted{}) != nil }
-
 // cost takes the user's price, then the endpoint's own bill, then the list price. It is nil with none.
 func (c *Client) cost(m Model, used counted) *float64 {
 	p, ok := c.prices[m.String()]

@@ -1,15 +1,12 @@
 package privacy
 
 import (
-	"cmp"
-	"errors"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/text"
 )
 
@@ -118,66 +115,4 @@ func (p *Policy) Restore(sql string) string {
 			return text.QuoteString(value)
 		}
 	})
-}
-
-// Text hides, in prose about a query, the literals that SQL has hidden so far, in any case.
-func (p *Policy) Text(prose string) string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	var patterns []string
-	placeholders := map[string]string{}
-	for i, s := range slices.Backward(p.hidden) {
-		value := strings.ToValidUTF8(strings.Trim(s.value, "% "), "\uFFFD")
-		for _, form := range []string{value, strings.ReplaceAll(value, "'", "''")} {
-			patterns = append(patterns, wholeWords(form))
-			placeholders[strings.ToLower(form)] = placeholderOf(i)
-		}
-	}
-	if len(patterns) == 0 {
-		return prose
-	}
-	finder := regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
-	finder.Longest()
-	return finder.ReplaceAllStringFunc(prose, func(found string) string {
-		return cmp.Or(placeholders[strings.ToLower(found)], "<hidden>")
-	})
-}
-
-var wordStart, wordEnd = regexp.MustCompile(`^\w`), regexp.MustCompile(`\w$`)
-
-// wholeWords keeps a short value such as "NY" from matching inside "company".
-func wholeWords(value string) string {
-	pattern := regexp.QuoteMeta(value)
-	if wordStart.MatchString(value) {
-		pattern = `\b` + pattern
-	}
-	if wordEnd.MatchString(value) {
-		pattern += `\b`
-	}
-	return pattern
-}
-
-var errorClass = regexp.MustCompile(`^[A-Za-z ]{1,30} Error\b|^[A-Z_]{4,40}\b`)
-
-// Error words a query's failure as a model may see it.
-func (p *Policy) Error(sql string, err error) string {
-	if p.ShowsResult(sql) {
-		return p.Text(err.Error())
-	}
-	p.SQL(sql)
-	if limit, ok := errors.AsType[*engine.LimitError](err); ok {
-		return limit.Error()
-	}
-	_, refused := errors.AsType[*engine.RefusedError](err)
-	failed, ok := errors.AsType[*engine.QueryError](err)
-	if refused || ok && failed.Phase != engine.Running {
-		// The engine's excerpt of the query may stop in the middle of a literal.
-		message, _, _ := strings.Cut(err.Error(), "\nLINE ")
-		return p.Text(strings.TrimSpace(message))
-	}
-	class := "Error"
-	if ok {
-		class = cmp.Or(errorClass.FindString(failed.Message), class)
-	}
-	return class + " on a stored value, which is private. A cast or a function may not suit every row; TRY_CAST gives NULL instead of failing."
 }
