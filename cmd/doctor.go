@@ -30,19 +30,19 @@ func runDoctor(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	if err := printFindings(a, findings); err != nil {
+	if err := printDiagnoses(a, findings); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(findings, func(f catalog.Finding) bool { return f.Status == catalog.HealthFailed }) {
+	if slices.ContainsFunc(findings, func(f catalog.Diagnosis) bool { return f.Status == catalog.HealthFailed }) {
 		return exitError(exitFailed)
 	}
 	return nil
 }
 
-// printFindings draws no table, which would cut the advice to the terminal's width.
-func printFindings(a *app, findings []catalog.Finding) error {
+// printDiagnoses draws no table, which would cut the advice to the terminal's width.
+func printDiagnoses(a *app, findings []catalog.Diagnosis) error {
 	if a.format() != render.Table {
-		return list(a, findings, []string{"check", "status", "detail"}, func(f catalog.Finding) []string {
+		return list(a, findings, []string{"check", "status", "detail"}, func(f catalog.Diagnosis) []string {
 			return []string{f.Check, string(f.Status), f.Detail}
 		})
 	}

@@ -27,7 +27,7 @@ type DoctorOptions struct {
 
 // Doctor reads a workspace through, and makes one small call to each model that
 // is named. It mends nothing. What is wrong is a finding: the error is only the context's.
-func Doctor(ctx context.Context, options DoctorOptions) ([]catalog.Finding, error) {
+func Doctor(ctx context.Context, options DoctorOptions) ([]catalog.Diagnosis, error) {
 	if options.Settings == nil {
 		options.Settings = new(settings.Default())
 	}
@@ -49,11 +49,11 @@ func Doctor(ctx context.Context, options DoctorOptions) ([]catalog.Finding, erro
 
 type examination struct {
 	events   event.Sink
-	findings []catalog.Finding
+	findings []catalog.Diagnosis
 }
 
 func (e *examination) found(check string, status catalog.Health, format string, args ...any) {
-	e.findings = append(e.findings, catalog.Finding{Check: check, Status: status, Detail: fmt.Sprintf(format, args...)})
+	e.findings = append(e.findings, catalog.Diagnosis{Check: check, Status: status, Detail: fmt.Sprintf(format, args...)})
 }
 
 func (e *examination) unusable(err error) {
@@ -112,11 +112,12 @@ func (e *examination) data(inspection workspace.Inspection) {
 }
 
 func (e *examination) warehouse(ctx context.Context, w *Workspace, cat *catalog.Catalog) {
-	if _, err := w.SQL(ctx, SQLOptions{SQL: "SELECT 1", Events: e.events}); err != nil {
+	detail, err := w.checkServer(ctx, cat)
+	if err != nil {
 		e.found("warehouse", catalog.HealthFailed, "%v", err)
 		return
 	}
-	e.found("warehouse", catalog.HealthOK, "%s answers", cat.Server)
+	e.found("warehouse", catalog.HealthOK, "%s", detail)
 }
 
 func (e *examination) sources(cat *catalog.Catalog) {

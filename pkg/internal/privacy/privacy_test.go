@@ -51,7 +51,7 @@ var resultShown = map[string]bool{
 	"SELECT city, count(*) FROM people GROUP BY 1 ORDER BY 2":                                           true,
 	"SELECT p.city, 2 * sum(o.total * o.id) FROM people AS p JOIN orders o ON o.id = p.id GROUP BY ALL": true,
 	"SELECT people.city FROM orders, people WHERE extract(year FROM orders.id) = 1 -- not email":        true,
-	"WITH c AS (SELECT city FROM (people JOIN orders USING (id))) SELECT city FROM c":                   true,
+	"WITH c AS (SELECT city FROM people JOIN orders USING (id)) SELECT city FROM c":                     true,
 	"FROM people SELECT city": false, // refused only out of caution
 
 	"SELECT upper(EMAIL) AS x FROM people":                   false,

@@ -1,7 +1,7 @@
 package catalog
 
-// Finding is the outcome of one of the doctor's checks.
-type Finding struct {
+// Diagnosis is the outcome of one of the doctor's checks.
+type Diagnosis struct {
 	Check  string `json:"check"` // such as "workspace", "data" or "model"
 	Status Health `json:"status"`
 	Detail string `json:"detail"` // what was found, and how to mend it
