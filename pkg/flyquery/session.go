@@ -1,0 +1,39 @@
+package flyquery
+
+import (
+	"context"
+
+	"flyquery/pkg/internal/text"
+	"flyquery/pkg/settings"
+)
+
+// WithModel returns the same workspace with other settings for its models and
+// for who answers. The two share their files: closing either closes both.
+func (w *Workspace) WithModel(models settings.Models, asking settings.Asking) (*Workspace, error) {
+	changed := *w
+	changed.settings.Models, changed.settings.Asking = models, asking
+	if _, err := changed.agents(); err != nil {
+		return nil, err
+	}
+	return &changed, nil
+}
+
+// StoredValue is a value of a text column.
+type StoredValue struct{ Table, Column, Value string }
+
+// Values returns at most limit stored values that start with a prefix, whatever
+// their case and accents. It reads an index, never the data.
+func (w *Workspace) Values(ctx context.Context, prefix string, limit int) ([]StoredValue, error) {
+	c, err := w.space.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Fold drops a last space, which here says that the word is whole; the added letter keeps it.
+	key := text.Fold(prefix + "x")
+	matches, err := w.space.Values(c.Tables).Starting(ctx, key[:len(key)-1], limit)
+	found := make([]StoredValue, len(matches))
+	for i, m := range matches {
+		found[i] = StoredValue{m.Table, m.Column, m.Value}
+	}
+	return found, err
+}
