@@ -10,12 +10,13 @@ import (
 // WithModel returns the same workspace with other settings for its models and
 // for who answers. The two share their files: closing either closes both.
 func (w *Workspace) WithModel(models settings.Models, asking settings.Asking) (*Workspace, error) {
-	changed := *w
-	changed.settings.Models, changed.settings.Asking = models, asking
+	s := w.settings
+	s.Models, s.Asking = models, asking
+	changed := newWorkspace(w.space, s)
 	if _, err := changed.agents(); err != nil {
 		return nil, err
 	}
-	return &changed, nil
+	return changed, nil
 }
 
 // StoredValue is a value of a text column.

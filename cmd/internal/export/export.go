@@ -3,7 +3,6 @@ package export
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -51,9 +50,16 @@ type Written struct {
 	Path     string
 	Rows     int64
 	Warnings []catalog.Warning
+	// uncounted says that the engine wrote the rows, and there were more than Rows.
+	uncounted bool
 }
 
-func (w Written) String() string { return "wrote " + style.Count(w.Rows, "row") + " to " + w.Path }
+func (w Written) String() string {
+	if w.uncounted {
+		return "wrote every row to " + w.Path
+	}
+	return "wrote " + style.Count(w.Rows, "row") + " to " + w.Path
+}
 
 // Rows writes every row of an answer, in the format that the path's extension names.
 func Rows(ctx context.Context, w *flyquery.Workspace, answer *catalog.Answer, path string) (written Written, err error) {
@@ -62,7 +68,8 @@ func Rows(ctx context.Context, w *flyquery.Workspace, answer *catalog.Answer, pa
 		return written, err
 	}
 	if extension(path) == ".parquet" {
-		return written, errors.ErrUnsupported
+		written.Rows, written.uncounted = int64(len(answer.Rows)), answer.Truncated
+		return written, replace(path, func(draft *os.File) error { return w.WriteParquet(ctx, answer, draft.Name()) })
 	}
 	rows := func(each func(catalog.Row) error) error {
 		return w.Stream(ctx, answer, func(row catalog.Row) error {
