@@ -31,6 +31,11 @@ func (r Relation) String() string { return r.From() + " = " + r.To() }
 // Ends is equal for relations between the same two columns, in either direction.
 func (r Relation) Ends() [2]string { return [2]string{min(r.From(), r.To()), max(r.From(), r.To())} }
 
+// Joins reports whether one of the relation's ends is this column.
+func (r Relation) Joins(table, column string) bool {
+	return (r.FromTable == table && r.FromColumn == column) || (r.ToTable == table && r.ToColumn == column)
+}
+
 // Detected reports whether the relation rests on the detector's word alone.
 func (r Relation) Detected() bool {
 	return r.Kind == RelationHeuristic && r.Status == RelationProposed

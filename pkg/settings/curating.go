@@ -9,6 +9,7 @@ type Curating struct {
 	RenameSampleRows               int     `setting:"rename_sample_rows" workspace:"lower" help:"rows of two snapshots that are compared to find renames"`
 	MaxRenamePairs                 int     `setting:"max_rename_pairs" workspace:"lower" help:"the most pairs of a removed and an added column that are compared"`
 	DescribeBatch                  int     `setting:"describe_batch" workspace:"lower" help:"columns that a model describes in one call"`
+	DescribeParallel               int     `setting:"describe_parallel" workspace:"lower" help:"calls that describe columns at once"`
 	MaxContextMB                   int     `setting:"max_context_mb" workspace:"lower" help:"the largest context file"`
 }
 
@@ -20,6 +21,7 @@ func defaultCurating() Curating {
 		RenameSampleRows:               1000,
 		MaxRenamePairs:                 100_000,
 		DescribeBatch:                  20,
+		DescribeParallel:               4,
 		MaxContextMB:                   16,
 	}
 }

@@ -52,11 +52,25 @@ func users(cat *catalog.Catalog, table, column string) []string {
 func dependants(cat *catalog.Catalog, table, column string) []string {
 	labels := users(cat, table, column)
 	for _, r := range cat.Relations {
-		if r.From() == table+"."+column || r.To() == table+"."+column {
+		if r.Joins(table, column) {
 			labels = append(labels, relationLabel(r))
 		}
 	}
 	return labels
+}
+
+// DefinitionBroken is the code of a warning that a definition uses something that is gone.
+const DefinitionBroken = "definition_broken"
+
+// Orphans warns of each definition that uses a column that the changes took away.
+func Orphans(cat *catalog.Catalog, changes []catalog.SchemaChange) []catalog.Warning {
+	var warnings []catalog.Warning
+	for _, change := range changes {
+		if change.Change == catalog.ChangeRemoved || change.Change == catalog.ChangeRenamedCandidate {
+			warnings = append(warnings, orphaned(cat, change.Table, change.Column)...)
+		}
+	}
+	return warnings
 }
 
 func orphaned(cat *catalog.Catalog, table, column string) []catalog.Warning {
@@ -65,7 +79,7 @@ func orphaned(cat *catalog.Catalog, table, column string) []catalog.Warning {
 		return nil
 	}
 	return []catalog.Warning{{
-		Code:    "definition_broken",
+		Code:    DefinitionBroken,
 		Message: fmt.Sprintf("%s is gone, which breaks %s", strings.TrimSuffix(table+"."+column, "."), strings.Join(labels, ", ")),
 	}}
 }

@@ -12,7 +12,7 @@ func FindRelation(cat *catalog.Catalog, id int) (*catalog.Relation, error) {
 	return byID(cat.Relations, "relation", id, func(r catalog.Relation) int { return r.ID })
 }
 
-// NewRelation is a user's join from one table.column to another, not yet measured.
+// NewRelation is a user's join of two columns, each as table.column, towards the unique one. It is not yet measured.
 func NewRelation(cat *catalog.Catalog, from, to string) (catalog.Relation, error) {
 	fromTable, fromColumn, err := cat.FindColumn(from)
 	if err != nil {
@@ -24,6 +24,9 @@ func NewRelation(cat *catalog.Catalog, from, to string) (catalog.Relation, error
 	}
 	if fromColumn == toColumn {
 		return catalog.Relation{}, errors.New("a column cannot join itself; name the key that it refers to")
+	}
+	if fromColumn.Profile.Unique && !toColumn.Profile.Unique {
+		fromTable, fromColumn, toTable, toColumn = toTable, toColumn, fromTable, fromColumn
 	}
 	return catalog.Relation{
 		FromTable: fromTable.Name, FromColumn: fromColumn.Name, ToTable: toTable.Name, ToColumn: toColumn.Name,

@@ -51,7 +51,7 @@ func Confirm(cat *catalog.Catalog, id int, newColumn string) (catalog.Edit, erro
 		return edit, fmt.Errorf("change %d is a removal; name the column that %s became with --as COLUMN", id, change.Column)
 	}
 	edit.Changed = true
-	return edit, Pair(cat, catalog.SchemaChange{ID: id, Change: catalog.ChangeRenamed, NewColumn: newColumn, Confidence: 1, Rationale: "confirmed by a user"})
+	return edit, pair(cat, catalog.SchemaChange{ID: id, Change: catalog.ChangeRenamed, NewColumn: newColumn, Confidence: 1, Rationale: "confirmed by a user"})
 }
 
 func notARename(change catalog.SchemaChange) error {
@@ -59,9 +59,23 @@ func notARename(change catalog.SchemaChange) error {
 		change.ID, change.Change, change.Column, change.Table)
 }
 
-// Pair turns the removal or candidate that has verdict's ID into the rename or
+// Settle stores an agent's verdicts on removals and candidates, but for those that a user has decided meanwhile.
+func Settle(cat *catalog.Catalog, verdicts []catalog.SchemaChange) error {
+	for _, verdict := range verdicts {
+		change, err := FindChange(cat, verdict.ID)
+		if err == nil && change.Change != catalog.ChangeRenamed && change.Rejected == "" {
+			err = pair(cat, verdict)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pair turns the removal or candidate that has verdict's ID into the rename or
 // candidate that verdict describes. A candidate that claimed either column is dissolved.
-func Pair(cat *catalog.Catalog, verdict catalog.SchemaChange) error {
+func pair(cat *catalog.Catalog, verdict catalog.SchemaChange) error {
 	found, err := FindChange(cat, verdict.ID)
 	if err != nil {
 		return err

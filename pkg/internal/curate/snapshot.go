@@ -26,17 +26,10 @@ func Advance(cat *catalog.Catalog, next catalog.Table, changes []catalog.SchemaC
 		}
 		if change.Change == catalog.ChangeRenamed {
 			renames[change.Column] = change.NewColumn
-		}
-	}
-	var warnings []catalog.Warning
-	for i, change := range changes {
-		switch change.Change {
-		case catalog.ChangeRenamed:
 			changes[i].Followed = dependants(cat, current.Name, change.Column)
-		case catalog.ChangeRemoved, catalog.ChangeRenamedCandidate:
-			warnings = append(warnings, orphaned(cat, current.Name, change.Column)...)
 		}
 	}
+	warnings := Orphans(cat, changes)
 	follow(cat, current.Name, renames, everything)
 	cat.Changes = append(cat.Changes, changes...)
 	carryNotes(cat, current, &next, changes)

@@ -65,8 +65,11 @@ func SettleTerm(cat *catalog.Catalog, t *catalog.Term, table string) error {
 		t.Means, err = meaning(cat, t.Means, table)
 	}
 	if err == nil && t.Filter != "" {
+		if cat.Table(t.Means) != nil {
+			table = cmp.Or(table, t.Means)
+		}
 		// No metric can be part of a condition on rows, so a name that is both is the column.
-		t.Filter, err = expression.Qualify(strings.TrimSpace(t.Filter), &catalog.Catalog{Tables: cat.Tables}, cmp.Or(table, t.Means))
+		t.Filter, err = expression.Qualify(strings.TrimSpace(t.Filter), &catalog.Catalog{Tables: cat.Tables}, table)
 	}
 	if err == nil && t.Filter != "" {
 		_, err = condition(cat, *t)

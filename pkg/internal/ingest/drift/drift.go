@@ -13,8 +13,12 @@ import (
 	"flyquery/pkg/settings"
 )
 
-// unsettled is the confidence of a removal that the rows could not tell from a rename.
-const unsettled = 0.7
+const (
+	// unsettled is the confidence of a removal that the rows could not tell from a rename.
+	unsettled = 0.7
+	// contradicted is the confidence of a candidate whose names are alike but whose rows differ.
+	contradicted = 0.5
+)
 
 // Options govern a comparison.
 type Options struct {

@@ -79,7 +79,7 @@ func changedValues(old, next suspect, names likeness, counted string) verdict {
 	case names == equivalent && sameFamily(old.Kind, next.Kind) && alike(old.spread, next.spread):
 		return verdict{confidence: 0.8, rationale: "the names mean the same and the values are alike, though " + counted}
 	case names >= extended:
-		return verdict{confidence: 0.5, rationale: "the names are alike, but " + counted}
+		return verdict{confidence: contradicted, rationale: "the names are alike, but " + counted}
 	default:
 		return verdict{refuted: true}
 	}

@@ -69,7 +69,9 @@ func (d *detector) review(ctx context.Context, r catalog.Relation) error {
 		return err
 	}
 	d.reviewed[r.Ends()] = measured
+	renamed := func(c catalog.SchemaChange) bool { return r.Joins(c.Table, c.Column) }
 	switch {
+	case measured.Broken && slices.ContainsFunc(d.cat.PendingChanges(), renamed): // confirming the rename restores it
 	case r.Usable && measured.Broken:
 		d.warn("join_lost", fmt.Sprintf("the join %s no longer holds: %s", r, Finding(measured)))
 	case r.Detected():
@@ -111,6 +113,11 @@ func find(cat *catalog.Catalog, tableName, columnName string) *column {
 		return nil
 	}
 	return &column{Column: t.Column(columnName), table: &table{Table: t}}
+}
+
+// Refusal says why a broken relation cannot be approved.
+func Refusal(r catalog.Relation) error {
+	return fmt.Errorf("%s cannot be a join: %s. A join needs columns of one type, one of them unique and holding the other's values", r, Finding(r))
 }
 
 // Finding is the end of a relation's Reason: what the data last said of it.

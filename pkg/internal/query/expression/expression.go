@@ -44,6 +44,10 @@ func Parse(text string, cat *catalog.Catalog) (query.Expr, error) {
 // loaded later cannot change its meaning. A column that several tables have is
 // taken from the one named by table, which may be empty.
 func Qualify(text string, cat *catalog.Catalog, table string) (string, error) {
-	_, edits, err := (&resolver{cat: cat, preferred: cat.Table(table)}).read(text)
+	preferred, err := cat.FindTable(table)
+	if err != nil && table != "" {
+		return "", err
+	}
+	_, edits, err := (&resolver{cat: cat, preferred: preferred}).read(text)
 	return applyEdits(text, edits), err
 }
