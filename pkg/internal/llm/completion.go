@@ -3,7 +3,6 @@ package llm
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/openai/openai-go/v3"
 )
@@ -68,40 +67,4 @@ func (c *Client) explainCut(req Request, written int) error {
 		advice = "raise FLYQUERY_AGENT_MAX_OUTPUT_TOKENS, or " + windowAdvice
 	}
 	return fail(ErrBadReply, "the %s reply of %s was cut at %d tokens; %s", req.Agent, req.Model, cmp.Or(written, req.MaxTokens), advice)
-}
-
-const windowAdvice = "give the model a larger context window (OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp)"
-
-// checkPromptWhole catches Ollama, which cuts a prompt to its window and shows it only in the count of tokens read.
-func (c *Client) checkPromptWhole(ctx context.Context, req Request, shape schema, read int) error {
-	const smallestOddWindow = 2000 // below it, a low count is more likely a server that does not count
-	estimate := EstimateTokens(req.System + req.User)
-	tooFew := read < estimate/2
-	switch {
-	case req.Model.endpoint.hosted:
-		return nil
-	case tooFew && (read >= smallestOddWindow || usualWindow(read)):
-	case usualWindow(read) && read < 2*estimate && c.readsNoMore(ctx, req, shape, read):
-	default:
-		return nil
-	}
-	return fail(ErrPromptTooLong, "%s read only %d tokens of a longer %s prompt; %s, or lower FLYQUERY_SCHEMA_TOKENS", req.Model, read, req.Agent, windowAdvice)
-}
-
-// usualWindow allows for the token or two that a server keeps free.
-func usualWindow(tokens int) bool {
-	for window := tokens; window <= tokens+2; window++ {
-		if window == 256 || window == 512 || window > 0 && window%1024 == 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// readsNoMore tells a cut prompt from one that merely has a round length: padded, it counts the same.
-func (c *Client) readsNoMore(ctx context.Context, req Request, shape schema, read int) bool {
-	req.User += strings.Repeat(" .", 16)
-	req.MaxTokens = 1
-	padded, err := c.complete(ctx, req, c.quirksOf(req.Model).params(req, shape))
-	return err != nil || padded.Usage.Input <= read
 }

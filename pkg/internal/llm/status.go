@@ -95,7 +95,7 @@ func (e *statusError) explain(m Model) error {
 		return fail(ErrRefused, "%s redirects to %s, where neither key nor prompt is sent; if you trust that address, give it as --base-url", m.URL(), m.endpoint.quote(e.location))
 	case e.noCredit():
 		return fail(ErrRefused, "the account for %s has no credit (%s); add some, or name another --model", m, said)
-	case e.status == http.StatusUnauthorized || e.status == http.StatusForbidden || e.says("api key"):
+	case e.status == http.StatusUnauthorized || e.status == http.StatusForbidden || e.status == http.StatusBadRequest && e.says("api key"):
 		return fail(ErrRefused, "%s denied access (%s); %s", m, said, m.endpoint.keyAdvice())
 	case e.overflow():
 		return fail(ErrPromptTooLong, "the prompt is too long for %s%s (%s); %s", m, e.window(), said, overflowAdvice(m))

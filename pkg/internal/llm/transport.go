@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"time"
@@ -38,10 +39,11 @@ func (c *Client) post(ctx context.Context, m Model, events event.Sink, path stri
 	}}
 	var body []byte
 	err := sdk.Post(ctx, path, params, &body)
+	_, network := errors.AsType[*net.OpError](err) // a connection has a deadline of its own
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case errors.Is(err, context.DeadlineExceeded):
+	case errors.Is(err, context.DeadlineExceeded) && !network:
 		return fail(ErrDown, "%s did not reply within %s; FLYQUERY_MODEL_TIMEOUT raises the limit", m, c.settings.ModelTimeout)
 	case watch.last != nil:
 		return watch.last

@@ -2,35 +2,43 @@ package privacy
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/text"
 )
 
 const (
 	longestValue = 80 // characters; a longer cell is prose, and its start shows what kind
 	fewValues    = 3
+	mostCodes    = 10
 )
+
+var unprintable = regexp.MustCompile(`[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]`)
 
 // Quote delimits a cell as data. It stays on one line and inside its quotes, whatever it holds.
 func Quote(value string) string {
 	if runes := []rune(value); len(runes) > longestValue {
 		value = string(runes[:longestValue]) + "…"
 	}
-	escaped := strconv.Quote(value)
-	escaped = strings.ReplaceAll(escaped[1:len(escaped)-1], `\"`, `"`)
+	escaped := unprintable.ReplaceAllStringFunc(value, func(r string) string { return strings.Trim(strconv.Quote(r), `"`) })
 	// Chat templates mark a turn with <|...|>, and local servers read that mark in any text.
-	escaped = strings.ReplaceAll(escaped, "<|", `<\|`)
-	return "'" + strings.ReplaceAll(escaped, "'", "''") + "'"
+	return text.QuoteString(strings.ReplaceAll(escaped, "<|", `<\|`))
 }
 
 // Values describes what a column holds: all of its values, a few, or their range.
 // It is empty when a model may not see them.
 func (p *Policy) Values(c catalog.Column) string {
 	profile := p.Column(c).Profile
-	ranged := c.Kind.Numeric() || c.Kind.Temporal()
+	listable := profile.Complete && len(profile.Values) <= p.shownValues &&
+		!slices.ContainsFunc(profile.Values, func(value string) bool { return utf8.RuneCountInString(value) > longestValue })
+	// A few whole numbers that repeat are likely codes, of which a range says too little.
+	codes := c.Kind == catalog.KindInteger && listable && !profile.Unique && len(profile.Values) <= mostCodes
+	ranged := c.Kind.Numeric() && !codes || c.Kind.Temporal()
 	switch {
 	case c.Kind == catalog.KindBoolean || p.shownValues == 0:
 		return ""
@@ -38,7 +46,7 @@ func (p *Policy) Values(c catalog.Column) string {
 		return show(c.Kind, profile.Min) + " to " + show(c.Kind, profile.Max)
 	case len(profile.Values) == 0:
 		return ""
-	case profile.Complete && len(profile.Values) <= p.shownValues:
+	case listable:
 		return "one of " + showAll(c.Kind, profile.Values)
 	default:
 		return "such as " + showAll(c.Kind, profile.Values[:min(fewValues, p.shownValues, len(profile.Values))])

@@ -86,8 +86,6 @@ func (c *Context) Widen(ctx context.Context, missing []string) (*Context, bool, 
 	if err != nil || wider.columnCount() <= c.columnCount() {
 		return c, false, err
 	}
-	// Only the user's words may draw a stored value into a prompt.
-	wider.Spellings, wider.search.matches = c.Spellings, c.search.matches
 	return wider, true, nil
 }
 
