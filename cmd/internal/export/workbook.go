@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf16"
 
@@ -88,10 +90,10 @@ func (s *sheet) add(row catalog.Row) error {
 	}
 	cells := make([]any, len(row))
 	for i, v := range row {
-		if len(v.Text) > excelize.TotalCellChars && len(utf16.Encode([]rune(v.Text))) > excelize.TotalCellChars {
+		cells[i] = s.cell(v)
+		if text, _ := cells[i].(string); len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
 			return fmt.Errorf("row %d of %s is longer than the %s that a workbook's cell holds%s", s.rows-1, s.columns[i].Name, style.Count(excelize.TotalCellChars, "character"), elsewhere)
 		}
-		cells[i] = s.cell(v)
 	}
 	return s.SetRow("A"+strconv.Itoa(s.rows), cells)
 }
@@ -117,8 +119,11 @@ func (s *sheet) cell(v catalog.Value) any {
 			return excelize.Cell{StyleID: s.timestamp, Value: t}
 		}
 	}
-	return v.Text
+	return notInXML().ReplaceAllStringFunc(v.Text, style.Escape)
 }
+
+// notInXML finds the characters that the library would replace with U+FFFD.
+var notInXML = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f]`) })
 
 func fitsNumber(number string) bool {
 	whole, fraction, _ := strings.Cut(number, ".")
