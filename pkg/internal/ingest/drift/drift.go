@@ -29,6 +29,7 @@ type Options struct {
 
 type comparison struct {
 	old, next      catalog.Table
+	declared       bool   // the types are a warehouse's, and not inferred from values
 	kept           []pair // by name, or as stated
 	removed, added []*catalog.Column
 }
@@ -40,10 +41,10 @@ type pair struct {
 }
 
 // Compare lists the changes from old to next. The runner knows both by their
-// Storage; when it is nil, only their profiles are compared. A stated rename
-// of an unknown column fails with a *catalog.NotFoundError.
+// Storage; it is nil for a warehouse's tables, of which only the profiles are
+// compared. A stated rename of an unknown column fails with a *catalog.NotFoundError.
 func Compare(ctx context.Context, runner engine.Runner, old, next catalog.Table, options Options) ([]catalog.SchemaChange, error) {
-	c := &comparison{old: old, next: next, removed: pointers(old.Columns), added: pointers(next.Columns)}
+	c := &comparison{old: old, next: next, declared: runner == nil, removed: pointers(old.Columns), added: pointers(next.Columns)}
 	if err := c.keepStated(options.Renames); err != nil {
 		return nil, err
 	}
@@ -144,7 +145,7 @@ func (c *comparison) changes(judged []pair, sure float64) []catalog.SchemaChange
 		if p.old.Name != p.next.Name {
 			add(catalog.ChangeRenamed, p.old.Name, p.next.Name, p.confidence, p.rationale)
 		}
-		if Retyped(p.old, p.next) {
+		if retyped(p.old, p.next) || (c.declared && p.old.Type != p.next.Type) {
 			add(catalog.ChangeTypeChanged, p.next.Name, "", 1, fmt.Sprintf("was %s, is now %s", p.old.Type, p.next.Type))
 		}
 	}
@@ -161,7 +162,7 @@ func (c *comparison) changes(judged []pair, sure float64) []catalog.SchemaChange
 	return changes
 }
 
-// Retyped ignores a change of width alone, such as one more digit, which alters no query.
-func Retyped(old, next *catalog.Column) bool {
+// retyped ignores a change of width alone, such as one more digit in a file, which alters no query.
+func retyped(old, next *catalog.Column) bool {
 	return old.Kind != next.Kind || (old.Type != next.Type && !old.Kind.Numeric() && old.Kind != catalog.KindText)
 }

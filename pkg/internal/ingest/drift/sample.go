@@ -61,7 +61,7 @@ func describeKey(key []pair) string {
 
 // keys lists the ways to recognise a row: by a unique column, and by all that the snapshots share.
 func (c *comparison) keys() [][]pair {
-	shared := slices.DeleteFunc(slices.Clone(c.kept), func(p pair) bool { return Retyped(p.old, p.next) || p.next.Name == "source_file" })
+	shared := slices.DeleteFunc(slices.Clone(c.kept), func(p pair) bool { return retyped(p.old, p.next) || p.next.Name == "source_file" })
 	var keys [][]pair
 	if i := slices.IndexFunc(shared, func(p pair) bool { return p.old.Profile.Unique && p.next.Profile.Unique && p.old.Profile.Nulls == 0 }); i >= 0 {
 		keys = append(keys, shared[i:i+1])
