@@ -2,4 +2,4 @@ package cmd
 
 import "github.com/spf13/cobra"
 
-func loadingCommands(*app) []*cobra.Command { return nil }
+func loadingCommands(a *app) []*cobra.Command { return []*cobra.Command{newIngest(a)} }

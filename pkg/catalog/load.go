@@ -1,5 +1,14 @@
 package catalog
 
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
 // LoadOptions override what the reader would guess about a file. A table
 // remembers them for its next load.
 type LoadOptions struct {
@@ -19,6 +28,50 @@ type LoadOptions struct {
 	Nulls      []string          `json:"nulls,omitempty"       yaml:"nulls,omitempty"`       // values that mean missing, in any column
 	Types      map[string]string `json:"types,omitempty"       yaml:"types,omitempty"`       // by column: "text", "number", "date" or "boolean"
 	KeepSpaces bool              `json:"keep_spaces,omitempty" yaml:"keep_spaces,omitempty"` // text is neither trimmed nor normalised
+}
+
+// With returns the options, overridden by those that later sets.
+func (o LoadOptions) With(later LoadOptions) LoadOptions {
+	o.Delimiter, o.Quote = cmp.Or(later.Delimiter, o.Delimiter), cmp.Or(later.Quote, o.Quote)
+	o.Encoding, o.Ragged = cmp.Or(later.Encoding, o.Encoding), cmp.Or(later.Ragged, o.Ragged)
+	o.Sheet, o.Records = cmp.Or(later.Sheet, o.Sheet), cmp.Or(later.Records, o.Records)
+	o.HeaderRow, o.HeaderRows = cmp.Or(later.HeaderRow, o.HeaderRow), cmp.Or(later.HeaderRows, o.HeaderRows)
+	o.SkipFooter, o.KeepSpaces = cmp.Or(later.SkipFooter, o.SkipFooter), later.KeepSpaces || o.KeepSpaces
+	o.Decimal, o.DateOrder = cmp.Or(later.Decimal, o.Decimal), cmp.Or(later.DateOrder, o.DateOrder)
+	o.Nulls = slices.Compact(slices.Sorted(slices.Values(slices.Concat(o.Nulls, later.Nulls))))
+	if len(later.Types) > 0 {
+		types := maps.Collect(maps.All(o.Types))
+		maps.Copy(types, later.Types)
+		o.Types = types
+	}
+	return o
+}
+
+// Validate reports the first option that has no meaning.
+func (o LoadOptions) Validate() error {
+	var err error
+	oneOf := func(option, value string, choices ...string) {
+		if err == nil && value != "" && !slices.Contains(choices, value) {
+			err = fmt.Errorf("%s cannot be %q; choose from %s", option, value, strings.Join(choices, ", "))
+		}
+	}
+	if utf8.RuneCountInString(o.Delimiter) > 1 && o.Delimiter != `\t` || strings.ContainsAny(o.Delimiter, "\"\r\n\x00") {
+		oneOf("the delimiter", o.Delimiter, "tab", "space", "none", "or one character")
+	}
+	oneOf("the quoting", o.Quote, "double", "single", "backslash", "none")
+	oneOf("the treatment of ragged rows", o.Ragged, "pad", "skip")
+	oneOf("the decimal mark", o.Decimal, "point", "comma")
+	oneOf("the date order", o.DateOrder, "dmy", "mdy", "ymd")
+	for _, column := range slices.Sorted(maps.Keys(o.Types)) {
+		oneOf("the type of "+column, o.Types[column], "text", "number", "date", "boolean")
+	}
+	const most = 1_000_000
+	for _, lines := range []*int{&o.HeaderRow, o.HeaderRows, o.SkipFooter} {
+		if err == nil && lines != nil && (*lines < 0 || *lines > most) {
+			err = fmt.Errorf("a header's or footer's lines are counted from 0 to %d, and cannot be %d", most, *lines)
+		}
+	}
+	return err
 }
 
 // Conventions are what a table's data has shown about the way its source

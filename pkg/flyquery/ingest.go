@@ -1,0 +1,37 @@
+package flyquery
+
+import (
+	"context"
+	"io"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/event"
+	"flyquery/pkg/internal/ingest"
+)
+
+// IngestOptions say what to load, and how.
+type IngestOptions struct {
+	// Paths are files and folders. "-" stands for Stdin.
+	Paths []string
+	Stdin io.Reader
+	// Table makes one table of all the files. Otherwise each is named after its file.
+	Table string
+	// Append adds rows to a table. A file that was appended before replaces its own rows.
+	Append bool
+	// Strict fails on a doubt, a removed or retyped column, or a file with no rows.
+	Strict bool
+	// Renames map the stored name of a column to the one that the file now gives it.
+	Renames map[string]string
+	// Load overrides the reader's guesses, and whatever a table remembers.
+	Load catalog.LoadOptions
+	// Forget sets aside the options that a table remembers.
+	Forget bool
+	// Choices stand in for what the tables of these names remember.
+	Choices map[string]catalog.LoadOptions
+	Events  event.Sink
+}
+
+// Ingest loads files, and reports on each table that they made. When it fails, the workspace is as it was.
+func (w *Workspace) Ingest(ctx context.Context, options IngestOptions) ([]catalog.Ingested, error) {
+	return ingest.Run(ctx, w.space, w.settings, ingest.Request(options))
+}

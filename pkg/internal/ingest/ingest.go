@@ -1,0 +1,91 @@
+// Package ingest is the flow that turns files into the tables of a workspace.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/event"
+	"flyquery/pkg/internal/ingest/read"
+	"flyquery/pkg/internal/ingest/read/finding"
+	"flyquery/pkg/internal/values"
+	"flyquery/pkg/internal/workspace"
+	"flyquery/pkg/settings"
+)
+
+// Request says what to load. Its fields are documented by flyquery.IngestOptions.
+type Request struct {
+	Paths   []string
+	Stdin   io.Reader
+	Table   string
+	Append  bool
+	Strict  bool
+	Renames map[string]string
+	Load    catalog.LoadOptions
+	Forget  bool
+	Choices map[string]catalog.LoadOptions
+	Events  event.Sink
+}
+
+// flow is one ingest, while it holds the workspace's write lock.
+type flow struct {
+	Request
+	settings settings.Settings
+	load     *workspace.Load
+	reader   *read.Reader
+
+	targets []*target
+	indexed []values.Column
+}
+
+// target is a table that the ingest makes or renews.
+type target struct {
+	name     string
+	parts    []*read.Part
+	options  catalog.LoadOptions
+	previous *catalog.Table // nil for a new table
+
+	next      catalog.Table
+	sourceOf  []int // for each part, its place in next.Sources
+	unchanged bool
+	changes   []catalog.SchemaChange
+	findings  []finding.Finding
+}
+
+// Run loads every file or none.
+func Run(ctx context.Context, space *workspace.Workspace, s settings.Settings, request Request) (_ []catalog.Ingested, err error) {
+	if err := request.Load.Validate(); err != nil {
+		return nil, err
+	}
+	load, err := space.BeginLoad(ctx, request.Events)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, load.Close()) }()
+	f := &flow{Request: request, settings: s, load: load}
+	f.reader = &read.Reader{Engine: load.Writer, Scratch: load.Scratch, Limits: s.Loading, Events: request.Events}
+
+	for _, stage := range []func(context.Context) error{f.plan, f.read, f.profile, f.reconcile, f.judge} {
+		if err := stage(ctx); err != nil {
+			return nil, err
+		}
+	}
+	joins, err := f.relate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return f.publish(ctx, joins)
+}
+
+// changed lists the targets whose content is new.
+func (f *flow) changed() []*target {
+	var changed []*target
+	for _, t := range f.targets {
+		if !t.unchanged {
+			changed = append(changed, t)
+		}
+	}
+	return changed
+}

@@ -1,0 +1,234 @@
+package read
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"flyquery/pkg/catalog"
+)
+
+// StdinPath stands for standard input.
+const StdinPath = "-"
+
+// File is a source of tables, unpacked and surveyed.
+type File struct {
+	catalog.Source
+	Name string // as the user gave it
+
+	content string // the path of its unpacked bytes
+	survey
+}
+
+// survey is what one pass over a file's bytes shows.
+type survey struct {
+	size                 int64
+	feeds, returns, both int64  // line ends
+	quotes               bool   // it holds a double quote
+	foreign              []byte // the first block that is not UTF-8
+	start                []byte
+}
+
+// Open surveys a file, or standard input when the path is StdinPath.
+func (r *Reader) Open(ctx context.Context, path string, stdin io.Reader) (*File, error) {
+	f := &File{Name: path, content: path}
+	if path == StdinPath {
+		f.Name = "standard input"
+	}
+	if err := r.open(ctx, f, stdin); err != nil {
+		if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Path == path {
+			err = failure.Err
+		}
+		return nil, fmt.Errorf("cannot read %s: %w", f.Name, err)
+	}
+	return f, nil
+}
+
+func (r *Reader) open(ctx context.Context, f *File, stdin io.Reader) (err error) {
+	if err := r.settle(ctx, f, stdin); err != nil {
+		return err
+	}
+	digest := sha256.New()
+	if f.survey, err = surveyFile(ctx, f.content, digest); err != nil {
+		return err
+	}
+	f.Digest, f.Size = hex.EncodeToString(digest.Sum(nil)), f.size
+	if !bytes.HasPrefix(f.start, []byte("\x1f\x8b")) {
+		return nil
+	}
+	return r.rewrite(ctx, f, func(packed io.Reader) (io.Reader, error) {
+		unpacked, err := gzip.NewReader(packed)
+		return &boundedReader{Reader: unpacked, limit: r.unpackLimit(f.Size)}, err
+	})
+}
+
+// settle gives the file a path that can be read more than once, which a pipe cannot.
+func (r *Reader) settle(ctx context.Context, f *File, stdin io.Reader) (err error) {
+	stream := stdin
+	if f.content != StdinPath {
+		source, err := os.Open(f.content)
+		if err != nil {
+			return err
+		}
+		defer source.Close()
+		info, err := source.Stat()
+		if err != nil {
+			return err
+		}
+		if stream = source; info.Mode().IsRegular() {
+			f.Path, err = filepath.Abs(f.content)
+			f.content, f.Modified = f.Path, info.ModTime().UTC()
+			return err
+		}
+	}
+	if stream == nil {
+		return errors.New("nothing was piped in")
+	}
+	f.Path = StdinPath
+	f.content, err = r.spool(ctx, &boundedReader{Reader: stream, limit: int64(r.Limits.MaxUnpackedMB) << 20})
+	return err
+}
+
+// rewrite replaces the file's content by a converted copy.
+func (r *Reader) rewrite(ctx context.Context, f *File, convert func(io.Reader) (io.Reader, error)) error {
+	source, err := os.Open(f.content)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	converted, err := convert(source)
+	if err != nil {
+		return err
+	}
+	if f.content, err = r.spool(ctx, converted); err != nil {
+		return err
+	}
+	f.survey, err = surveyFile(ctx, f.content, io.Discard)
+	return err
+}
+
+// spool saves a stream in the scratch folder. It gives up on cancellation even while a pipe is silent.
+func (r *Reader) spool(ctx context.Context, stream io.Reader) (string, error) {
+	copied, err := os.CreateTemp(r.Scratch, "")
+	if err != nil {
+		return "", err
+	}
+	done := make(chan error, 1)
+	go func() {
+		_, err := io.Copy(copied, stream)
+		done <- err
+	}()
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	return copied.Name(), errors.Join(err, copied.Close())
+}
+
+// section copies a range of a file's bytes to the scratch folder.
+func (r *Reader) section(ctx context.Context, path string, start, end int64) (string, error) {
+	source, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer source.Close()
+	return r.spool(ctx, io.NewSectionReader(source, start, end-start))
+}
+
+// bytesAt reads up to n bytes of a file.
+func bytesAt(path string, start, n int64) (string, error) {
+	source, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer source.Close()
+	content, err := io.ReadAll(io.NewSectionReader(source, start, n))
+	return string(content), err
+}
+
+func surveyFile(ctx context.Context, path string, digest io.Writer) (survey, error) {
+	var s survey
+	source, err := os.Open(path)
+	if err != nil {
+		return s, err
+	}
+	defer source.Close()
+	scanner := blocks(io.TeeReader(source, digest))
+	for scanner.Scan() && ctx.Err() == nil {
+		block := scanner.Bytes()
+		if s.size == 0 {
+			s.start = slices.Clone(block[:min(len(block), 4096)])
+		}
+		s.size += int64(len(block))
+		s.feeds += int64(bytes.Count(block, []byte("\n")))
+		if returns := bytes.Count(block, []byte("\r")); returns > 0 {
+			s.returns += int64(returns)
+			s.both += int64(bytes.Count(block, []byte("\r\n")))
+		}
+		s.quotes = s.quotes || bytes.IndexByte(block, '"') >= 0
+		if s.foreign == nil && !utf8.Valid(block) {
+			s.foreign = slices.Clone(block)
+		}
+	}
+	return s, errors.Join(scanner.Err(), ctx.Err())
+}
+
+// blocks cuts a stream into large pieces, never within a character of UTF-8 or a Windows line end.
+func blocks(stream io.Reader) *bufio.Scanner {
+	const size = 64 << 10
+	scanner := bufio.NewScanner(stream)
+	scanner.Buffer(make([]byte, size), 2*size)
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		end := len(data)
+		if end == 0 || !atEOF && end < size {
+			return 0, nil, nil
+		}
+		if !atEOF {
+			for end--; end > len(data)-utf8.UTFMax && (!utf8.RuneStart(data[end]) || data[end] == '\n'); {
+				end--
+			}
+		}
+		return end, data[:end], nil
+	})
+	return scanner
+}
+
+// unpackLimit lets a small file unpack freely, and a large one only by a ratio that real data stays far below.
+func (r *Reader) unpackLimit(packed int64) int64 {
+	return min(int64(r.Limits.MaxUnpackedMB)<<20, max(64<<20, packed*int64(r.Limits.MaxUnpackRatio)))
+}
+
+func unpackError(limit int64) error {
+	return fmt.Errorf("it unpacks to more than %d MB; FLYQUERY_MAX_UNPACKED_MB and FLYQUERY_MAX_UNPACK_RATIO raise that limit", limit>>20)
+}
+
+type boundedReader struct {
+	io.Reader
+	read, limit int64
+}
+
+func (b *boundedReader) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	if b.read += int64(n); b.read > b.limit {
+		return n, unpackError(b.limit)
+	}
+	return n, err
+}
+
+// Extension is that of a file's format, in lower case, even when the file is packed.
+func Extension(path string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+}

@@ -1,0 +1,166 @@
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/internal/ingest/read/finding"
+	"flyquery/pkg/internal/text"
+)
+
+// dates gathers what the values of a column of dates show.
+type dates struct {
+	name  string
+	hints dateHints
+	asked bool // the user said that these are dates
+
+	formats   []string
+	proofs    map[string]string // a value that proves each order
+	either    string            // a value that could be in either order
+	plausible bool              // some year is of our era
+}
+
+// The formats of a spreadsheet's count of days, which strptime does not know.
+const (
+	serialDay  = "serial day"
+	serialTime = "serial time"
+)
+
+func newDates(name string, o Options, asked bool) *dates {
+	hints := dateHints{likely: asked || namedAsDate(name), yearFirst: o.DateOrder == yearFirst}
+	return &dates{name: name, hints: hints, asked: asked, proofs: map[string]string{}}
+}
+
+func (d *dates) observe(value string) bool {
+	if d.asked && isSerial(value) {
+		d.formats = add(d.formats, map[bool]string{false: serialDay, true: serialTime}[strings.Contains(value, ".")])
+		return true
+	}
+	s, ok := parseDate(value, d.hints)
+	if !ok {
+		return false
+	}
+	d.formats = add(d.formats, s.format)
+	d.plausible = d.plausible || s.year == 0 || s.year >= 1000 && s.year <= 2200
+	if s.order != "" {
+		d.proofs[s.order] = cmp.Or(d.proofs[s.order], value)
+	} else if strings.Contains(s.format, "%1") {
+		d.either = cmp.Or(d.either, value)
+	}
+	return true
+}
+
+// proves names the order of day and month, if the values allow only one.
+func (d *dates) proves() string {
+	switch {
+	case d == nil || len(d.proofs) != 1:
+		return ""
+	case d.proofs[dayFirst] != "":
+		return dayFirst
+	default:
+		return monthFirst
+	}
+}
+
+func (d *dates) has(directives ...string) bool {
+	return slices.ContainsFunc(directives, func(directive string) bool {
+		return slices.ContainsFunc(d.formats, func(f string) bool { return strings.Contains(f, directive) })
+	})
+}
+
+func (d *dates) reading(file locale) (Reading, bool) {
+	if !d.plausible && !d.asked {
+		return Reading{}, false
+	}
+	if len(d.proofs) > 1 {
+		return Reading{Findings: []finding.Finding{finding.Doubt("conflicting_dates",
+			"kept as text: %s has the day first, but %s has the month first; mend the file, or confirm text with --type %s=text",
+			finding.Quote(d.proofs[dayFirst]), finding.Quote(d.proofs[monthFirst]), d.name)}}, false
+	}
+	order, undecided, findings := d.chooseOrder(file)
+	r := Reading{Type: "DATE", Findings: append(findings, d.clockFindings()...)}
+	if d.has("%M", serialTime) {
+		r.Type = "TIMESTAMP"
+	}
+	r.convert = func(cell string) string {
+		values := make([]string, len(d.formats))
+		for i, format := range d.formats {
+			values[i] = convertDate(cell, format, order, undecided)
+		}
+		return "coalesce(" + strings.Join(values, ", ") + ")"
+	}
+	return r, true
+}
+
+var orderNames = map[string]string{dayFirst: "day first", monthFirst: "month first"}
+
+func (d *dates) chooseOrder(file locale) (order string, undecided bool, _ []finding.Finding) {
+	own, given := d.proves(), file.given.DateOrder
+	switch {
+	case own != "" && given != "" && own != given:
+		return own, false, []finding.Finding{finding.Doubt("contradicted_option",
+			"read with the %s despite --date-order %s, because of %s", orderNames[own], given, finding.Quote(d.proofs[own]))}
+	case own != "" || d.either == "":
+		return own, false, nil
+	case orderNames[file.dateOrder()] != "":
+		return file.dateOrder(), false, nil
+	}
+	order = monthFirst
+	if file.continental() || !strings.Contains(d.either, "/") {
+		order = dayFirst
+	}
+	return order, true, []finding.Finding{finding.Doubt("ambiguous_date",
+		"dates such as %s may have the day or the month first; read with the %s; --date-order dmy or --date-order mdy settles it",
+		finding.Quote(d.either), orderNames[order])}
+}
+
+func (d *dates) clockFindings() []finding.Finding {
+	var findings []finding.Finding
+	zoneless := func(f string) bool { return !strings.HasSuffix(f, "%z") && strings.TrimRight(f, "ZUTCG") == f }
+	switch {
+	case d.has("%z") && slices.ContainsFunc(d.formats, zoneless):
+		findings = append(findings, finding.Doubt("mixed_zones", "times with an offset were converted to UTC, and those without one were taken as UTC; --type %s=text keeps them as written", d.name))
+	case d.has("%z"):
+		findings = append(findings, finding.Note("converted_to_utc", "times with an offset were converted to UTC"))
+	}
+	if d.has("%y") {
+		findings = append(findings, finding.Note("two_digit_years", "years of two digits were read as 1969 to 2068; --type %s=text keeps them as written", d.name))
+	}
+	if d.has("%n") {
+		findings = append(findings, finding.Note("rounded_times", "times were cut to microseconds; --type %s=text keeps every digit", d.name))
+	}
+	return findings
+}
+
+// directivePatterns are stricter than strptime, which would read "24" as a year of the first century.
+var directivePatterns = strings.NewReplacer(
+	compactDate, `\d{8}`, "%Y", `\d{4}`, "%y", `\d\d`, "%m", `\d\d?`, "%d", `\d\d?`,
+	"%1", `(?:0?[1-9]|1[0-2])`, "%2", `(?:0?[1-9]|1[0-2])`,
+	"%b", `[A-Za-z]{3}`, "%B", `[A-Za-z]+`, "%a", `[A-Za-z]{3}`, "%A", `[A-Za-z]+`,
+	"%H", `\d\d?`, "%I", `\d\d?`, "%M", `\d\d`, "%S", `\d\d`, "%f", `\d{1,6}`, "%n", `\d{7,9}`,
+	"%p", `[AaPp][Mm]`, "%z", `[-+]\d\d(?::?\d\d)?`,
+)
+
+// convertDate is SQL for a cell in one format. While the order is undecided,
+// a value that would decide it does not fit.
+func convertDate(cell, format, order string, undecided bool) string {
+	if format == serialDay || format == serialTime {
+		pattern := map[string]string{serialDay: `[2-5]\d{4}`, serialTime: `[2-5]\d{4}\.\d+`}[format]
+		return guarded(cell, pattern, fmt.Sprintf("TIMESTAMP '1899-12-30' + to_seconds(round(TRY_CAST(%s AS DOUBLE) * 86400))", cell))
+	}
+	ordered := strings.NewReplacer("%1", "%m", "%2", "%d").Replace(format)
+	if order == dayFirst {
+		ordered = strings.NewReplacer("%1", "%d", "%2", "%m").Replace(format)
+	}
+	if !undecided {
+		format = ordered
+	}
+	value := fmt.Sprintf("try_strptime(%s, %s)", cell, text.QuoteString(ordered))
+	if strings.Contains(format, "%z") || strings.Contains(format, "%n") {
+		value = "make_timestamp(epoch_us(" + value + "))"
+	}
+	return guarded(cell, directivePatterns.Replace(regexp.QuoteMeta(format)), value)
+}

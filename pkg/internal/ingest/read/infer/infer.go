@@ -1,0 +1,151 @@
+// Package infer chooses the type of a column of text, and writes the SQL that converts it.
+//
+// It sees only some of the values, so the SQL that it writes accepts no more than
+// those values justify. The engine runs that SQL on every row; any value that
+// does not fit joins the evidence, and the choice is made again.
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ingest/read/finding"
+)
+
+// Stored is what a file's format says about a column's values.
+type Stored int
+
+// A delimited file says nothing.
+const (
+	Unsaid   Stored = iota
+	AsNumber        // written by a program, with a decimal point
+	AsString        // meant as text, though it may spell dates
+)
+
+// The types that a user can ask for.
+const (
+	Text    = "text"
+	Number  = "number"
+	Date    = "date"
+	Boolean = "boolean"
+)
+
+// Column is the evidence about one column.
+type Column struct {
+	Name   string
+	Stored Stored
+	Values []string // distinct
+	// Refused are those of Values that look right but that the engine cannot convert, such as 30 February.
+	Refused []string
+}
+
+// Options are what is known besides the values.
+type Options struct {
+	catalog.LoadOptions
+	Earlier catalog.Conventions // shown by the table's earlier loads
+	// Separator divides the fields of the file, if it is delimited. It hints at the writer's locale.
+	Separator string
+}
+
+// MisfitError says that a value is not of the type that the user asked for.
+type MisfitError struct {
+	Column, Type, Value string
+}
+
+func (e *MisfitError) Error() string {
+	return fmt.Sprintf("%s in column %s is not a %s; mend it, read it as missing with --null, or use --type %s=text",
+		finding.Quote(e.Value), e.Column, e.Type, e.Column)
+}
+
+// Guess reads each column, and reports the conventions that the values prove.
+// It fails only with a *MisfitError.
+func Guess(columns []Column, o Options) ([]Reading, catalog.Conventions, error) {
+	studies := make([]study, len(columns))
+	var marks, orders []string
+	for i, c := range columns {
+		s := examine(c, o)
+		if s.want != "" && s.want != Text && len(s.misfits) > 0 {
+			return nil, catalog.Conventions{}, &MisfitError{c.Name, s.want, s.misfits[0]}
+		}
+		studies[i] = s
+		marks, orders = append(marks, s.numbers.proves()), append(orders, s.dates.proves())
+	}
+	proven := catalog.Conventions{Decimal: unanimous(marks, o.Earlier.Decimal), DateOrder: unanimous(orders, o.Earlier.DateOrder)}
+	file := locale{given: catalog.Conventions{Decimal: o.Decimal, DateOrder: o.DateOrder}, proven: proven, separator: o.Separator}
+	readings := make([]Reading, len(columns))
+	for i, s := range studies {
+		readings[i] = s.reading(file)
+	}
+	return readings, proven, nil
+}
+
+// locale settles a column whose own values can be read in two ways.
+type locale struct {
+	given, proven catalog.Conventions
+	separator     string
+}
+
+func (l locale) decimal() string   { return cmp.Or(l.given.Decimal, l.proven.Decimal) }
+func (l locale) dateOrder() string { return cmp.Or(l.given.DateOrder, l.proven.DateOrder) }
+func (l locale) continental() bool { return l.separator == ";" || l.decimal() == comma }
+
+// unanimous returns what all who vote agree on, or nothing; with no votes, the fallback.
+func unanimous(votes []string, fallback string) string {
+	votes = slices.Compact(slices.DeleteFunc(votes, func(v string) bool { return v == "" }))
+	switch len(votes) {
+	case 0:
+		return fallback
+	case 1:
+		return votes[0]
+	default:
+		return ""
+	}
+}
+
+// IsValue reports whether a cell is a number or a date, as against a label.
+func IsValue(cell string) bool {
+	cell = strings.Trim(cell, spaces)
+	if _, ok := parseNumber(cell, false); ok {
+		return true
+	}
+	_, ok := parseDate(cell, dateHints{})
+	return ok
+}
+
+// IsMissing reports whether a cell is one of the usual ways to write that a number or date is absent.
+func IsMissing(cell string) bool {
+	return slices.Contains(missingMarkers, strings.ToLower(strings.Trim(cell, spaces)))
+}
+
+var missingMarkers = []string{
+	"", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "(null)", "none", "nil", `\n`, "(blank)",
+	"-", "--", "---", "–", "—", ".", "..", "...", "?", "$-", "$ -", "$ - ", "0000-00-00", "0000-00-00 00:00:00",
+	"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#nv", "#wert!",
+}
+
+// named reports whether a column's name holds one of the words.
+func named(column string, words ...string) bool {
+	return slices.ContainsFunc(strings.Split(column, "_"), func(word string) bool { return slices.Contains(words, word) })
+}
+
+func namedAsCode(column string) bool {
+	return named(column, "id", "code", "no", "nr", "number", "ref", "sku", "zip", "zipcode", "postal", "postcode", "postalcode",
+		"phone", "telephone", "tel", "mobile", "fax", "ip", "version", "firmware", "release")
+}
+
+func namedAsDate(column string) bool {
+	return named(column, "day", "dob", "dt", "on", "at", "born", "fecha", "data", "created", "updated", "due") ||
+		strings.Contains(column, "datum") || strings.HasPrefix(column, "date") ||
+		strings.Contains(column, "_date") || strings.HasSuffix(column, "date") && !named(column, "candidate", "mandate")
+}
+
+// add appends an item that the list lacks.
+func add[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}

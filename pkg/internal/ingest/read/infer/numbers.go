@@ -1,0 +1,181 @@
+package infer
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"flyquery/pkg/internal/ingest/read/finding"
+)
+
+// numbers gathers what the values of a column of numbers show.
+type numbers struct {
+	column Column
+	asked  bool // the user said that these are numbers
+
+	prefixes, suffixes, units []string
+	asPoint, asComma          extent
+	marked                    string // a value with a point or a comma
+	exponent, infinite        bool
+
+	count, plus, brackets int
+	code                  bool // some value is only ever an identifier
+	measured              bool // some value is only ever a measure
+	serials               int  // values that a spreadsheet would show as a date of our times
+}
+
+// extent is the room that the values need under one decimal mark.
+type extent struct {
+	ruledOutBy                string // a value that is no number under this mark
+	whole, scale, significant int    // the most digits
+	grouped, zeroLed, huge    bool
+	fractional                bool // some fraction is other than ".0"
+}
+
+func newNumbers(c Column, asked bool) *numbers { return &numbers{column: c, asked: asked} }
+
+func (s *numbers) observe(value string) bool {
+	if isInfinity(value) {
+		s.infinite = true
+		return true
+	}
+	n, ok := parseNumber(value, s.asked)
+	if !ok || n.asPoint == nil && s.asComma.ruledOutBy != "" || n.asComma == nil && s.asPoint.ruledOutBy != "" {
+		return false
+	}
+	s.count++
+	s.prefixes, s.suffixes, s.units = add(s.prefixes, n.prefix), add(s.suffixes, n.suffix), add(s.units, n.unit)
+	s.asPoint.include(n.asPoint, value)
+	s.asComma.include(n.asComma, value)
+	s.exponent = s.exponent || n.exponent != ""
+	marked := strings.ContainsAny(value[len(n.prefix):len(value)-len(n.suffix)], ".,")
+	if marked {
+		s.marked = cmp.Or(s.marked, value)
+	}
+	s.measured = s.measured || marked || n.unit != "" || strings.ContainsAny(n.exponent, "+-")
+	switch {
+	case n.prefix == "+" && !marked:
+		s.plus++
+		s.code = s.code || len(value) > 7 // a phone number
+	case n.prefix == "(":
+		s.brackets++
+	case isSerial(value):
+		s.serials++
+	}
+	return true
+}
+
+func (e *extent) include(d *digits, value string) {
+	if d == nil {
+		e.ruledOutBy = cmp.Or(e.ruledOutBy, value)
+		return
+	}
+	e.whole, e.scale = max(e.whole, len(d.whole)), max(e.scale, len(d.fraction))
+	e.significant = max(e.significant, len(strings.Trim(d.whole+d.fraction, "0")))
+	e.grouped = e.grouped || d.grouped
+	e.zeroLed = e.zeroLed || len(d.whole) > 1 && d.whole[0] == '0'
+	e.fractional = e.fractional || d.fraction != "" && d.fraction != "0"
+	if len(d.whole) > 18 && d.fraction == "" {
+		_, err := strconv.ParseInt(d.whole, 10, 64)
+		e.huge = e.huge || err != nil
+	}
+}
+
+// proves names the decimal mark, if the values allow only one.
+func (s *numbers) proves() string {
+	switch {
+	case s == nil || s.column.Stored != Unsaid || s.areLabels(s.asPoint) || s.areLabels(s.asComma) && s.asPoint.ruledOutBy != "":
+		return ""
+	default:
+		return s.onlyMark()
+	}
+}
+
+func (s *numbers) onlyMark() string {
+	switch {
+	case s.asPoint.ruledOutBy != "":
+		return comma
+	case s.asComma.ruledOutBy != "" || s.column.Stored == AsNumber:
+		return point
+	default:
+		return ""
+	}
+}
+
+// areLabels reports whether converting the values would lose what tells them apart, or treat codes as amounts.
+func (s *numbers) areLabels(e extent) bool {
+	if s.asked || s.column.Stored == AsNumber {
+		return e.huge && !s.asked
+	}
+	return s.count == 0 || e.zeroLed || e.huge || s.code ||
+		!s.measured && (s.exponent || s.plus == s.count || s.brackets == s.count) || // 14E02, +44, (1)
+		e.grouped && namedAsCode(s.column.Name) && !named(s.column.Name, "number", "no", "nr") ||
+		s.marked != "" && named(s.column.Name, "version", "firmware")
+}
+
+func (s *numbers) reading(file locale) (Reading, bool) {
+	mark, findings := s.chooseMark(file)
+	e := map[string]extent{point: s.asPoint, comma: s.asComma}[mark]
+	units := slices.DeleteFunc(slices.Clone(s.units), func(u string) bool { return u == "" })
+	name := s.column.Name
+	switch {
+	case s.areLabels(e):
+		return Reading{}, false
+	case s.column.Stored == AsString && !s.asked:
+		return Reading{Findings: s.quotedFindings()}, false
+	case !s.asked && (len(units) > 1 || slices.Contains(units, "%") && len(s.units) > 1):
+		return Reading{Findings: []finding.Finding{finding.Doubt("mixed_units",
+			"kept as text: the numbers are in different units (%s); --type %s=number drops the units, and --type %s=text confirms text", finding.List(s.units), name, name)}}, false
+	}
+	undecided := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Code == ambiguousNumber })
+	if len(units) > 0 && !s.asked {
+		findings = append(findings, finding.Note("unit_removed", "read as numbers, without the %s; --type %s=text keeps it", units[0], name))
+	}
+	if s.serials == s.count && namedAsDate(name) && !s.asked {
+		findings = append(findings, finding.Doubt("date_serials",
+			"the numbers look like a spreadsheet's date serials; --type %s=date reads them as dates, and --type %s=number confirms numbers", name, name))
+	}
+	format := s.format(mark, e, undecided)
+	return Reading{Type: format.sqlType, Findings: findings, convert: format.convert}, true
+}
+
+func (s *numbers) quotedFindings() []finding.Finding {
+	if namedAsCode(s.column.Name) {
+		return nil
+	}
+	return []finding.Finding{finding.Note("numbers_as_text", "kept as text, as the file stores these numbers as strings; --type %s=number converts them", s.column.Name)}
+}
+
+const ambiguousNumber = "ambiguous_number"
+
+func (s *numbers) chooseMark(file locale) (string, []finding.Finding) {
+	only := s.onlyMark()
+	switch {
+	case only != "" && file.given.Decimal != "" && only != file.given.Decimal && s.column.Stored == Unsaid:
+		return only, []finding.Finding{finding.Doubt("contradicted_option", "read with a decimal %s despite --decimal %s, because of %s",
+			only, file.given.Decimal, finding.Quote(cmp.Or(s.asPoint.ruledOutBy, s.asComma.ruledOutBy)))}
+	case only != "" || file.decimal() != "" || s.marked == "":
+		return cmp.Or(only, file.decimal(), point), nil
+	}
+	mark := point
+	if file.continental() && !strings.Contains(s.marked, ".") {
+		mark = comma
+	}
+	dotted := !s.asPoint.grouped
+	if dotted && file.separator != ";" && file.separator != "\t" || slices.Contains(s.units, "$") && !dotted && mark == point {
+		return mark, nil
+	}
+	return mark, []finding.Finding{finding.Doubt(ambiguousNumber,
+		"in %s the separator may mark thousands or decimals; read as %s, with a decimal %s; --decimal point or --decimal comma settles it",
+		finding.Quote(s.marked), s.shown(mark), mark)}
+}
+
+// shown is the ambiguous value as it was read.
+func (s *numbers) shown(mark string) string {
+	amounts := ParseAmount(s.marked)
+	if len(amounts) < 2 {
+		return s.marked
+	}
+	return strconv.FormatFloat(map[string]float64{point: amounts[0], comma: amounts[1]}[mark], 'f', -1, 64)
+}

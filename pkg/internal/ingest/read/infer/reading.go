@@ -1,0 +1,108 @@
+package infer
+
+import (
+	"fmt"
+	"strings"
+
+	"flyquery/pkg/internal/ingest/read/finding"
+	"flyquery/pkg/internal/text"
+)
+
+// spaces are trimmed from around a value.
+const spaces = " \t\r\n\u00a0\u3000"
+
+// Reading is one way to convert a column.
+type Reading struct {
+	Type     string // the engine's name for it
+	Empty    bool   // no value has been seen
+	Findings []finding.Finding
+
+	padded  bool     // some value has spaces around it
+	missing []string // the values that become NULL
+	// convert gives SQL for the converted cell, which is NULL when the cell does not fit.
+	convert func(cell string) string
+	total   bool // every cell fits
+}
+
+// Value is SQL for the converted cell. It raises an error on a cell that does not fit.
+func (r Reading) Value(cell string) string {
+	if r.total {
+		return r.convert(cell)
+	}
+	cell = r.trimmed(cell)
+	return fmt.Sprintf("coalesce(%s, CASE WHEN %s THEN NULL ELSE error('a value does not fit its column') END)::%s",
+		r.convert(cell), r.isMissing(cell), r.Type)
+}
+
+// Misfit is SQL that is true of a cell on which Value would raise an error.
+func (r Reading) Misfit(cell string) string {
+	if r.total {
+		return "false"
+	}
+	cell = r.trimmed(cell)
+	return fmt.Sprintf("(%s) IS NULL AND NOT (%s)", r.convert(cell), r.isMissing(cell))
+}
+
+func (r Reading) trimmed(cell string) string {
+	if r.padded {
+		return trim(cell)
+	}
+	return cell
+}
+
+func (r Reading) isMissing(cell string) string {
+	if len(r.missing) == 0 {
+		return cell + " IS NULL"
+	}
+	return fmt.Sprintf("%s IS NULL OR %s IN (%s)", cell, cell, stringList(r.missing))
+}
+
+func trim(cell string) string { return "trim(" + cell + ", " + text.QuoteString(spaces) + ")" }
+
+func stringList(values []string) string {
+	quoted := make([]string, len(values))
+	for i, value := range values {
+		quoted[i] = text.QuoteString(value)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// guarded is SQL for value where the whole cell matches the pattern, and NULL elsewhere.
+func guarded(cell, pattern, value string) string {
+	return fmt.Sprintf("CASE WHEN regexp_full_match(%s, %s) THEN %s END", cell, text.QuoteString(pattern), value)
+}
+
+func emptyReading() Reading {
+	return Reading{Type: "VARCHAR", Empty: true, convert: func(string) string { return "NULL" }}
+}
+
+func booleanReading() Reading {
+	return Reading{Type: "BOOLEAN", convert: func(cell string) string {
+		return guarded(cell, "(?i)true|false", "TRY_CAST("+cell+" AS BOOLEAN)")
+	}}
+}
+
+// flagReading is for a column that the user called boolean.
+func flagReading() Reading {
+	return Reading{Type: "BOOLEAN", convert: func(cell string) string {
+		return "TRY_CAST(" + cell + " AS BOOLEAN)"
+	}}
+}
+
+func clockReading() Reading {
+	return Reading{Type: "TIME", convert: func(cell string) string {
+		return guarded(cell, clockOnly.String(), "TRY_CAST("+cell+" AS TIME)")
+	}}
+}
+
+func textReading(nulls []string, keepSpaces bool, findings []finding.Finding) Reading {
+	return Reading{Type: "VARCHAR", Findings: findings, total: true, convert: func(cell string) string {
+		if !keepSpaces {
+			cell = "nfc_normalize(" + trim(cell) + ")"
+		}
+		if len(nulls) == 0 {
+			return cell
+		}
+		return fmt.Sprintf("CASE WHEN %s NOT IN (%s) THEN %s END", cell, stringList(nulls), cell)
+	}}
+}

@@ -1,0 +1,262 @@
+package read
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/ingest/read/finding"
+	"flyquery/pkg/internal/ingest/read/infer"
+	"flyquery/pkg/internal/text"
+)
+
+// SourceColumn says which file each row of a table came from.
+// A file's own column of that name makes way, and becomes OwnSourceColumn.
+const (
+	SourceColumn    = "source_file"
+	OwnSourceColumn = "source_file_2"
+)
+
+// Request asks for parts to be loaded as one table, with their columns matched by name.
+type Request struct {
+	Storage string
+	Parts   []*Part
+	Labels  []string // for each part, its rows' SourceColumn; nil for no such column
+	Options catalog.LoadOptions
+	Earlier *catalog.Table // the table's last snapshot, if it has one
+}
+
+// Loaded is a table in the engine. Its columns have no profile yet.
+type Loaded struct {
+	Columns     []catalog.Column
+	Conventions catalog.Conventions
+	Findings    []finding.Finding
+}
+
+// job is one request, while its types are being settled.
+type job struct {
+	*Reader
+	Request
+	columns  []Column
+	evidence []infer.Column // for each of columns
+	readings []infer.Reading
+	proven   catalog.Conventions
+}
+
+// Load creates the table.
+func (r *Reader) Load(ctx context.Context, request Request) (Loaded, error) {
+	j := &job{Reader: r, Request: request}
+	if err := j.gatherColumns(); err != nil {
+		return Loaded{}, fmt.Errorf("%s: %w", j.place(), err)
+	}
+	var columns []catalog.Column
+	for confirmed := false; !confirmed; {
+		err := j.create(ctx)
+		if err == nil {
+			columns, err = j.describe(ctx)
+		}
+		if err == nil {
+			confirmed, err = j.confirmTotals(ctx, columns)
+		}
+		if err != nil {
+			return Loaded{}, err
+		}
+	}
+	doubts, err := j.totalsWithin(ctx, columns)
+	return Loaded{Columns: columns, Conventions: j.proven, Findings: append(j.findings(), finding.At(j.place(), doubts...)...)}, err
+}
+
+// create loads on the strength of a sample. Only if some row belies the sample are all rows searched for more evidence.
+func (j *job) create(ctx context.Context) error {
+	j.readings = nil
+	failure := j.sample(ctx)
+	if isDataFault(failure) {
+		if failure = j.mend(ctx); failure == nil {
+			failure = j.sample(ctx)
+		}
+	}
+	if failure != nil {
+		return failure
+	}
+	if failure = j.convert(ctx); !isDataFault(failure) {
+		return failure
+	}
+	if err := j.mend(ctx); err != nil {
+		return err
+	}
+	for more := true; more; {
+		var err error
+		if more, err = j.seekMisfits(ctx); err != nil {
+			return err
+		}
+	}
+	if failure = j.convert(ctx); isDataFault(failure) {
+		return fmt.Errorf("%s: %w", j.place(), failure)
+	}
+	return failure
+}
+
+func isDataFault(err error) bool {
+	_, ok := errors.AsType[*engine.QueryError](err)
+	return ok
+}
+
+func (j *job) mend(ctx context.Context) error {
+	for _, p := range j.Parts {
+		findings, err := p.rows.mend(ctx, j.Reader)
+		if err != nil {
+			return fmt.Errorf("%s: %w", p.Place(), err)
+		}
+		p.findings = append(p.findings, findings...)
+	}
+	return nil
+}
+
+func (j *job) convert(ctx context.Context) error {
+	earlier := map[string]string{}
+	if j.Earlier != nil {
+		for _, c := range j.Earlier.Columns {
+			earlier[c.Name] = c.Type
+		}
+	}
+	values := joinEach(len(j.columns), func(i int) string {
+		c, value := j.columns[i], cellName(i)
+		if !c.typed {
+			value = j.readings[i].Value(value)
+		}
+		if was := earlier[c.Name]; was != "" && !c.typed && j.readings[i].Empty {
+			value += "::" + was
+		}
+		return value + " AS " + text.QuoteName(c.Name)
+	})
+	if j.Labels != nil {
+		values += ", " + SourceColumn
+	}
+	filter, err := j.watch()
+	if err != nil {
+		return err
+	}
+	return j.Engine.Exec(ctx, fmt.Sprintf("CREATE OR REPLACE TABLE %s AS SELECT %s FROM (%s) WHERE %s", j.Storage, values, j.union(), filter))
+}
+
+// describe lists the loaded columns, after dropping those with neither a header nor a value.
+func (j *job) describe(ctx context.Context) ([]catalog.Column, error) {
+	fields, err := j.Engine.Describe(ctx, "FROM "+j.Storage)
+	if err != nil {
+		return nil, err
+	}
+	var columns []catalog.Column
+	var drops []string
+	for i, f := range fields {
+		c := catalog.Column{Name: f.Name, Type: f.Type, Kind: f.Kind}
+		if i < len(j.columns) {
+			c.Header = j.columns[i].Header
+		}
+		if j.isPadding(i) && len(drops)+1 < len(j.columns) {
+			drops = append(drops, fmt.Sprintf("ALTER TABLE %s DROP COLUMN %s", j.Storage, text.QuoteName(f.Name)))
+		} else {
+			columns = append(columns, c)
+		}
+	}
+	if len(drops) > 0 {
+		err = j.Engine.Exec(ctx, drops...)
+	}
+	return columns, err
+}
+
+func (j *job) isPadding(i int) bool {
+	return i < len(j.columns) && j.columns[i].Header == "" && !j.columns[i].typed && j.readings[i].Empty
+}
+
+func (j *job) findings() []finding.Finding {
+	var findings []finding.Finding
+	var padding []string
+	for _, p := range j.Parts {
+		findings = append(findings, finding.At(p.Place(), p.findings...)...)
+	}
+	for i, c := range j.columns {
+		findings = append(findings, finding.At(j.place()+", column "+c.Name, j.readings[i].Findings...)...)
+		if j.isPadding(i) {
+			padding = append(padding, c.Name)
+		}
+	}
+	if len(padding) > 0 {
+		findings = append(findings, finding.At(j.place(), finding.Note("empty_columns", "left out %s with no header and no values", finding.Count(len(padding), "column")))...)
+	}
+	return findings
+}
+
+func (j *job) place() string {
+	if len(j.Parts) == 1 {
+		return j.Parts[0].Place()
+	}
+	return fmt.Sprintf("%s and %d more", j.Parts[0].Place(), len(j.Parts)-1)
+}
+
+// gatherColumns matches the parts' columns by name.
+func (j *job) gatherColumns() error {
+	position := map[string]int{}
+	for _, p := range j.Parts {
+		shared := 0
+		for i := range p.Columns {
+			if j.Labels != nil && p.Columns[i].Name == SourceColumn {
+				p.Columns[i].Name = OwnSourceColumn
+			}
+			c := p.Columns[i]
+			at, seen := position[c.Name]
+			if !seen {
+				position[c.Name], j.columns = len(j.columns), append(j.columns, c)
+				continue
+			}
+			shared++
+			if j.columns[at].typed = j.columns[at].typed && c.typed; j.columns[at].stored != c.stored {
+				j.columns[at].stored = infer.Unsaid
+			}
+		}
+		if p != j.Parts[0] && shared == 0 {
+			return fmt.Errorf("%s shares no column with %s, so they cannot be one table; load them without --table, or choose one with --sheet", p.Place(), j.Parts[0].Place())
+		}
+	}
+	for i, c := range j.columns {
+		j.columns[i].typed = c.typed && j.Options.Types[c.Name] == ""
+		j.evidence = append(j.evidence, infer.Column{Name: c.Name, Stored: c.stored})
+	}
+	for _, p := range j.Parts {
+		if len(p.Columns) < len(j.columns) {
+			own := p.Names()
+			lacking := slices.DeleteFunc(names(j.columns), func(name string) bool { return slices.Contains(own, name) })
+			p.findings = append(p.findings, finding.Doubt("columns_differ", "it lacks %s, which other files have; its rows are empty there", finding.List(lacking)))
+		}
+	}
+	return nil
+}
+
+// union is SQL for the rows of all parts, with a cell for each of the job's columns.
+func (j *job) union() string {
+	selects := make([]string, len(j.Parts))
+	for n, p := range j.Parts {
+		own := map[string]int{}
+		for i, c := range p.Columns {
+			own[c.Name] = i
+		}
+		cells := joinEach(len(j.columns), func(i int) string {
+			cell := "NULL"
+			if at, ok := own[j.columns[i].Name]; ok {
+				cell = "part." + cellName(at)
+			}
+			if !j.columns[i].typed {
+				cell += "::VARCHAR"
+			}
+			return cell + " AS " + cellName(i)
+		})
+		if j.Labels != nil {
+			cells += ", " + text.QuoteString(j.Labels[n]) + " AS " + SourceColumn
+		}
+		selects[n] = fmt.Sprintf("SELECT %s FROM (%s) AS part", cells, p.rows.query())
+	}
+	return strings.Join(selects, " UNION ALL ")
+}

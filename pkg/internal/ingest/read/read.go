@@ -1,0 +1,177 @@
+// Package read turns files into typed tables in the engine, and says what it
+// left out or doubts.
+//
+// Each format presents its rows as a Part: SQL whose columns are text, unless the
+// format has types of its own. Load then converts one or more parts in a single
+// statement, which checks every value against the type that a sample suggested.
+package read
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/event"
+	"flyquery/pkg/internal/engine/duckdb"
+	"flyquery/pkg/internal/ingest/read/finding"
+	"flyquery/pkg/internal/ingest/read/infer"
+	"flyquery/pkg/internal/text"
+	"flyquery/pkg/settings"
+)
+
+// Reader reads files into one engine.
+type Reader struct {
+	Engine  *duckdb.Writer
+	Scratch string // a folder for converted copies, which the caller removes
+	Limits  settings.Loading
+	Events  event.Sink
+
+	watchers int // how many progress functions the engine has been given
+}
+
+// Part is one table within a file.
+type Part struct {
+	File *File
+	// Section names the sheet or the list of records, when the file has several.
+	Section string
+	Columns []Column
+
+	rows     rows
+	findings []finding.Finding
+}
+
+// Column is a column of a part.
+type Column struct {
+	Name, Header string
+	stored       infer.Stored
+	typed        bool // it has a type already, and is not text to be converted
+}
+
+// rows are a part's data.
+type rows interface {
+	// query is SQL for the rows, with columns c0, c1 and so on. It may raise an error until mend has been called.
+	query() string
+	// mend examines the rows after a failure. It makes query pass over what it can, or says why the rows cannot be read.
+	mend(ctx context.Context, r *Reader) ([]finding.Finding, error)
+}
+
+// Place names the part in a message.
+func (p *Part) Place() string {
+	if p.Section == "" {
+		return p.File.Name
+	}
+	return p.File.Name + ", " + finding.Quote(p.Section)
+}
+
+// Names lists the part's columns.
+func (p *Part) Names() []string { return names(p.Columns) }
+
+func names(columns []Column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// Choices gives the options for a section of a file, or for the whole when section is empty.
+type Choices func(section string) catalog.LoadOptions
+
+// Extensions are those of the files that are loaded from a folder.
+var Extensions = append([]string{".csv", ".tsv", ".tab", ".psv", ".txt", ".xlsx", ".xlsm", ".parquet"}, jsonExtensions...)
+
+var (
+	jsonExtensions = []string{".json", ".jsonl", ".ndjson", ".geojson"}
+	jsonOpening    = regexp.MustCompile(`^\s*(?:\[\s*)?\{\s*"(?:[^"\\]|\\.)*"\s*:`)
+)
+
+// ErrEmpty says that a file holds no table at all.
+var ErrEmpty = errors.New("the file is empty")
+
+// Find returns the tables in a file. There is at least one.
+func (r *Reader) Find(ctx context.Context, f *File, choices Choices) ([]*Part, error) {
+	parts, err := r.parts(ctx, f, choices)
+	for _, p := range parts {
+		p.File = f
+		if len(p.Columns) > r.Limits.MaxColumns {
+			err = fmt.Errorf("it has %d columns, and the limit is %d; FLYQUERY_MAX_COLUMNS raises it", len(p.Columns), r.Limits.MaxColumns)
+		}
+		nameColumns(p.Columns)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Name, err)
+	}
+	return parts, nil
+}
+
+func (r *Reader) parts(ctx context.Context, f *File, choices Choices) ([]*Part, error) {
+	switch {
+	case f.size == 0:
+		return nil, ErrEmpty
+	case bytes.HasPrefix(f.start, []byte("PAR1")) && !isText(f.start):
+		return r.parquet(ctx, f)
+	case bytes.HasPrefix(f.start, []byte("\xd0\xcf\x11\xe0")):
+		return nil, errors.New("it is an old or password-protected workbook; save it as .xlsx, with no password")
+	}
+	findings, err := r.decode(ctx, f, choices("").Encoding)
+	if err != nil {
+		return nil, err
+	}
+	parts, err := r.textParts(ctx, f, choices)
+	if err != nil {
+		return nil, err
+	}
+	parts[0].findings = append(findings, parts[0].findings...)
+	return parts, nil
+}
+
+func (r *Reader) textParts(ctx context.Context, f *File, choices Choices) ([]*Part, error) {
+	start := bytes.TrimPrefix(f.start, []byte(byteOrderMark))
+	kind, _, _ := strings.Cut(http.DetectContentType(start), ";")
+	switch {
+	case !isText(start) || kind == "application/pdf":
+		return nil, errors.New("it is binary, and not CSV, TSV, JSON, XLSX or Parquet; if it is text, name its encoding with --encoding")
+	case kind == "text/html" || kind == "text/xml":
+		return nil, errors.New("it is HTML or XML, as a failed download often is; save the data as CSV, JSON or XLSX")
+	case slices.Contains(jsonExtensions, Extension(f.Name)) || jsonOpening.Match(start):
+		return r.json(ctx, f, choices(""))
+	}
+	if err := r.evenLineEnds(ctx, f); err != nil {
+		return nil, err
+	}
+	part, err := r.delimited(ctx, f, choices(""))
+	return []*Part{part}, err
+}
+
+// isText allows a few stray control characters, as exports leave them.
+func isText(start []byte) bool {
+	controls := 0
+	for _, b := range start {
+		if b < '\t' || b > '\r' && b < '\x1a' {
+			controls++
+		}
+	}
+	return controls*40 <= len(start) || controls == 1 && len(start) > 16
+}
+
+// literalPath quotes a path so that the engine does not read it as a pattern.
+func literalPath(path string) string {
+	return text.QuoteString(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path))
+}
+
+func cellName(i int) string { return fmt.Sprintf("c%d", i) }
+
+// joinEach writes SQL for each of n things, with commas between.
+func joinEach(n int, sql func(i int) string) string {
+	items := make([]string, n)
+	for i := range items {
+		items[i] = sql(i)
+	}
+	return strings.Join(items, ", ")
+}
