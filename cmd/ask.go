@@ -71,6 +71,8 @@ func runAsk(ctx context.Context, a *app, options askOptions, given bool) error {
 		return usagef("--output and --chart need a question; in the REPL, use /export")
 	case slices.Contains(a.files, "-"):
 		return usagef("standard input holds the data of --file -, so give the question as an argument")
+	case a.term.Interactive():
+		return runREPL(ctx, a, options)
 	}
 	return askEachLine(ctx, a, options)
 }

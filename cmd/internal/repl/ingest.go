@@ -1,0 +1,70 @@
+package repl
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"flyquery/cmd/internal/present"
+	"flyquery/pkg/event"
+	"flyquery/pkg/flyquery"
+)
+
+func (m *model) ingest(argument string) tea.Cmd {
+	options, err := m.ingestOptions(argument)
+	if err != nil {
+		return m.fail(err)
+	}
+	data := m.source
+	return m.start("loading", func(ctx context.Context, events event.Sink) (change, error) {
+		space, err := data.get(ctx, true, events)
+		if err != nil {
+			return nil, err
+		}
+		options.Events = events
+		loaded, err := space.Ingest(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		cat, err := space.Catalog(ctx)
+		questions := suggest(ctx, session{space: space})
+		return func(m *model) tea.Cmd {
+			m.thread = nil // or the next question would keep to the old data
+			m.print(present.Lines(present.Ingested(loaded, m.textWidth()), pendingNote(cat, m.textWidth())))
+			m.offer(questionChoices(questions)...)
+			return nil
+		}, err
+	})
+}
+
+// ingestOptions reads flags, and paths with patterns, as a shell would.
+func (m *model) ingestOptions(argument string) (flyquery.IngestOptions, error) {
+	if whole := onePath(argument); exists(whole) {
+		return flyquery.IngestOptions{Paths: []string{whole}}, nil
+	}
+	var words []string
+	for _, w := range splitWords(argument) {
+		words = append(words, w.text)
+	}
+	options, err := m.options.ParseIngest(words)
+	if err != nil {
+		return options, err
+	}
+	if len(options.Paths) == 0 || slices.Contains(options.Paths, "-") {
+		return options, errors.New("name a file or a folder to load")
+	}
+	var paths []string
+	for _, path := range options.Paths {
+		path = expandHome(path)
+		matches, _ := filepath.Glob(path) // what is no pattern is a name
+		if exists(path) || len(matches) == 0 {
+			matches = []string{path}
+		}
+		paths = append(paths, matches...)
+	}
+	options.Paths = paths
+	return options, nil
+}
