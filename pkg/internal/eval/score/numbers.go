@@ -30,23 +30,24 @@ func (m mention) states(want mention) bool {
 
 func (m mention) share() mention { return mention{value: m.value / 100, step: m.step / 100} }
 
-// agrees lets either side be the rounded one, but a whole number that is wanted is taken as exact.
+// agrees lets either side be the rounded one.
 func (m mention) agrees(want mention) bool {
-	coarser := m.step
-	if want.step != 1 {
-		coarser = max(coarser, want.step)
-	}
 	gap := math.Abs(m.value - want.value)
-	return near(m.value, want.value) || gap <= coarser/2*(1+relativeTolerance) && gap <= roughest*math.Abs(want.value)
+	return near(m.value, want.value) || gap <= max(m.step, want.step)/2*(1+relativeTolerance) && gap <= roughest*math.Abs(want.value)
 }
 
 // step is the worth of the last digit of a number in figures.
 func step(digits string) float64 {
-	if strings.ContainsAny(digits, "eE") {
-		return 0
-	}
 	_, places, _ := strings.Cut(digits, ".")
 	return math.Pow10(-len(places))
+}
+
+// fractionStep is step for a cell or a check, in which a whole number is taken as exact.
+func fractionStep(digits string) float64 {
+	if !strings.Contains(digits, ".") || strings.ContainsAny(digits, "eE") {
+		return 0
+	}
+	return step(digits)
 }
 
 var (

@@ -58,7 +58,7 @@ func NewView(summary string, rows []catalog.Row) View {
 	for _, row := range rows {
 		for _, value := range row {
 			if c := newCell(value); c.numeric {
-				v.numbers = append(v.numbers, mention{value: c.number})
+				v.numbers = append(v.numbers, mention{value: c.number, step: fractionStep(value.Text)})
 				v.passages = append(v.passages, " "+value.Text+" ")
 			} else {
 				v.read(c.text, false)
@@ -85,7 +85,7 @@ func (v View) Missed(checks []Check) []Check {
 func (v View) shows(value catalog.Value) bool {
 	c := newCell(value)
 	if c.numeric && c.text == "" {
-		return v.showsNumber(mention{value: c.number, step: step(value.Text)})
+		return v.showsNumber(mention{value: c.number, step: fractionStep(value.Text)})
 	}
 	if m, ok := soleFigure(c.text); ok {
 		return v.showsNumber(m)
