@@ -1,0 +1,97 @@
+package flyquery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"flyquery/pkg/event"
+	"flyquery/pkg/internal/ask"
+	"flyquery/pkg/internal/eval"
+	"flyquery/pkg/internal/eval/suite"
+	"flyquery/pkg/settings"
+)
+
+// bench is a suite that is ready to be asked.
+type bench struct {
+	name    string
+	tasks   []eval.Task
+	scratch []*Workspace // one for each folder of data
+}
+
+// openSuite reads a suite, loads any data that it brings, and runs its gold queries. It calls no model.
+func (w *Workspace) openSuite(ctx context.Context, path string, events event.Sink) (*bench, error) {
+	cases, err := w.readSuite(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	b := &bench{name: cmp.Or(path, "approved examples")}
+	for len(cases) > 0 {
+		n := 1
+		for n < len(cases) && cases[n].Dataset == cases[0].Dataset {
+			n++
+		}
+		if err := b.add(ctx, w, cases[:n], events); err != nil {
+			return nil, errors.Join(err, b.close())
+		}
+		cases = cases[n:]
+	}
+	return b, nil
+}
+
+func (w *Workspace) readSuite(ctx context.Context, path string) ([]suite.Case, error) {
+	if path != "" {
+		return suite.Read(path)
+	}
+	known, err := w.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return suite.FromExamples(known.Examples)
+}
+
+// add prepares cases that share a dataset.
+func (b *bench) add(ctx context.Context, w *Workspace, cases []suite.Case, events event.Sink) (err error) {
+	dataset, s := cases[0].Dataset, w.settings
+	s.Today = cmp.Or(s.Today, dataset.Today)
+	if dataset.Dir != "" {
+		if w, err = b.load(ctx, dataset.Dir, s, events); err != nil {
+			return err
+		}
+	}
+	subject := &eval.Subject{Settings: s, Flow: ask.New(w.space, s)}
+	if subject.Catalog, err = w.Catalog(ctx); err != nil {
+		return err
+	}
+	if len(subject.Catalog.Tables) == 0 {
+		return errors.New("the workspace has no tables to ask about; load some with `flyquery ingest`, or name a suite's folder that has data/")
+	}
+	if subject.Engine, err = w.space.Engine(subject.Catalog, events); err != nil {
+		return err
+	}
+	tasks, err := subject.Prepare(ctx, cases)
+	b.tasks = append(b.tasks, tasks...)
+	return err
+}
+
+// load names no model, so that loading is free and gives the same catalog every time.
+func (b *bench) load(ctx context.Context, dir string, s settings.Settings, events event.Sink) (*Workspace, error) {
+	s.Models = settings.Default().Models
+	scratch, err := Open(ctx, Options{Temporary: true, Settings: &s})
+	if err != nil {
+		return nil, err
+	}
+	b.scratch = append(b.scratch, scratch)
+	if _, err := scratch.Ingest(ctx, IngestOptions{Paths: []string{dir}, Events: events}); err != nil {
+		return nil, fmt.Errorf("loading the suite's data: %w", err)
+	}
+	return scratch, nil
+}
+
+func (b *bench) close() (err error) {
+	for _, scratch := range b.scratch {
+		err = errors.Join(err, scratch.Close())
+	}
+	return err
+}
