@@ -31,7 +31,13 @@ type IngestOptions struct {
 	Events  event.Sink
 }
 
-// Ingest loads files, and reports on each table that they made. When it fails, the workspace is as it was.
+// Ingest loads files, and reports on each table that they made. When a file
+// cannot be loaded, the workspace is as it was. If a model is named, it then
+// describes the new columns, except in a temporary workspace.
 func (w *Workspace) Ingest(ctx context.Context, options IngestOptions) ([]catalog.Ingested, error) {
-	return ingest.Run(ctx, w.space, w.settings, ingest.Request(options))
+	results, err := ingest.Run(ctx, w.space, w.settings, ingest.Request(options))
+	if err != nil || w.space.Temporary() {
+		return results, err
+	}
+	return results, w.enrich(ctx, results, options.Events)
 }

@@ -112,7 +112,11 @@ func (r *Reader) rewrite(ctx context.Context, f *File, convert func(io.Reader) (
 	if err != nil {
 		return err
 	}
-	if f.content, err = r.spool(ctx, converted); err != nil {
+	return r.replace(ctx, f, converted)
+}
+
+func (r *Reader) replace(ctx context.Context, f *File, content io.Reader) (err error) {
+	if f.content, err = r.spool(ctx, content); err != nil {
 		return err
 	}
 	f.survey, err = surveyFile(ctx, f.content, io.Discard)

@@ -97,17 +97,20 @@ var ErrEmpty = errors.New("the file is empty")
 // Find returns the tables in a file. There is at least one.
 func (r *Reader) Find(ctx context.Context, f *File, choices Choices) ([]*Part, error) {
 	parts, err := r.parts(ctx, f, choices)
-	for _, p := range parts {
-		p.File = f
-		if len(p.Columns) > r.Limits.MaxColumns {
-			err = fmt.Errorf("it has %d columns, and the limit is %d; FLYQUERY_MAX_COLUMNS raises it", len(p.Columns), r.Limits.MaxColumns)
-		}
-		nameColumns(p.Columns)
-	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
+	for _, p := range parts {
+		if p.File = f; len(p.Columns) > r.Limits.MaxColumns {
+			return nil, fmt.Errorf("%s: %w", p.Place(), r.columnsError(len(p.Columns)))
+		}
+		nameColumns(p.Columns)
+	}
 	return parts, nil
+}
+
+func (r *Reader) columnsError(columns int) error {
+	return fmt.Errorf("it has %d columns, and the limit is %d; FLYQUERY_MAX_COLUMNS raises it", columns, r.Limits.MaxColumns)
 }
 
 func (r *Reader) parts(ctx context.Context, f *File, choices Choices) ([]*Part, error) {
@@ -116,6 +119,8 @@ func (r *Reader) parts(ctx context.Context, f *File, choices Choices) ([]*Part, 
 		return nil, ErrEmpty
 	case bytes.HasPrefix(f.start, []byte("PAR1")) && !isText(f.start):
 		return r.parquet(ctx, f)
+	case bytes.HasPrefix(f.start, []byte("PK\x03\x04")):
+		return r.workbook(ctx, f, choices)
 	case bytes.HasPrefix(f.start, []byte("\xd0\xcf\x11\xe0")):
 		return nil, errors.New("it is an old or password-protected workbook; save it as .xlsx, with no password")
 	}
