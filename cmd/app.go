@@ -10,6 +10,7 @@ import (
 
 	"flyquery/cmd/internal/config"
 	"flyquery/cmd/internal/term"
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/flyquery"
 	"flyquery/pkg/settings"
 )
@@ -68,8 +69,8 @@ func nearestWorkspace() string {
 
 // fileFlags lets a command work on files, in place of a workspace.
 func (a *app) fileFlags(c *cobra.Command) {
-	c.PersistentFlags().StringArrayVarP(&a.files, "file", "f", nil, "use this file or folder, or - for standard input, and keep no workspace; repeatable (`path`)")
-	c.PersistentFlags().StringVar(&a.contextFile, "context", "", "with --file, a `file` that \"context export\" wrote")
+	c.Flags().StringArrayVarP(&a.files, "file", "f", nil, "use this `path` and keep no workspace: a file, a folder, or - for standard input; repeatable")
+	c.Flags().StringVar(&a.contextFile, "context", "", "with --file, a `file` that \"context export\" wrote")
 }
 
 // open returns the workspace, or a temporary one that holds the files of --file.
@@ -82,6 +83,14 @@ func (a *app) open(ctx context.Context) (*flyquery.Workspace, error) {
 		return nil, err
 	}
 	return w, a.loadFiles(ctx, w)
+}
+
+func (a *app) catalog(ctx context.Context) (*catalog.Catalog, error) {
+	w, err := a.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return w.Catalog(ctx)
 }
 
 // create is open for a command that may make the workspace.

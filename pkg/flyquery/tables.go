@@ -34,7 +34,7 @@ type RestoreOptions struct {
 
 // Restore makes an older snapshot's rows current again, as the table's next snapshot.
 func (w *Workspace) Restore(ctx context.Context, options RestoreOptions) (catalog.Edit, error) {
-	return w.editRows(ctx, options.Events, func(c *catalog.Catalog) (catalog.Edit, error) {
+	edit, err := w.editRows(ctx, options.Events, func(c *catalog.Catalog) (catalog.Edit, error) {
 		kept, err := w.Snapshots(ctx, options.Table)
 		if err != nil {
 			return catalog.Edit{}, err
@@ -54,6 +54,12 @@ func (w *Workspace) Restore(ctx context.Context, options RestoreOptions) (catalo
 		}
 		return edit, nil
 	})
+	if err != nil || !edit.Changed {
+		return edit, err
+	}
+	warnings, err := w.redetect(ctx, options.Events, edit.Name)
+	edit.Warnings = append(edit.Warnings, warnings...)
+	return edit, err
 }
 
 // DropOptions name a table.
