@@ -79,7 +79,8 @@ func (e *Engine) reported(r *driver.ErrTrino) error {
 	switch {
 	case r.ErrorName == "USER_CANCELED" || r.ErrorName == "ADMINISTRATIVELY_KILLED":
 		return e.serverError("cancelled the query ("+message+")", "ask its administrator why")
-	case r.ErrorType == "USER_ERROR" || r.ErrorType == "INSUFFICIENT_RESOURCES":
+	// The generic error is what the server says of SQL that it does not implement.
+	case r.ErrorType == "USER_ERROR" || r.ErrorType == "INSUFFICIENT_RESOURCES" || r.ErrorName == "GENERIC_INTERNAL_ERROR":
 		return &complaint{r.ErrorName, message, r.ErrorLocation.LineNumber, r.ErrorLocation.ColumnNumber}
 	default:
 		return e.serverError("failed ("+r.ErrorName+": "+message+")", "try again, or ask its administrator")

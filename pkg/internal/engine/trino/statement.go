@@ -97,27 +97,26 @@ func (s statement) dottedNames() [][]token {
 	return names
 }
 
-// sources lists the names that FROM clauses seem to read, less those that WITH
-// defines. It serves reports and messages; the firewall does not rest on it.
+// sources lists the names that FROM clauses seem to read, even those that WITH
+// defines. It says which of the permitted tables are read, and permits none.
 func (s statement) sources() []string {
-	var read, defined []string
+	var read []string
 	inFrom := []bool{false} // for each open parenthesis
 	for i, t := range s.tokens {
-		depth := len(inFrom) - 1
+		depth, before := len(inFrom)-1, s.at(i-1)
+		tablePlace := before.is("from", "join", "table") || inFrom[depth] && before.is(",", "(")
 		switch {
 		case t.is("("):
-			inFrom = append(inFrom, false)
+			inFrom = append(inFrom, tablePlace)
 		case t.is(")"):
 			inFrom = inFrom[:depth]
-		case t.is("from", "select", "where", "group", "having", "order"):
+		case t.is("from", "select", "values", "where", "group", "having", "order"):
 			inFrom[depth] = t.is("from")
-		case t.isName() && s.at(i+1).is("as") && s.at(i+2).is("("):
-			defined = append(defined, t.text)
-		case s.at(i-1).is("from", "join", "table") || inFrom[depth] && s.at(i-1).is(","):
+		case tablePlace:
 			read = append(read, s.lastPart(i).text)
 		}
 	}
-	return slices.DeleteFunc(read, func(name string) bool { return slices.Contains(defined, name) })
+	return read
 }
 
 func (s statement) lastPart(i int) token {
