@@ -60,7 +60,8 @@ func (w *Workspace) Connect(ctx context.Context, options ConnectOptions) (*Conne
 		message := "later commands will not send your secret, since the server could not be recorded as yours: " + err.Error()
 		report.Warnings = append(report.Warnings, catalog.Warning{Code: "server_not_recorded", Message: message})
 	}
-	return &Connected{server.Address().String(), report.Tables, report.Removed, report.Warnings}, nil
+	connected := &Connected{server.Address().String(), report.Tables, report.Removed, report.Warnings}
+	return connected, w.enrich(ctx, connected.Tables, options.Events)
 }
 
 // CheckURL reports what is wrong with a URL for Connect, without using it.

@@ -94,7 +94,7 @@ func (w *Workspace) DiscoverRelations(ctx context.Context, options DiscoverOptio
 
 func (w *Workspace) relating(cat *catalog.Catalog, changed []string) relate.Options {
 	if cat.Server != "" {
-		return relate.Options{Changed: changed, SampleRows: w.settings.TrinoSampleRows}
+		return relate.Options{Changed: changed, SampleRows: w.settings.TrinoSampleRows, KeyRows: w.settings.TrinoKeyRows}
 	}
 	return relate.Options{Changed: changed}
 }

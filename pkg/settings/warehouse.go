@@ -11,6 +11,7 @@ type Warehouse struct {
 	TrinoAttempts       int           `setting:"trino_attempts" workspace:"lower" help:"how often a request is sent to a Trino server that is unreachable or busy"`
 	TrinoSampleRows     int           `setting:"trino_sample_rows" workspace:"lower" help:"rows that connect reads from each table to profile it"`
 	TrinoSampleMB       int           `setting:"trino_sample_mb" workspace:"lower" help:"size at which the sample of a table ends early"`
+	TrinoKeyRows        int           `setting:"trino_key_rows" workspace:"lower" help:"rows that are read of a key to test a join"`
 	TrinoParallel       int           `setting:"trino_parallel" workspace:"lower" help:"tables that connect profiles at once"`
 	TrinoMaxTables      int           `setting:"trino_max_tables" workspace:"lower" help:"the most tables that connect takes from a schema"`
 }
@@ -21,6 +22,7 @@ func defaultWarehouse() Warehouse {
 		TrinoAttempts:       6,
 		TrinoSampleRows:     10_000,
 		TrinoSampleMB:       64,
+		TrinoKeyRows:        100_000,
 		TrinoParallel:       4,
 		TrinoMaxTables:      1000,
 	}

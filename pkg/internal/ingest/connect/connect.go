@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
@@ -98,10 +97,10 @@ func (f Flow) publish(ctx context.Context, u update) (report Report, err error) 
 	if err != nil {
 		return Report{}, err
 	}
-	for _, result := range report.Tables {
-		// The stored changes have their ids, and are the last of their table's.
-		stored := slices.DeleteFunc(slices.Clone(published.Changes), func(c catalog.SchemaChange) bool { return c.Table != result.Table })
-		copy(result.Changes, stored[len(stored)-len(result.Changes):])
+	for i, result := range report.Tables {
+		if len(result.Changes) > 0 {
+			report.Tables[i].Changes = published.ChangesOf(result.Table) // with their ids
+		}
 	}
 	return report, nil
 }

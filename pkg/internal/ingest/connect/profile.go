@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ingest/profile"
 	"flyquery/pkg/internal/values"
 	"flyquery/pkg/settings"
 )
 
 // fewValues is how many a profile shows of a column whose values it cannot list.
-const fewValues = 5
+const fewValues = 8
 
 // tally counts the values of one column of a sample.
 type tally struct {
@@ -39,26 +40,34 @@ func (s survey) tally(column int) tally {
 func (s survey) profile(p *profiled, limits settings.Loading) {
 	p.Rows = s.rows
 	for i := range p.Columns {
-		c, seen := &p.Columns[i], s.tally(i)
-		present := len(s.sample) - seen.nulls
-		c.Profile = catalog.Profile{Nulls: int64(seen.nulls), Distinct: int64(len(seen.distinct)), Unique: present > 0 && present == len(seen.distinct)}
-		allSeen := s.whole
-		if s.whole {
-			c.Profile.Min, c.Profile.Max = extremes(c.Kind, seen.distinct)
-		} else {
-			allSeen = s.extrapolate(c)
-		}
-		short := slices.DeleteFunc(slices.Clone(seen.distinct), func(v string) bool { return len(v) > limits.IndexedValueLen })
-		allSeen = allSeen && len(short) == len(seen.distinct)
-		c.Profile.Complete = allSeen && len(short) <= limits.ListedValues
-		if c.Profile.Values = short; len(short) > limits.ListedValues {
-			c.Profile.Values = short[:min(fewValues, len(short))]
-		}
+		c := &p.Columns[i]
+		kept := s.profileColumn(c, s.tally(i), limits)
 		if c.Kind == catalog.KindText {
-			c.Profile.Indexed = allSeen && len(short) <= limits.IndexedValues
-			p.indexed = append(p.indexed, values.Column{Storage: p.Storage, Name: c.Name, Values: short[:min(len(short), limits.IndexedValues)]})
+			p.indexed = append(p.indexed, values.Column{Storage: p.Storage, Name: c.Name, Values: kept[:min(len(kept), limits.IndexedValues)]})
 		}
 	}
+}
+
+// profileColumn returns the values that are short enough to keep.
+func (s survey) profileColumn(c *catalog.Column, seen tally, limits settings.Loading) (kept []string) {
+	kept = slices.DeleteFunc(slices.Clone(seen.distinct), func(v string) bool { return len(v) > limits.IndexedValueLen })
+	present := len(s.sample) - seen.nulls
+	p := &c.Profile
+	p.Nulls, p.Distinct = int64(seen.nulls), int64(len(seen.distinct))
+	p.Unique, p.Personal = present > 0 && present == len(seen.distinct), profile.LooksPersonal(c.Name, seen.distinct)
+	allSeen := s.whole
+	if s.whole {
+		p.Min, p.Max = extremes(c.Kind, kept)
+	} else {
+		allSeen = s.extrapolate(c)
+	}
+	allKept := allSeen && len(kept) == len(seen.distinct)
+	p.Complete = allKept && len(kept) <= limits.ListedValues
+	p.Indexed = allKept && c.Kind == catalog.KindText && len(kept) <= limits.IndexedValues
+	if p.Values = kept; len(kept) > limits.ListedValues {
+		p.Values = kept[:min(fewValues, len(kept))]
+	}
+	return kept
 }
 
 // extrapolate turns the profile of a sample into an estimate for the table,

@@ -3,6 +3,7 @@ package connect
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"flyquery/pkg/catalog"
@@ -53,7 +54,22 @@ func (u update) apply(ctx context.Context, c *catalog.Catalog) (Report, error) {
 		report.Tables = append(report.Tables, result)
 	}
 	u.joins.Apply(c)
+	report.Warnings = append(report.Warnings, u.unsized()...)
 	return report, nil
+}
+
+func (u update) unsized() []catalog.Warning {
+	var names []string
+	for _, t := range u.tables {
+		if t.RowsAtLeast {
+			names = append(names, t.Name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	message := "the server does not know the size of " + strings.Join(names, ", ") + ", so the rows shown are those of a sample; --count counts them"
+	return []catalog.Warning{{Code: "rows_unknown", Message: message}}
 }
 
 // advance gives a table a new snapshot when its columns changed. Otherwise only

@@ -74,10 +74,8 @@ func (f Flow) survey(ctx context.Context, p *profiled) (survey, error) {
 	if err != nil {
 		return s, err
 	}
-	if math.IsNaN(rows) {
-		p.warn("rows_unknown", "the server does not know the size of %s, so its row count is only that of the sample; --count counts them", p.Name)
-	} else {
-		s.rows = max(s.rows, int64(math.Round(rows)))
+	if p.RowsAtLeast = math.IsNaN(rows) || rows < float64(s.rows); !p.RowsAtLeast {
+		s.rows = int64(math.Round(rows))
 	}
 	return s, nil
 }

@@ -12,10 +12,6 @@ import (
 	"flyquery/pkg/internal/text"
 )
 
-// keysPerSample is how many more rows are read of a key than of the column
-// that refers to it: two samples of one size would seldom meet.
-const keysPerSample = 200
-
 // Comparable reports whether two columns can be joined with no conversion that might fail.
 func Comparable(a, b *catalog.Column) bool {
 	return (a.Kind.Numeric() && b.Kind.Numeric()) || (a.Kind == b.Kind && (a.Kind != catalog.KindOther || a.Type == b.Type))
@@ -34,6 +30,8 @@ func (f fit) describe(key *column) string {
 	switch {
 	case f.repeats:
 		return fmt.Sprintf("%s holds a value more than once", key)
+	case f.partial && f.share < 0.01:
+		return fmt.Sprintf("%s is unique in a sample, which is too small a part of it to compare the values", key)
 	case f.partial:
 		return fmt.Sprintf("%.0f%% of the values in a sample are in a sample of %s", math.Floor(100*f.share), key)
 	case f.share == 1:
@@ -110,10 +108,13 @@ func apart(from, to *column) bool {
 // query takes the better of the shares of rows and of distinct values, since a
 // placeholder such as 0 may fill many rows, and strays may be many but rare.
 func (g gauge) query(ctx context.Context, from, to *column) (fit, error) {
-	keyLimit := g.SampleRows * keysPerSample
-	sql := fmt.Sprintf(`SELECT count(f.v), count(k.v), sum(f.n), sum(CASE WHEN k.v IS NOT NULL THEN f.n END), max(k.n)
+	join := "LEFT"
+	if g.KeyRows > 0 {
+		join = "FULL" // so that the keys which nothing refers to are counted too
+	}
+	sql := fmt.Sprintf(`SELECT count(f.v), count(CASE WHEN f.v = k.v THEN 1 END), sum(f.n), sum(CASE WHEN f.v = k.v THEN f.n END), max(k.n), sum(k.n)
 FROM (SELECT v, count(*) AS n FROM (%s) AS referring GROUP BY v) AS f
-LEFT JOIN (%s) AS k ON f.v = k.v`, g.values(from, g.SampleRows), g.keys(to, keyLimit))
+%s JOIN (%s) AS k ON f.v = k.v`, g.values(from, g.SampleRows), join, g.keys(to, g.KeyRows))
 	result, err := g.runner.Run(ctx, sql, 1)
 	if err != nil {
 		return fit{}, fmt.Errorf("measure the join of %s to %s: %w", from, to, err)
@@ -126,7 +127,7 @@ LEFT JOIN (%s) AS k ON f.v = k.v`, g.values(from, g.SampleRows), g.keys(to, keyL
 		share:   max(number(1)/max(number(0), 1), number(3)/max(number(2), 1)),
 		repeats: number(4) > 1,
 		sampled: g.SampleRows > 0 && (from.Profile.Sampled || to.Profile.Sampled || from.table.Rows > int64(g.SampleRows)),
-		partial: keyLimit > 0 && to.table.Rows > int64(keyLimit),
+		partial: g.KeyRows > 0 && number(5) >= float64(g.KeyRows) && !apart(from, to),
 	}, nil
 }
 

@@ -31,8 +31,9 @@ type Options struct {
 	Changed []string
 	// ByStorage says that the runner knows each table by its Storage, and not its Name.
 	ByStorage bool
-	// SampleRows, when above 0, bounds the rows that are read of each table.
-	SampleRows int
+	// SampleRows and KeyRows, when above 0, bound the rows that are read of a
+	// referring column and of a key. Two samples of one size would seldom meet.
+	SampleRows, KeyRows int
 }
 
 type detector struct {
@@ -128,8 +129,9 @@ type join struct {
 	fit
 }
 
+// holds trusts the plainest name where a key is too large for its sample to meet the values.
 func (j join) holds() bool {
-	return !j.repeats && (j.share >= leastShare || (j.partial && j.share > 0))
+	return !j.repeats && (j.share >= leastShare || (j.partial && (j.share > 0 || j.clue == sameID)))
 }
 
 func (j join) score() float64 {
