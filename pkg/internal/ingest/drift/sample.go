@@ -100,7 +100,7 @@ func (c *comparison) align(ctx context.Context, r reader, key []pair) (cells, er
 	}
 	n := len(aligned[c.removed[0]])
 	vouches := func(p pair) bool { return agree(aligned[p.old], aligned[p.next]).convincing() }
-	if len(witnesses) > 0 && slices.ContainsFunc(witnesses, vouches) || len(witnesses) == 0 && n >= max(fewestRows, min(len(oldRows), len(nextRows))/4) {
+	if len(witnesses) > 0 && slices.ContainsFunc(witnesses, vouches) || len(witnesses) == 0 && n >= max(fewestRows, min(len(oldRows), len(nextRows))/10) {
 		return aligned, nil
 	}
 	return nil, nil
