@@ -3,11 +3,11 @@ package cmd
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"flyquery/cmd/internal/present"
 	"flyquery/cmd/internal/render"
 	"flyquery/cmd/internal/style"
 	"flyquery/pkg/catalog"
@@ -46,7 +46,7 @@ func editEach[T any](ctx context.Context, a *app, subjects []T, change editor[T]
 func (a *app) printEdits(edits []catalog.Edit) error {
 	for _, edit := range edits {
 		if !a.printsJSON() {
-			a.say("%s", editLine(edit))
+			a.say("%s", present.Edit(edit))
 		}
 		a.warnAll(edit.Warnings)
 	}
@@ -61,21 +61,6 @@ func (a *app) printsJSON() bool { return a.format() == render.JSON || a.format()
 func (a *app) warnAll(warnings []catalog.Warning) {
 	for _, warning := range warnings {
 		a.warn(warning.Message)
-	}
-}
-
-func editLine(edit catalog.Edit) string {
-	subject := fmt.Sprintf("%s %s", edit.Kind, edit.Name)
-	if edit.ID != 0 {
-		subject = fmt.Sprintf("%s %d (%s)", edit.Kind, edit.ID, edit.Name)
-	}
-	switch {
-	case !edit.Changed:
-		return "already done: " + subject
-	case edit.Detail == "":
-		return fmt.Sprintf("%s %s", edit.Action, subject)
-	default:
-		return fmt.Sprintf("%s %s: %s", edit.Action, subject, edit.Detail)
 	}
 }
 

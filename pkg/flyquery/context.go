@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
@@ -102,4 +103,24 @@ func (w *Workspace) rejoin(ctx context.Context, draft *catalog.Catalog, trial cu
 		}
 	}
 	return found, nil
+}
+
+// IngestWithContext is Ingest under a context file's load choices, followed by
+// ApplyContext. It leaves out what needs a table that the workspace lacks, and warns of that.
+func (w *Workspace) IngestWithContext(ctx context.Context, options IngestOptions, contextFile ContextFile) ([]catalog.Ingested, error) {
+	file, err := w.readContext(contextFile)
+	if err != nil {
+		return nil, err
+	}
+	file.Partial, options.Choices = true, file.Choices()
+	results, err := w.Ingest(ctx, options)
+	if err != nil || len(results) == 0 {
+		return results, err
+	}
+	applied, err := w.applyContext(ctx, file, ApplyOptions{Events: options.Events})
+	if err == nil && len(applied.LeftOut) > 0 {
+		message := fmt.Sprintf("these parts of %s need data that was not loaded: %s", contextFile.Name, strings.Join(applied.LeftOut, ", "))
+		results[0].Warnings = append(results[0].Warnings, catalog.Warning{Code: "context_left_out", Message: message})
+	}
+	return results, err
 }

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,6 +57,11 @@ func Parse(name string, data []byte) (*File, error) {
 		return nil, &Error{name, max(second.Line, 1), errors.New("a context file holds one YAML document, but another follows")}
 	case f.Version > version:
 		return nil, f.fault(fmt.Errorf("version %d is from a newer flyquery", f.Version), "version")
+	}
+	for _, table := range slices.Sorted(maps.Keys(f.Tables)) {
+		if err := f.Tables[table].Load.Validate(); err != nil {
+			return nil, f.fault(err, "tables", table, "load")
+		}
 	}
 	return f, nil
 }
