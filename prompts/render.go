@@ -19,6 +19,9 @@ func (s Set) Render(agent string, input any) (Prompt, error) {
 	if err != nil {
 		return Prompt{}, err
 	}
+	if _, err := frame.New("question.tmpl").Parse(embedded("question.tmpl").text); err != nil {
+		return Prompt{}, err
+	}
 	// The instructions enter as finished text, so that they cannot redefine the frame.
 	if _, err := frame.New("instructions").Parse("{{" + strconv.Quote(instructions) + "}}"); err != nil {
 		return Prompt{}, err
