@@ -48,11 +48,11 @@ func (r *rows) header() []string  { return r.table.Header(r.window) }
 func (r *rows) line(i int) string { return r.table.Row(r.window, i) }
 
 func (r *rows) plain(i int) string {
-	whole := ansi.Strip(r.table.Row(table.Window{Widths: r.table.Widths()}, i))
-	for _, v := range r.result.Rows[i] {
-		whole += "\n" + v.Text
+	var forms []string // as shown, and as stored
+	for column, v := range r.result.Rows[i] {
+		forms = append(forms, ansi.Strip(r.table.Cell(i, column)), v.Text)
 	}
-	return whole
+	return strings.Join(forms, "\n")
 }
 
 func (r *rows) position(first, last int) string {

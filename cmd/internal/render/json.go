@@ -47,13 +47,26 @@ func Answer(w io.Writer, answer *catalog.Answer, rows Source) error {
 	return cmp.Or(rowsErr, err, out.Flush())
 }
 
+// query is all there is to say of SQL that answers no question.
+type query struct {
+	SQL string `json:"sql"`
+	catalog.Result
+	Warnings []catalog.Warning `json:"warnings"`
+	Error    string            `json:"error,omitempty"`
+}
+
 // aroundRows returns the JSON of an answer before and after its rows.
 func aroundRows(a catalog.Answer) (head, tail []byte, err error) {
 	a.Rows, a.Columns, a.Warnings = []catalog.Row{}, listed(a.Columns), listed(a.Warnings)
 	a.Assumptions, a.Clarification, a.Suggestions = listed(a.Assumptions), listed(a.Clarification), listed(a.Suggestions)
 	a.Candidates, a.Repairs, a.Usage = listed(a.Candidates), listed(a.Repairs), listed(a.Usage)
 	var whole bytes.Buffer
-	if err := Value(&whole, a); err != nil {
+	if a.Question == "" {
+		err = Value(&whole, query{a.SQL, a.Result, a.Warnings, a.Error})
+	} else {
+		err = Value(&whole, a)
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 	const opening = `"rows":[` // within a string, its quotes would be escaped

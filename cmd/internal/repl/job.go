@@ -108,7 +108,7 @@ func (m *model) drawJob() {
 		m.job.shown = present.Lines(present.Reading(a, width), present.Stages(a, width))
 		return
 	}
-	rows := table.New(a.Result).Text(table.Fit{Width: width, Rows: previewRows})
+	rows := table.New(catalog.Result{Columns: a.Columns, Rows: a.Rows[:min(len(a.Rows), previewRows)]}).Text(table.Fit{Width: width})
 	m.job.shown = present.Paragraphs(present.Folded(a, width), rows.Text) + "\n"
 }
 

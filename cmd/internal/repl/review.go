@@ -92,7 +92,7 @@ func decide(waiting []decision) change {
 		}
 		d, next := waiting[0], decide(waiting[1:])
 		m.print(present.Lines(
-			style.Hang("", style.Strong.Render(style.Escape(d.question))+style.Muted.Render(fmt.Sprintf(" (%d left)", len(waiting))), m.textWidth()),
+			style.Hang("", style.Strong.Render(style.Escape(d.question))+style.Muted.Render(fmt.Sprintf(" (%d to review)", len(waiting))), m.textWidth()),
 			present.Aside(d.evidence, m.textWidth()),
 		))
 		m.offer(d.yes.choice(d.id, next), d.no.choice(d.id, next), choice{label: "Skip", pick: next}, choice{label: "Stop reviewing", pick: func(*model) tea.Cmd { return nil }})

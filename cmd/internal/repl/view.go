@@ -70,6 +70,8 @@ func (m *model) hints() string {
 		return fmt.Sprintf("history search, %d found · ↑↓ choose · enter takes · esc closes", len(m.search.choices))
 	case m.completions.open():
 		return fmt.Sprintf("%d found · tab chooses · esc closes", len(m.completions.choices))
+	case isCommandName(m.editor.Value()):
+		return "tab completes · /help lists all"
 	case len(m.queue) > 0:
 		return "next: " + style.Escape(strings.Join(m.queue, "; "))
 	case m.job != nil:

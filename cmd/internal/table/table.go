@@ -10,8 +10,8 @@ import (
 	"flyquery/pkg/catalog"
 )
 
-// Gutter is the space between two columns.
-const Gutter = 2
+// gutter is the space between two columns.
+const gutter = 2
 
 // Table holds a result's cells as they are shown: escaped, and rounded.
 type Table struct {
@@ -77,8 +77,11 @@ func formatOf(result catalog.Result, index int) func(catalog.Value) string {
 	}
 }
 
-// Widths lists the width that each column needs to be shown whole.
-func (t *Table) Widths() []int {
+// Cell returns one cell as it is shown, but uncut.
+func (t *Table) Cell(row, column int) string { return t.columns[column].cells[row] }
+
+// widths lists the width that each column needs to be shown whole.
+func (t *Table) widths() []int {
 	widths := make([]int, len(t.columns))
 	for i, c := range t.columns {
 		widths[i] = c.width
@@ -95,19 +98,19 @@ type Window struct {
 // Window chooses as many columns from the first on as can be read in a width,
 // and narrows the widest text until they fit.
 func (t *Table) Window(first, width int) Window {
-	shown, used := 0, -Gutter
+	shown, used := 0, -gutter
 	for _, c := range t.columns[first:] {
-		if used += c.least + Gutter; used > width && shown > 0 {
+		if used += c.least + gutter; used > width && shown > 0 {
 			break
 		}
 		shown++
 	}
 	columns, widths := t.columns[first:first+shown], make([]int, shown)
 	for limit := width; limit > 0; limit-- {
-		used = -Gutter
+		used = -gutter
 		for i, c := range columns {
 			widths[i] = min(max(min(c.width, limit), c.least), width)
-			used += widths[i] + Gutter
+			used += widths[i] + gutter
 		}
 		if used <= width {
 			break
@@ -138,7 +141,7 @@ func (t *Table) line(w Window, text func(c column, width int) string) string {
 			cells[i] = style.Left(text(c, width), width)
 		}
 	}
-	return strings.TrimRight(strings.Join(cells, style.Spaces(Gutter)), " ")
+	return strings.TrimRight(strings.Join(cells, style.Spaces(gutter)), " ")
 }
 
 // OfText makes a result of rows of text. A column of plain whole numbers is numeric, and so aligned.

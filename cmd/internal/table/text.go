@@ -25,11 +25,11 @@ func (s Shown) Whole() bool { return s.HiddenRows == 0 && len(s.HiddenColumns) =
 // one, and a lone row that is too wide is turned on its side.
 func (t *Table) Text(fit Fit) Shown {
 	const short = 15 // rows
-	w := Window{Widths: t.Widths()}
+	w := Window{Widths: t.widths()}
 	if fit.Width > 0 {
 		w = t.Window(0, fit.Width)
 	}
-	narrowed := !slices.Equal(w.Widths, t.Widths())
+	narrowed := !slices.Equal(w.Widths, t.widths())
 	if narrowed && t.rows == 1 {
 		return t.sideways(fit.Width)
 	}
@@ -96,10 +96,10 @@ func (t *Table) sideways(width int) Shown {
 	var shown Shown
 	var lines []string
 	for _, c := range t.columns {
-		cell, cut := wrap(c.cells[0], width-nameWidth-Gutter, tallestCell)
+		cell, cut := wrap(c.cells[0], width-nameWidth-gutter, tallestCell)
 		name := style.Strong.Render(c.name)
 		for _, line := range cell {
-			lines, name = append(lines, style.Left(name, nameWidth)+style.Spaces(Gutter)+line), ""
+			lines, name = append(lines, style.Left(name, nameWidth)+style.Spaces(gutter)+line), ""
 		}
 		shown.CutCells = shown.CutCells || cut
 	}
