@@ -11,6 +11,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/curate"
 	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/query/expression"
 )
 
 // definitions stores all metrics and terms before it checks any, since one may name another.
@@ -61,6 +62,9 @@ func settle[T any](a *Applied, all []T, check func(*T) (catalog.Edit, error)) ([
 		case a.excused(err):
 			a.LeftOut = append(a.LeftOut, fmt.Sprintf("%s %s", edit.Kind, edit.Name))
 		default:
+			if inner, ok := errors.AsType[*expression.MetricError](err); ok { // the fault is in a metric that this one names
+				edit = catalog.Edit{Kind: catalog.OfMetric, Name: inner.Name}
+			}
 			return nil, a.Fault(edit, err)
 		}
 	}

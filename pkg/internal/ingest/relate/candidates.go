@@ -27,6 +27,7 @@ var (
 	abbreviated = clue{0.88, "the name is short for the table's"}
 	sharedText  = clue{0.86, "the names agree"}
 	staffRole   = clue{0.86, "the name is a role of a person"}
+	compound    = clue{0.86, "the table's name ends with the column's"}
 	sameCodes   = clue{0.86, "the values are too unusual to agree by chance"}
 	secondHand  = clue{0.70, "the names agree, though the key belongs to another table"}
 )
@@ -36,14 +37,14 @@ type candidate struct {
 	clue
 }
 
-// candidates lists the keys that a column may refer to, by the strongest kind of clue that it has.
+// candidates lists the keys that a column may refer to, by the strongest clue in its name, and then by its values.
 func (s *schema) candidates(from *column) []candidate {
 	if !joinable(from) {
 		return nil
 	}
 	for _, n := range from.names {
 		if found := s.byName(from, n); len(found) > 0 {
-			return found
+			return append(found, s.byValues(from)...)
 		}
 	}
 	return s.byValues(from)
@@ -67,7 +68,10 @@ func (s *schema) byName(from *column, n name) []candidate {
 	if found := s.byRole(from, n); len(found) > 0 {
 		return found
 	}
-	return s.byAbbreviation(from, n)
+	if found := s.byAbbreviation(from, n); len(found) > 0 || !n.marked() {
+		return found
+	}
+	return identities(from, slices.DeleteFunc(slices.Clone(s.endings[n.stem()]), func(t *table) bool { return t == from.table }), compound)
 }
 
 // ownKey reports whether the column is named after its own table, so that no part of its name points elsewhere.
@@ -149,6 +153,10 @@ func (s *schema) byRole(from *column, n name) []candidate {
 	case !last.has(superiors) && !last.has(staffRoles):
 		return nil
 	}
+	return identities(from, tables, c)
+}
+
+func identities(from *column, tables []*table, c clue) []candidate {
 	var found []candidate
 	for _, t := range tables[:min(len(tables), maxCandidates)] {
 		if to := t.identity; to != nil && to != from && Comparable(from.Column, to.Column) {

@@ -11,13 +11,12 @@ import (
 // byValues lists the keys that a column of codes could refer to, whatever the names.
 func (s *schema) byValues(from *column) []candidate {
 	const fewest = 3
-	ownKey := from.Profile.Unique && from.claim > noClaim
-	if ownKey || from.Profile.Distinct < fewest || !(looksCoded(from) || from.names[0].marked()) {
+	if from.ownKey() || from.Profile.Distinct < fewest || !(looksCoded(from) || from.names[0].marked()) {
 		return nil
 	}
 	var found []candidate
 	for _, to := range s.codes {
-		if to.table == from.table || to.Kind != from.Kind || !within(from, to) || twins(from.table, to.table) || byChance(from, to) {
+		if (from.Profile.Unique && from.claim > noClaim && to.claim <= from.claim) || to.table == from.table || to.Kind != from.Kind || !within(from, to) || twins(from.table, to.table) || byChance(from, to) {
 			continue
 		}
 		if found = append(found, candidate{from, to, sameCodes}); len(found) > maxCandidates {

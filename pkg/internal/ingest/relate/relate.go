@@ -104,6 +104,9 @@ func (d *detector) inQuestion(from *column, candidates []candidate) bool {
 func (d *detector) best(ctx context.Context, candidates []candidate) ([]join, error) {
 	var best []join
 	for _, c := range candidates {
+		if best != nil && c.confidence < best[0].score() {
+			continue
+		}
 		measured, err := d.measure(ctx, c.from, c.to)
 		if err != nil {
 			return nil, err

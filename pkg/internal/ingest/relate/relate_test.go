@@ -40,6 +40,7 @@ func TestDetect(t *testing.T) {
 		"one to one points to the owner": {[]string{"badges: i member_id, 1 x", "members: i member_id, 2 y", "lockers: i member_id, 3 z"},
 			"badges.member_id = members.member_id; lockers.member_id = members.member_id"},
 		"a key's name points nowhere": {[]string{"media_types: i media_type_id", "types: i id"}, ""},
+		"half of a compound":          {[]string{"spaceships: i id", "subcategories: i id, 1 x", "trips: i id, " + few + " ship_id, " + few + " category_id"}, "trips.ship_id = spaceships.id"},
 		"equal rivals":                {[]string{"cost_types: i id", "pay_types: i id, 1 x", "notes: i id, " + few + " type_id"}, ""},
 		"its own kind of type":        {[]string{"note_types: i id", "pay_types: i id, 1 x", "notes: i id, " + few + " type_id"}, "notes.type_id = note_types.id"},
 		"codes under any name":        {[]string{"ports: 'P-' || i locode", "trips: i id, 'P-' || (" + few + ") origin"}, "trips.origin = ports.locode"},

@@ -18,6 +18,7 @@ type schema struct {
 	byStem   map[string]*table
 	keys     map[string][]target // the strongest claim first
 	initials map[byte][]string   // the names in keys that may be abbreviated, by first letter
+	endings  map[string][]*table // by the second half of a compound: user, for superusers
 	staff    []*table
 	codes    []*column // keys whose values are too unusual to be shared by chance
 }
@@ -64,7 +65,7 @@ type target struct {
 }
 
 func newSchema(cat *catalog.Catalog) *schema {
-	s := &schema{byStem: map[string]*table{}, keys: map[string][]target{}, initials: map[byte][]string{}}
+	s := &schema{byStem: map[string]*table{}, keys: map[string][]target{}, initials: map[byte][]string{}, endings: map[string][]*table{}}
 	for i := range cat.Tables {
 		t := newTable(&cat.Tables[i])
 		s.tables = append(s.tables, t)
@@ -159,13 +160,24 @@ func (s *schema) addTable(t *table) {
 			s.addKey(c)
 		}
 	}
-	if t.identity != nil && len(t.words) > 0 && slices.Contains(staffTables, t.words[len(t.words)-1]) {
+	if t.identity == nil || len(t.words) == 0 {
+		return
+	}
+	head := t.words[len(t.words)-1]
+	if slices.Contains(staffTables, head) {
 		s.staff = append(s.staff, t)
+	}
+	// Both parts must be long enough to be words, which also keeps categories from subcategories.
+	const shortestWord = 4
+	for i := shortestWord; i <= len(head)-shortestWord; i++ {
+		s.endings[head[i:]] = append(s.endings[head[i:]], t)
 	}
 }
 
+// outranks prefers an id to a label: dept_no to department, in departments.
 func outranks(a, b *column) bool {
-	return cmp.Or(trueFirst(a.Profile.Unique, b.Profile.Unique), cmp.Compare(b.claim, a.claim)) < 0
+	isID := func(c *column) bool { return c.names[0].marked() && c.claim >= headOfName }
+	return cmp.Or(trueFirst(a.Profile.Unique, b.Profile.Unique), trueFirst(isID(a), isID(b)), cmp.Compare(b.claim, a.claim)) < 0
 }
 
 // identifies accepts an id with a few repeats, so that the flaw can be reported.

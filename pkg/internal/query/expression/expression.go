@@ -29,6 +29,16 @@ func (e *Error) Error() string { return fmt.Sprintf("at character %d: %v", e.Cha
 
 func (e *Error) Unwrap() error { return e.Err }
 
+// MetricError is a fault in a metric that an expression names.
+type MetricError struct {
+	Name string
+	Err  error
+}
+
+func (e *MetricError) Error() string { return fmt.Sprintf("in the metric %q, %v", e.Name, e.Err) }
+
+func (e *MetricError) Unwrap() error { return e.Err }
+
 func errorAt(source string, t token, format string, args ...any) error {
 	return &Error{Character: utf8.RuneCountInString(source[:t.start]) + 1, Err: fmt.Errorf(format, args...)}
 }

@@ -154,7 +154,7 @@ func (r *resolver) expand(source string, name token, metric *catalog.Metric) (qu
 	defer func() { r.expanding = r.expanding[:len(r.expanding)-1] }()
 	e, _, err := r.read(metric.Expression)
 	if err != nil {
-		return e, errorAt(source, name, "in the metric %q, %w", metric.Name, err)
+		return e, errorAt(source, name, "%w", &MetricError{metric.Name, err})
 	}
 	e.Label = metric.Name
 	return e, nil
