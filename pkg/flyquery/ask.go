@@ -13,9 +13,10 @@ type AskOptions struct {
 	Question string
 	// Hint is background for this question.
 	Hint string
-	// After makes the question a follow-up to that answer, on the snapshots that it read.
+	// After is the answer before this one in a conversation. The question follows it
+	// up, on the snapshots that it read, unless it plainly stands alone.
 	After *catalog.Answer
-	// Continue is After for the last answer in the history.
+	// Continue makes the question a follow-up to the last answer in the history.
 	Continue bool
 	// MaxRows cuts the result; 0 keeps every row in memory. Stream gives the rest.
 	MaxRows int
@@ -27,13 +28,17 @@ type AskOptions struct {
 // Ask answers a question in English. The answer is never nil. With an error its
 // status is REJECTED or FAILED; a question that is DECLINED is no error.
 func (w *Workspace) Ask(ctx context.Context, options AskOptions) (*catalog.Answer, error) {
-	return ask.New(w.space, w.settings).Ask(ctx, ask.Request{
+	team, err := w.agents()
+	if err != nil {
+		return ask.Failed(options.Question, err), err
+	}
+	return w.asking.Ask(ctx, ask.Request{
 		Question: options.Question, Hint: options.Hint, After: options.After, Continue: options.Continue,
-		MaxRows: options.MaxRows, DryRun: options.DryRun, Events: options.Events,
+		MaxRows: options.MaxRows, DryRun: options.DryRun, Events: options.Events, Agents: team,
 	})
 }
 
 // Suggest returns up to n questions about the data that need no model.
 func (w *Workspace) Suggest(ctx context.Context, n int) ([]string, error) {
-	return ask.New(w.space, w.settings).Suggest(ctx, n)
+	return w.asking.Suggest(ctx, n)
 }

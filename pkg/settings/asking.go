@@ -9,10 +9,15 @@ type Asking struct {
 	ExpandIters            int     `setting:"expand_iters" workspace:"lower" help:"how often the search for an unclear question's tables may widen"`
 	GenerationCandidates   int     `setting:"generation_candidates" workspace:"lower" help:"queries asked for in one request"`
 	Samples                int     `setting:"samples" workspace:"lower" help:"independent requests for queries, made at once"`
+	SampleTemperature      float64 `setting:"sample_temperature" help:"the temperature of each such request but the first"`
 	MaxRefineRetries       int     `setting:"max_refine_retries" workspace:"lower" help:"repairs that the critic may try"`
 	MaxMends               int     `setting:"max_mends" workspace:"lower" help:"edits that code may make to one of a model's queries"`
 	MaxQuestionQueries     int     `setting:"max_question_queries" workspace:"lower" help:"queries that may read data for one question"`
 	ExplainerRows          int     `setting:"explainer_rows" workspace:"lower" help:"rows of a result that a model is shown, to sum it up"`
+
+	Lean             string `setting:"lean" oneof:"auto on off" help:"short prompts and fewer calls, for a small model; auto is on for a server on this machine, and for Ollama"`
+	LeanSamples      int    `setting:"lean_samples" workspace:"lower" help:"when lean, the most requests for a query while the best so far is in doubt"`
+	LeanOutputTokens int    `setting:"lean_output_tokens" workspace:"lower" help:"when lean, the longest reply of a model that does not think first"`
 }
 
 func defaultAsking() Asking {
@@ -27,5 +32,9 @@ func defaultAsking() Asking {
 		MaxMends:               16,
 		MaxQuestionQueries:     30,
 		ExplainerRows:          50,
+		SampleTemperature:      0.7,
+		Lean:                   "auto",
+		LeanSamples:            4,
+		LeanOutputTokens:       400,
 	}
 }

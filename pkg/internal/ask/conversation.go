@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/outline"
 	"flyquery/pkg/internal/ask/planner"
 	"flyquery/pkg/internal/privacy"
 	"flyquery/pkg/internal/store"
@@ -17,7 +19,21 @@ import (
 type thread struct {
 	Questions []string       `json:"questions,omitempty"` // the latest last
 	Snapshots map[string]int `json:"snapshots,omitempty"` // of every table read so far
-	Plan      *planner.State `json:"plan,omitempty"`
+	SQL       string         `json:"sql,omitempty"`
+	Plan      *planner.State `json:"plan,omitempty"` // set when the planner has the meaning of SQL
+}
+
+// tables lists those that the last query read.
+func (th thread) tables(cat *catalog.Catalog) []string {
+	var tables []string
+	for _, s := range outline.Of(th.SQL, cat).Selects {
+		for _, source := range s.Sources {
+			if source.Table != nil {
+				tables = append(tables, source.Table.Name)
+			}
+		}
+	}
+	return tables
 }
 
 var errNothingToContinue = errors.New("there is no earlier answer to follow up; ask the whole question, without --continue")
@@ -38,6 +54,12 @@ func (t *turn) recall(ctx context.Context) (err error) {
 	if err := t.findEarlier(ctx); err != nil {
 		return err
 	}
+	if t.engine, err = t.space.Engine(t.current, t.Events); err != nil {
+		return err
+	}
+	if t.After != nil && t.standsAlone(ctx) {
+		t.thread = thread{}
+	}
 	var gone []string
 	if t.catalog, gone, err = t.space.Pin(ctx, t.current, t.thread.Snapshots); err != nil {
 		return err
@@ -47,8 +69,25 @@ func (t *turn) recall(ctx context.Context) (err error) {
 		delete(t.thread.Snapshots, table)
 	}
 	t.policy = privacy.New(t.settings, t.catalog, append([]string{t.Question, t.Hint}, t.thread.Questions...)...)
-	t.engine, err = t.space.Engine(t.catalog, t.Events)
-	return err
+	return nil
+}
+
+// standsAlone reports whether code can tell that a question starts afresh, so that a long session sees new data.
+func (t *turn) standsAlone(ctx context.Context) bool {
+	if len(t.examplesIn(t.current)) > 0 {
+		return true
+	}
+	if t.settings.Answerer == "model" || t.thread.Plan == nil && t.job != nil {
+		return false
+	}
+	plan, err := t.planOn(ctx, t.current, planner.Request{Question: t.Question, Hint: t.Hint, Previous: t.thread.Plan})
+	if err != nil || plan.About != nil || len(plan.State.Turns) > 1 {
+		return false
+	}
+	if t.thread.Plan == nil && t.thread.SQL != "" {
+		t.answer.Assumptions = append(t.answer.Assumptions, "this is a new question, not a follow-up")
+	}
+	return true
 }
 
 func (t *turn) findEarlier(ctx context.Context) (err error) {
@@ -72,11 +111,10 @@ func (t *turn) findEarlier(ctx context.Context) (err error) {
 	if found == nil || !found.Answer.Status.Answered() {
 		return errNothingToContinue
 	}
-	t.earlier = &found.Answer
-	if len(found.State) == 0 {
-		t.thread = thread{Questions: []string{t.earlier.Question}, Snapshots: maps.Clone(t.earlier.Snapshots)}
+	if earlier := found.Answer; len(found.State) == 0 {
+		t.thread = thread{SQL: earlier.SQL, Snapshots: maps.Clone(earlier.Snapshots)}
 	} else if err := json.Unmarshal(found.State, &t.thread); err != nil {
-		return fmt.Errorf("answer %d cannot be followed up: %w", t.earlier.ID, err)
+		return fmt.Errorf("answer %d cannot be followed up: %w", earlier.ID, err)
 	}
 	return nil
 }
@@ -84,7 +122,10 @@ func (t *turn) findEarlier(ctx context.Context) (err error) {
 // next is the thread after this turn.
 func (t *turn) next() thread {
 	const mostQuestions = 5
-	next := thread{Questions: append(slices.Clip(t.thread.Questions), t.Question), Snapshots: map[string]int{}}
+	if t.answer.SQL == "" { // a question about the catalog is an aside
+		return t.thread
+	}
+	next := thread{SQL: t.answer.SQL, Questions: append(slices.Clip(t.thread.Questions), t.Question), Snapshots: map[string]int{}}
 	if extra := len(next.Questions) - mostQuestions; extra > 0 {
 		next.Questions = slices.Delete(next.Questions, 1, 1+extra) // the first says what the conversation is about
 	}

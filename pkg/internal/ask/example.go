@@ -8,20 +8,22 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
+	"flyquery/pkg/internal/ask/fit"
 )
 
-// byExample answers with the newest approved example of the same question. A
-// hint may change what a question means, so no example answers one that has a hint.
-func (t *turn) byExample(ctx context.Context) (found bool, err error) {
+// examplesIn lists the approved examples of the same question. A hint may change what a question means, so none matches one that has a hint.
+func (t *turn) examplesIn(cat *catalog.Catalog) []catalog.Example {
 	if t.settings.Answerer != "auto" || t.Hint != "" {
-		return false, nil
+		return nil
 	}
 	asked := gist(t.Question)
-	for _, example := range slices.Backward(t.catalog.Examples) {
-		if example.Draft || gist(example.Question) != asked {
-			continue
-		}
-		if relativeTime.MatchString(asked) && fixedDate.MatchString(example.SQL) {
+	return slices.DeleteFunc(slices.Clone(cat.Examples), func(e catalog.Example) bool { return e.Draft || gist(e.Question) != asked })
+}
+
+// byExample answers with the newest such example that still holds.
+func (t *turn) byExample(ctx context.Context) (found bool, err error) {
+	for _, example := range slices.Backward(t.examplesIn(t.catalog)) {
+		if fit.RelativeTime.In(t.Question) && fixedDate.MatchString(example.SQL) {
 			t.warn(codeExampleSkipped, "example %d was passed over: its question counts from today, but its SQL has fixed dates", example.ID)
 			continue
 		}
@@ -42,8 +44,7 @@ func (t *turn) byExample(ctx context.Context) (found bool, err error) {
 }
 
 var (
-	relativeTime = regexp.MustCompile(`\b(today|yesterday|ytd|mtd|ago|to date|so far|(this|last|past|previous|current|next)( \w+)? (day|week|month|quarter|year)s?)\b`)
-	fixedDate    = regexp.MustCompile(`\b(19|20)\d\d\b`)
+	fixedDate = regexp.MustCompile(`\b(19|20)\d\d\b`)
 
 	// A word keeps what could change its meaning: a sign, a decimal point, an apostrophe, a symbol.
 	gistWord = regexp.MustCompile(`-?\.?\d+(?:[.,]\d+)*|[\pL\pM]+(?:'\pL+)?|!=|[^\s?.,!:;"'“”‘-]`)

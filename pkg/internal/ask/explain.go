@@ -2,15 +2,56 @@ package ask
 
 import (
 	"context"
+	"strings"
 
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask/explain"
+	"flyquery/pkg/internal/privacy"
 )
 
-func (t *turn) explain(context.Context) error {
+// explain sums up the result. A model's words replace the plain ones only if every number in them holds.
+func (t *turn) explain(ctx context.Context) error {
 	a := t.answer
 	if t.DryRun {
 		return nil
 	}
 	a.Summary, a.ChartHint = explain.Plain(a.Result), explain.Hint(a.Result)
+	if !t.needsExplainer() {
+		return nil
+	}
+	t.start("explain")
+	reply, err := briefly(ctx, t, agent.Explainer, t.explainerInput(), 0)
+	if err != nil {
+		return t.without(ctx, "the model's summary", err)
+	}
+	a.ChartHint = explain.Checked(catalog.ChartHint(reply.ChartHint), a.Result)
+	if number, found := explain.Unsupported(reply.Summary, t.typed(), a.Result); found {
+		t.warn(codeUncheckedSummary, "the model's summary had a number, %s, that does not follow from the result, so a plain one stands in", number)
+	} else if summary := strings.TrimSpace(reply.Summary); summary != "" {
+		a.Summary = summary
+	}
 	return nil
+}
+
+// needsExplainer leaves to code a result with nothing to sum up. When lean, one row is such a result.
+func (t *turn) needsExplainer() bool {
+	a := t.answer
+	if t.job == nil || t.modelDown || a.AnsweredBy == catalog.ByExample || a.SQL == "" || t.settings.ExplainerRows == 0 {
+		return false
+	}
+	return len(a.Rows) > 0 && (len(a.Rows) > 1 || !t.isLean() || t.settings.Display == "model") && t.policy.ShowsResult(a.SQL)
+}
+
+func (t *turn) explainerInput() agent.ExplainerInput {
+	const leanRows = 10
+	a := t.answer
+	shown := min(len(a.Rows), t.settings.ExplainerRows)
+	if t.isLean() && t.settings.Display != "model" {
+		shown = min(shown, leanRows)
+	}
+	return agent.ExplainerInput{
+		Earlier: t.thread.Questions, Question: t.Question, SQL: t.policy.SQL(a.SQL),
+		Rows: privacy.Rows(a.Result, shown), Shown: shown, Count: len(a.Rows), Cut: a.Truncated,
+	}
 }

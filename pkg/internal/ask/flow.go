@@ -27,7 +27,7 @@ func New(space *workspace.Workspace, s settings.Settings) *Flow {
 // Request is a question, and how to ask it.
 type Request struct {
 	Question, Hint string
-	// After is the answer that the question follows up. Continue takes the last one in the history.
+	// The question follows up After, unless it stands alone. With Continue, it follows up the last answer in the history.
 	After    *catalog.Answer
 	Continue bool
 	MaxRows  int // 0 for all
@@ -59,7 +59,10 @@ func (t *turn) propose(ctx context.Context) error {
 	if found, err := t.byExample(ctx); found || err != nil {
 		return err
 	}
-	return t.byPlanner(ctx)
+	if t.job == nil {
+		return t.byPlanner(ctx)
+	}
+	return t.byModel(ctx)
 }
 
 func inOrder(ctx context.Context, stages ...func(context.Context) error) error {

@@ -3,7 +3,6 @@ package ask
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
@@ -44,7 +43,7 @@ func (t *turn) modelAdvice() []string {
 // planQuestion fails with a *planner.Declined when the planner has no answer.
 func (t *turn) planQuestion(ctx context.Context) (_ planning, err error) {
 	request := planner.Request{Question: t.Question, Hint: t.Hint, Previous: t.thread.Plan}
-	if t.earlier != nil && request.Previous == nil && t.earlier.SQL != "" {
+	if request.Previous == nil && t.thread.SQL != "" {
 		if request.Previous, err = t.replan(ctx); err != nil {
 			return planning{}, err
 		}
@@ -53,11 +52,7 @@ func (t *turn) planQuestion(ctx context.Context) (_ planning, err error) {
 }
 
 func (t *turn) compile(ctx context.Context, request planner.Request) (planning, error) {
-	var plan *planner.Plan
-	err := t.withPlanner(t.catalog, func(p *planner.Planner) (err error) {
-		plan, err = p.Plan(ctx, request)
-		return err
-	})
+	plan, err := t.planOn(ctx, t.catalog, request)
 	if err != nil || plan.About != nil {
 		return planning{Plan: plan}, err
 	}
@@ -67,10 +62,12 @@ func (t *turn) compile(ctx context.Context, request planner.Request) (planning, 
 
 // replan lets the planner follow up SQL that it did not write, if its own reading of the earlier question gives the same rows.
 func (t *turn) replan(ctx context.Context) (*planner.State, error) {
-	if own, err := t.compile(ctx, planner.Request{Question: t.earlier.Question}); err == nil && t.sameRows(ctx, own.SQL, t.earlier.SQL) {
-		return &own.State, nil
+	if n := len(t.thread.Questions); n > 0 {
+		if own, err := t.compile(ctx, planner.Request{Question: t.thread.Questions[n-1]}); err == nil && t.sameRows(ctx, own.SQL, t.thread.SQL) {
+			return &own.State, nil
+		}
 	}
-	reason := fmt.Sprintf("The planner cannot follow up SQL that it did not write (the last answer was the %s's). Ask the whole question afresh.", t.earlier.AnsweredBy)
+	const reason = "The planner cannot follow up SQL that it did not write. Ask the whole question afresh."
 	return nil, &planner.Declined{Reasons: []string{reason}}
 }
 
@@ -90,7 +87,7 @@ func (t *turn) answerWith(ctx context.Context, p planning) error {
 func (t *turn) adopt(p planning) {
 	t.plan, t.compiledJoins = p.Plan, joinsOf(p.Relations)
 	a := t.answer
-	a.AnsweredBy, a.Reading, a.Assumptions = catalog.ByPlanner, p.Reading, append([]string{}, p.Assumptions...)
+	a.AnsweredBy, a.Reading, a.Assumptions = catalog.ByPlanner, p.Reading, append(a.Assumptions, p.Assumptions...)
 	a.Grounding = catalog.Grounding{Tables: p.Tables, Columns: p.Columns, Joins: joinsOf(p.Relations), Metrics: p.Metrics, Terms: p.Terms}
 	t.pass(p.Warnings...)
 }

@@ -35,6 +35,14 @@ func (f *Flow) withPlanner(cat *catalog.Catalog, use func(*planner.Planner) erro
 	return use(kept.planner)
 }
 
+func (f *Flow) planOn(ctx context.Context, cat *catalog.Catalog, request planner.Request) (plan *planner.Plan, err error) {
+	err = f.withPlanner(cat, func(p *planner.Planner) error {
+		plan, err = p.Plan(ctx, request)
+		return err
+	})
+	return plan, err
+}
+
 // Suggest returns up to n questions that the planner can answer.
 func (f *Flow) Suggest(ctx context.Context, n int) (questions []string, err error) {
 	cat, err := f.space.Catalog(ctx)

@@ -3,7 +3,6 @@ package ask
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
@@ -77,11 +76,12 @@ type rationed struct {
 
 func (t *turn) rationed(session engine.Session) rationed { return rationed{session, t} }
 
+var errSpent = errors.New("the question has run all the queries that it may")
+
+// spend keeps one query back, to fetch the answer's rows.
 func (r rationed) spend() error {
-	limit := r.turn.settings.MaxQuestionQueries
-	// One query is kept back, to fetch the answer's rows.
-	if r.turn.DryRun || r.turn.queries+1 >= limit {
-		return &engine.LimitError{Limit: fmt.Sprintf("the limit of %d queries for one question", limit), Setting: "FLYQUERY_MAX_QUESTION_QUERIES"}
+	if r.turn.DryRun || r.turn.queries+1 >= r.turn.settings.MaxQuestionQueries {
+		return errSpent
 	}
 	r.turn.queries++
 	return nil

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,9 @@ const (
 	CodeModelUnavailable = "model_unavailable"
 	codeBadReply         = "model_reply_unusable"
 	codeInventedName     = "invented_name"
+	codeSchemaCut        = "schema_cut"
+	codeMetricsBypassed  = "metrics_bypassed"
+	codeQueryLimit       = "query_limit"
 	codeMended           = "mended"
 	codeLowAgreement     = "low_agreement"
 	codePlannerAnswered  = "planner_answered"
@@ -56,12 +60,13 @@ type turn struct {
 	// compiledJoins are those that the compiler chose, which its SQL may spell as subqueries.
 	compiledJoins []string
 
-	earlier *catalog.Answer // nil unless the question is a follow-up
-	thread  thread          // as the earlier answer left it
-	plan    *planner.Plan   // set when the planner has the answer's meaning
+	thread thread        // as the earlier answer left it; zero unless the question is a follow-up
+	plan   *planner.Plan // set when the planner has the answer's meaning
 
 	job    *agent.Job // nil unless a model may answer
 	policy *privacy.Policy
+	// modelDown spares the wait for further calls, once one has failed for a reason that will last.
+	modelDown bool
 }
 
 func (f *Flow) begin(req Request) *turn {
@@ -87,7 +92,17 @@ func (t *turn) admit(context.Context) error {
 	case t.settings.Answerer == "model" && t.job == nil:
 		return ErrNoModel
 	}
-	return nil
+	_, err := planner.OptionsFrom(t.settings.Planning)
+	return err
+}
+
+// typed is all that the user has typed in the conversation.
+func (t *turn) typed() string {
+	return strings.TrimSpace(strings.Join(append(slices.Clip(t.thread.Questions), t.Question, t.Hint), "\n"))
+}
+
+func (t *turn) today() string {
+	return cmp.Or(t.settings.Today, t.answer.AskedAt.Format(time.DateOnly))
 }
 
 func (t *turn) start(stage string) { t.Events.Emit(event.Started{Stage: stage}) }
@@ -122,7 +137,7 @@ func (t *turn) finish(ctx context.Context, err error) (*catalog.Answer, error) {
 		a.Status, a.Error = catalog.StatusRejected, err.Error()
 	case err != nil:
 		a.Status, a.Error = catalog.StatusFailed, err.Error()
-	case slices.ContainsFunc(a.Repairs, func(r catalog.Repair) bool { return r.Error == "" && r.After == a.SQL }):
+	case slices.ContainsFunc(a.Repairs, func(r catalog.Repair) bool { return r.Error == "" }):
 		a.Status = catalog.StatusRefinedOK
 	default:
 		a.Status = catalog.StatusOK
@@ -143,4 +158,11 @@ func newAnswer(question string) *catalog.Answer {
 		Assumptions: []string{}, Clarification: []string{}, Suggestions: []string{}, Warnings: []catalog.Warning{},
 		Candidates: []catalog.Candidate{}, Repairs: []catalog.Repair{}, Usage: []catalog.Usage{},
 	}
+}
+
+// Failed is the answer to a question that could not be put to the flow.
+func Failed(question string, err error) *catalog.Answer {
+	a := newAnswer(question)
+	a.Status, a.Error = catalog.StatusFailed, err.Error()
+	return a
 }

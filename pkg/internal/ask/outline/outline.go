@@ -64,8 +64,8 @@ func (o *Outline) At(i int) Token {
 	return o.Tokens[i]
 }
 
-// Index finds the token at a byte of the text, or the first one after it.
-func (o *Outline) Index(offset int) int {
+// TokenAt finds the token at a byte of the text, or the first one after it.
+func (o *Outline) TokenAt(offset int) int {
 	i, _ := slices.BinarySearchFunc(o.Tokens, offset+1, func(t Token, end int) int { return cmp.Compare(t.end(), end) })
 	return i
 }

@@ -1,0 +1,20 @@
+package agent
+
+// Critic chooses among queries that disagree, or repairs one that is at fault.
+var Critic = New[CriticInput, Written]("critic")
+
+// CriticInput is a question, and the queries tried so far.
+type CriticInput struct {
+	Question
+	Scope
+	// Ranking says that all the queries ran, and that one is to be chosen.
+	Ranking  bool
+	Attempts []Attempt
+}
+
+// Attempt is a query, and what came of it.
+type Attempt struct {
+	SQL    string
+	Rows   int64
+	Faults []string // the engine's error, or the doubts about its result
+}

@@ -1,0 +1,21 @@
+package agent
+
+// Explainer sums up a result.
+var Explainer = New[ExplainerInput, Explained]("explainer")
+
+// ExplainerInput is a question and its result.
+type ExplainerInput struct {
+	Earlier  []string // the questions that this one follows up
+	Question string
+	SQL      string
+	Rows     string // the first Shown of Count
+	Shown    int
+	Count    int
+	Cut      bool // the query has more than Count rows
+}
+
+// Explained is the explainer's reply.
+type Explained struct {
+	Summary   string `json:"summary"`
+	ChartHint string `json:"chart_hint,omitempty" jsonschema:"enum=table,enum=bar,enum=line,enum=pie,enum=none"`
+}

@@ -1,0 +1,144 @@
+package ask
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/event"
+	"flyquery/pkg/internal/ask/dialect"
+	"flyquery/pkg/internal/ask/fit"
+	"flyquery/pkg/internal/engine"
+)
+
+// entry is a candidate query, and what came of it.
+type entry struct {
+	by        catalog.Answerer
+	written   string
+	reasoning string // the model's
+	reading   string // the compiler's, where it wrote the query
+	outcome
+}
+
+type outcome struct {
+	dialect.Rescued
+	err     error
+	misfits []string
+	rows    int64
+	// A lone query's result is fetched at once. Its digest is computed only if a rival turns up.
+	result *catalog.Result
+	digest *engine.Digest
+}
+
+func (e *entry) absent() []dialect.Doubt {
+	return slices.DeleteFunc(slices.Clone(e.Doubts), func(d dialect.Doubt) bool { return d.Code != dialect.CodeValueNotFound })
+}
+
+func (e *entry) flaws() int {
+	flaws := len(e.Doubts) + len(e.misfits)
+	if e.result != nil && fit.Blank(*e.result) || e.digest != nil && e.rows == 0 {
+		flaws++
+	}
+	return flaws
+}
+
+// enter adds candidates to the vote.
+func (q *inquiry) enter(ctx context.Context, entries ...*entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	proposed := make([]catalog.Candidate, len(entries))
+	for i, e := range entries {
+		proposed[i] = catalog.Candidate{SQL: e.written, By: e.by}
+	}
+	q.Events.Emit(event.Proposed{By: catalog.ByModel, Candidates: proposed})
+	err := q.try(ctx, entries...)
+	q.entries = append(q.entries, entries...)
+	return err
+}
+
+// try rescues and runs queries, each distinct one once. A query's own fault goes into its entry.
+func (q *inquiry) try(ctx context.Context, entries ...*entry) error {
+	q.start("check")
+	return q.inSession(ctx, func(session engine.Session) error {
+		all := slices.Concat(q.entries, entries)
+		for i, e := range entries {
+			if twin := find(all[:len(q.entries)+i], func(o *entry) bool { return o.written == e.written }); twin != nil {
+				e.outcome = twin.outcome
+			} else if err := q.rescue(ctx, session, e); err != nil {
+				return err
+			}
+		}
+		return q.measure(ctx, session, slices.DeleteFunc(all, func(e *entry) bool { return e.err != nil }))
+	})
+}
+
+func find(entries []*entry, match func(*entry) bool) *entry {
+	if i := slices.IndexFunc(entries, match); i >= 0 {
+		return entries[i]
+	}
+	return nil
+}
+
+func (q *inquiry) rescue(ctx context.Context, session engine.Session, e *entry) error {
+	if e.by == catalog.ByPlanner {
+		e.SQL = e.written
+		e.Checked, e.err = session.Check(ctx, e.SQL)
+		return fatal(e.err)
+	}
+	rescuer := dialect.Rescuer{
+		Catalog: q.catalog, Index: q.space.Values(q.catalog.Tables), Dialect: q.engine.Dialect(),
+		Today: q.settings.Today, HeedCase: fit.AboutCase(q.Question), MaxMends: q.settings.MaxMends,
+	}
+	e.Rescued, e.err = rescuer.Rescue(ctx, q.rationed(session), e.written)
+	if e.err == nil && e.reading == "" && q.thread.SQL == "" {
+		e.misfits = fit.Misfits(q.typed(), e.SQL, q.catalog, q.shown.Spellings)
+	}
+	return fatal(e.err)
+}
+
+// measure gives each entry a result or a digest, whichever takes fewer queries.
+func (q *inquiry) measure(ctx context.Context, session engine.Session, entries []*entry) error {
+	rivals := find(entries, func(e *entry) bool { return e.SQL != entries[0].SQL }) != nil
+	for i, e := range entries {
+		switch twin := find(entries[:i], func(o *entry) bool { return o.SQL == e.SQL }); {
+		case twin != nil:
+			e.err, e.rows, e.result, e.digest = twin.err, twin.rows, twin.result, twin.digest
+		case q.DryRun || e.digest != nil || !rivals && e.result != nil:
+		case rivals:
+			q.digestOf(ctx, session, e)
+		default:
+			var result catalog.Result
+			q.queries++
+			if result, e.err = session.Run(ctx, e.SQL, q.MaxRows); e.err == nil {
+				e.result, e.rows = &result, int64(len(result.Rows))
+			}
+		}
+		if err := fatal(e.err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// digestOf leaves a query past the question's limit unmeasured: it then agrees only with its own text.
+func (q *inquiry) digestOf(ctx context.Context, session engine.Session, e *entry) {
+	digest, err := q.rationed(session).Digest(ctx, e.SQL)
+	switch {
+	case errors.Is(err, errSpent):
+		q.warn(codeQueryLimit, "not every candidate was run: one question may run %d queries, and FLYQUERY_MAX_QUESTION_QUERIES raises that", q.settings.MaxQuestionQueries)
+	case err != nil:
+		e.err = err
+	default:
+		e.digest, e.rows = &digest, digest.Rows
+	}
+}
+
+// fatal keeps an error that is not the query's own, such as a lost server or Ctrl-C.
+func fatal(err error) error {
+	if _, limited := errors.AsType[*engine.LimitError](err); limited || outdated(err) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,148 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/agent"
+	"flyquery/pkg/internal/llm"
+)
+
+// generate gathers the candidates, and tries each.
+func (q *inquiry) generate(ctx context.Context) error {
+	if q.winner != nil {
+		return nil
+	}
+	q.start("generate")
+	var written []agent.Written
+	err := q.fitting(func() (err error) {
+		written, err = q.samples(ctx)
+		return err
+	})
+	_, ranOn := errors.AsType[*ranOnError](err)
+	if err != nil && !ranOn {
+		return err
+	}
+	entries := q.entriesOf(written)
+	if q.planned != nil && (len(entries) > 0 || ranOn) {
+		entries = append(entries, &entry{by: catalog.ByPlanner, written: q.planned.SQL})
+	}
+	if err := q.enter(ctx, entries...); err != nil {
+		return err
+	}
+	if q.lean && (len(entries) > 0 || ranOn) {
+		if err := q.sampleFurther(ctx); err != nil {
+			return err
+		}
+	}
+	switch {
+	case len(q.entries) > 0:
+		return nil
+	case ranOn:
+		return err
+	case q.planned != nil:
+		return q.enter(ctx, &entry{by: catalog.ByPlanner, written: q.planned.SQL})
+	default:
+		return q.decline("The model found no way to answer this from the tables.")
+	}
+}
+
+// samples makes independent requests at once. It fails only when all of them do.
+func (q *inquiry) samples(ctx context.Context) ([]agent.Written, error) {
+	n := max(q.settings.Samples, 1)
+	written, errs := make([][]agent.Written, n), make([]error, n)
+	in := q.generationInput()
+	var requests sync.WaitGroup
+	for i := range n {
+		requests.Go(func() { written[i], errs[i] = q.sample(ctx, in, i) })
+	}
+	requests.Wait()
+	failure := cmp.Or(errs...)
+	switch {
+	case failure == nil:
+		return slices.Concat(written...), nil
+	case !slices.Contains(errs, nil):
+		return nil, failure
+	default:
+		return slices.Concat(written...), q.without(ctx, "some of the samples", failure)
+	}
+}
+
+// sample makes the nth request. The first takes the model's likeliest reply.
+func (q *inquiry) sample(ctx context.Context, in agent.GenerationInput, n int) ([]agent.Written, error) {
+	var temperature float64
+	if n > 0 {
+		temperature = q.settings.SampleTemperature
+	}
+	var reply agent.Generated
+	var err error
+	if q.lean {
+		var brief agent.BrieflyGenerated
+		brief, err = briefly(ctx, q.turn, agent.BriefGeneration, in, temperature)
+		reply = brief.Generated()
+	} else {
+		reply, err = agent.Generation.Sample(ctx, q.job, in, temperature)
+	}
+	if cut, ok := errors.AsType[*llm.CutError](err); ok {
+		if reply = agent.Salvage(cut.Text); len(reply.Candidates) > 0 {
+			err = nil
+		}
+	}
+	return reply.Candidates[:min(len(reply.Candidates), max(q.settings.GenerationCandidates, 1))], err
+}
+
+func (q *inquiry) generationInput() agent.GenerationInput {
+	in := agent.GenerationInput{Question: q.question(), Scope: q.scope, Candidates: q.settings.GenerationCandidates}
+	if q.lean {
+		in.Candidates, in.Patterns = 1, patternsFor(q.Question, len(q.shown.Tables) > 1)
+	}
+	return in
+}
+
+func (q *inquiry) entriesOf(written []agent.Written) []*entry {
+	var entries []*entry
+	for _, w := range written {
+		if strings.TrimSpace(w.SQL) != "" {
+			entries = append(entries, &entry{by: catalog.ByModel, written: q.policy.Restore(w.SQL), reasoning: w.Reasoning})
+		}
+	}
+	return entries
+}
+
+// sampleFurther asks for one query after another, for as long as code finds fault
+// with the best so far. A small model's second try is worth more than its opinion of the first.
+func (q *inquiry) sampleFurther(ctx context.Context) error {
+	for n := max(q.settings.Samples, 1); n < q.settings.LeanSamples && !q.DryRun && !q.convinced(); n++ {
+		q.start("generate")
+		written, err := q.sample(ctx, q.generationInput(), n)
+		if _, ranOn := errors.AsType[*ranOnError](err); err != nil && !ranOn {
+			return q.without(ctx, "further samples", err)
+		}
+		entries := q.entriesOf(written)
+		if len(entries) > 1 { // the model has said all that it has to say
+			return nil
+		}
+		q.resample = true
+		if err := q.enter(ctx, entries...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// convinced reports whether another sample is unlikely to change the answer.
+func (q *inquiry) convinced() bool {
+	groups, tied := q.tally()
+	if len(groups) == 0 {
+		return false
+	}
+	best, votes := groups[0][0], len(groups[0])
+	const insistent = 3
+	agreed := votes > 1 && (!q.resample || best.flaws() == 0 || votes >= insistent)
+	return agreed || tied == 1 && best.flaws() == 0 && !best.Guessed && len(q.entries) == 1
+}

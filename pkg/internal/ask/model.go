@@ -1,0 +1,177 @@
+package ask
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/agent"
+	"flyquery/pkg/internal/ask/fit"
+	"flyquery/pkg/internal/ask/planner"
+	"flyquery/pkg/internal/ask/retrieve"
+	"flyquery/pkg/internal/llm"
+)
+
+// inquiry is a turn that a model answers.
+type inquiry struct {
+	*turn
+	lean     bool
+	planned  *planning // the planner's own answer, if it has one and may give it
+	shown    *retrieve.Context
+	scope    agent.Scope
+	entries  []*entry // the candidates, in the order of their arrival
+	resample bool     // some of them were asked for because the first were in doubt
+	winner   *entry
+
+	repaired  bool   // the winner is the critic's
+	lastFault *entry // the critic's last repair that did not run
+	failure   error  // of a call to the critic
+}
+
+func (t *turn) byModel(ctx context.Context) error {
+	q := &inquiry{turn: t, lean: t.isLean()}
+	if err := q.consultPlanner(ctx); err != nil {
+		return err
+	}
+	if q.planned != nil && q.planned.About != nil {
+		return t.answerWith(ctx, *q.planned)
+	}
+	t.answer.AnsweredBy = catalog.ByModel
+	err := inOrder(ctx,
+		q.retrieve,
+		q.ground,
+		q.generate,
+		q.vote,
+		q.repair,
+		q.conclude,
+	)
+	if errors.Is(err, llm.ErrDown) && t.settings.Answerer == "auto" {
+		return q.fallBack(ctx, err)
+	}
+	return err
+}
+
+// isLean takes a model on this machine to be small and slow, unless the user says otherwise.
+func (t *turn) isLean() bool {
+	if t.settings.Lean != "auto" {
+		return t.settings.Lean == "on"
+	}
+	model := t.Agents.Model("generation")
+	address, err := url.Parse(model.URL())
+	local := err == nil && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback())
+	return !model.Hosted() && (local || strings.HasPrefix(model.String(), "ollama:"))
+}
+
+func (q *inquiry) consultPlanner(ctx context.Context) error {
+	if q.settings.Answerer != "auto" {
+		return nil
+	}
+	p, err := q.planQuestion(ctx)
+	if _, declined := errors.AsType[*planner.Declined](err); declined {
+		return nil
+	}
+	q.planned = &p
+	return err
+}
+
+// fallBack lets the planner answer for a model that cannot be reached.
+func (q *inquiry) fallBack(ctx context.Context, down error) error {
+	q.modelDown = true
+	if q.planned == nil {
+		_ = q.byPlanner(ctx) // it declines again, this time with its reasons and suggestions in the answer
+		return down
+	}
+	q.answer.Clarification = []string{}
+	q.warn(CodeModelUnavailable, "the planner answered, since the model did not: %v", down)
+	return q.answerWith(ctx, *q.planned)
+}
+
+// without notes an optional call that failed. The answer goes on, unless the user has cancelled it.
+func (t *turn) without(ctx context.Context, what string, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	code := CodeModelUnavailable
+	if errors.Is(err, llm.ErrBadReply) || errors.Is(err, llm.ErrPromptTooLong) {
+		code = codeBadReply
+	}
+	t.modelDown = t.modelDown || code == CodeModelUnavailable
+	t.warn(code, "went on without %s: %v", what, err)
+	return nil
+}
+
+func (q *inquiry) retrieve(ctx context.Context) (err error) {
+	q.start("retrieve")
+	request := retrieve.Request{
+		Catalog: q.catalog, Index: q.space.Values(q.catalog.Tables), Policy: q.policy, Settings: q.settings,
+		Question: q.typed(), Keep: q.thread.tables(q.catalog), Embed: q.job.Embedder(),
+	}
+	if q.shown, err = retrieve.Retrieve(ctx, request); err == nil {
+		q.pass(q.shown.Warnings...)
+	}
+	return err
+}
+
+// question is what the agents are told, as the privacy policy lets them see it.
+func (q *inquiry) question() agent.Question {
+	in := agent.Question{
+		Dialect: string(q.engine.Dialect()), Today: q.today(), Schema: q.shown.Schema(), Notes: q.shown.Notes(),
+		Earlier: q.thread.Questions, EarlierSQL: q.policy.SQL(q.thread.SQL), Hint: q.Hint, Text: q.Question,
+	}
+	if q.lean {
+		in.Schema = q.shown.Brief()
+	}
+	if q.lean && !fit.RelativeTime.In(q.typed()) { // a small model filters on any date that it is told
+		in.Today = ""
+	}
+	in.Hidden = strings.Contains(in.EarlierSQL+in.Notes, "<hidden")
+	return in
+}
+
+// fitting repeats a call with less of the schema, for as long as that overflows the model's window.
+func (q *inquiry) fitting(call func() error) error {
+	for {
+		err := call()
+		if !errors.Is(err, llm.ErrPromptTooLong) {
+			return err
+		}
+		narrower, ok := q.shown.Narrow()
+		if !ok {
+			return err
+		}
+		q.shown = narrower
+		q.warn(codeSchemaCut, "the schema overflowed the model's window, so it saw only the likeliest tables")
+	}
+}
+
+// briefly makes a call. When lean, it first caps the reply, since a small model can
+// run on for minutes. One that spent the cap on thinking is asked again without it.
+func briefly[In, Out any](ctx context.Context, t *turn, a agent.Agent[In, Out], in In, temperature float64) (Out, error) {
+	if t.isLean() {
+		out, err := a.Capped(t.settings.LeanOutputTokens).Sample(ctx, t.job, in, temperature)
+		cut, ok := errors.AsType[*llm.CutError](err)
+		if !ok || t.settings.LeanOutputTokens >= t.settings.AgentMaxOutputTokens {
+			return out, err
+		}
+		if strings.HasPrefix(strings.TrimSpace(cut.Text), "{") {
+			return out, &ranOnError{cut, t.settings.LeanOutputTokens}
+		}
+	}
+	return a.Sample(ctx, t.job, in, temperature)
+}
+
+// ranOnError is a reply that was cut at the lean cap.
+type ranOnError struct {
+	cut    *llm.CutError
+	tokens int
+}
+
+func (e *ranOnError) Error() string {
+	return fmt.Sprintf("the model's reply was cut at %d tokens; FLYQUERY_LEAN_OUTPUT_TOKENS raises that", e.tokens)
+}
+
+func (e *ranOnError) Unwrap() error { return e.cut }
