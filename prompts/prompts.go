@@ -69,8 +69,11 @@ func readOverride(file string) (string, error) {
 	return string(text), err
 }
 
+// ErrBroken is, by errors.Is, the failure of replaced instructions to load or to render.
+var ErrBroken = errors.New("broken prompt")
+
 func brokenOverride(err error) error {
-	return fmt.Errorf("broken prompt: %w; mend it, or go back with `flyquery prompts reset`", err)
+	return fmt.Errorf("%w: %w; mend it, or go back with `flyquery prompts reset`", ErrBroken, err)
 }
 
 // Instructions returns the text of an agent's instructions.

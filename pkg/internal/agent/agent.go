@@ -40,22 +40,24 @@ func (a Agent[In, Out]) Call(ctx context.Context, job *Job, in In) (Out, error) 
 }
 
 // Sample is Call at a temperature, for replies that should differ from each other.
-func (a Agent[In, Out]) Sample(ctx context.Context, job *Job, in In, temperature float64) (Out, error) {
-	team := job.team
+func (a Agent[In, Out]) Sample(ctx context.Context, job *Job, in In, temperature float64) (out Out, err error) {
+	team, call := job.team, Call{Agent: a.name}
+	if team.observe != nil {
+		defer func() {
+			call.Err = err
+			team.observe(call)
+		}()
+	}
 	prompt, err := team.prompts.Render(a.name, in)
 	if err != nil {
-		return *new(Out), err
+		return out, err
 	}
+	call.System, call.User = prompt.System, prompt.User
 	limit := team.Settings.AgentMaxOutputTokens
-	call := Call{Agent: a.name, System: prompt.System, User: prompt.User}
-	account := job.account(ctx, a.name, func(u catalog.Usage) { call.Usage = append(call.Usage, u) })
-	out, written, err := llm.Ask[Out](ctx, team.client, llm.Request{
-		Account: account, Model: team.Model(a.name), System: prompt.System, User: prompt.User,
+	out, call.Reply, err = llm.Ask[Out](ctx, team.client, llm.Request{
+		Account: job.account(ctx, a.name, func(u catalog.Usage) { call.Usage = append(call.Usage, u) }),
+		Model:   team.Model(a.name), System: prompt.System, User: prompt.User,
 		MaxTokens: min(limit, cmp.Or(a.maxTokens, limit)), Temperature: temperature,
 	})
-	if team.observe != nil {
-		call.Reply, call.Err = written, err
-		team.observe(call)
-	}
 	return out, err
 }

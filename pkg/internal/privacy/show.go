@@ -2,10 +2,10 @@ package privacy
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"flyquery/pkg/catalog"
@@ -18,16 +18,21 @@ const (
 	mostCodes    = 10
 )
 
-var unprintable = regexp.MustCompile(`[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]`)
-
 // Quote delimits a cell as data. It stays on one line and inside its quotes, whatever it holds.
 func Quote(value string) string {
 	if runes := []rune(value); len(runes) > longestValue {
 		value = string(runes[:longestValue]) + "…"
 	}
-	escaped := unprintable.ReplaceAllStringFunc(value, func(r string) string { return strings.Trim(strconv.Quote(r), `"`) })
+	var escaped strings.Builder
+	for _, r := range value {
+		if unicode.IsGraphic(r) {
+			escaped.WriteRune(r)
+		} else {
+			escaped.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
 	// Chat templates mark a turn with <|...|>, and local servers read that mark in any text.
-	return text.QuoteString(strings.ReplaceAll(escaped, "<|", `<\|`))
+	return text.QuoteString(strings.ReplaceAll(escaped.String(), "<|", `<\|`))
 }
 
 // Values describes what a column holds: all of its values, a few, or their range.

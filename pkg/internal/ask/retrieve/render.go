@@ -52,10 +52,10 @@ func (s *search) renderColumn(c catalog.Column) string {
 	return fmt.Sprintf("  %s %s,%s\n", sqlName(c.Name), oneLine(c.Type), comment(oneLine(c.Description), header, synonyms, s.Policy.Values(c)))
 }
 
+var separators = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "")
+
 // squeezed keeps signs such as % and $, which tell a unit that the name has lost.
-func squeezed(name string) string {
-	return strings.NewReplacer(" ", "", "_", "", "-", "", ".", "").Replace(strings.ToLower(name))
-}
+func squeezed(name string) string { return separators.Replace(strings.ToLower(name)) }
 
 func renderJoin(r catalog.Relation) string {
 	return fmt.Sprintf("-- join: %s.%s = %s.%s\n", sqlName(r.FromTable), sqlName(r.FromColumn), sqlName(r.ToTable), sqlName(r.ToColumn))
