@@ -2,10 +2,12 @@ package cmd
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"flyquery/cmd/internal/present"
 	"flyquery/cmd/internal/render"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/flyquery"
@@ -62,25 +64,25 @@ func runConnect(ctx context.Context, a *app, options flyquery.ConnectOptions) er
 	if a.format() == render.JSON {
 		return render.Value(a.term.Out, connected)
 	}
+	known, err := w.Catalog(ctx)
+	if err != nil {
+		return err
+	}
 	return list(a, connected.Tables, []string{"table", "rows", "changes"}, func(t catalog.Ingested) []string {
-		return []string{t.Table, strconv.FormatInt(t.Rows, 10), strconv.Itoa(len(t.Changes))}
+		rows := strconv.FormatInt(t.Rows, 10)
+		if stored := known.Table(t.Table); stored != nil && stored.RowsAtLeast {
+			rows += "+"
+		}
+		return []string{t.Table, rows, strconv.Itoa(len(t.Changes))}
 	})
 }
 
 func (a *app) sayConnected(connected *flyquery.Connected) {
-	a.say("Connected to %s", connected.Server)
+	width := a.term.NoteWidth()
+	a.term.Note(present.Done("connected to "+connected.Server, width))
 	for _, name := range connected.RemovedTables {
-		a.say("%s: the table is gone from the server", name)
+		a.say("%s is gone from the server", name)
 	}
-	for _, t := range connected.Tables {
-		for _, change := range t.Changes {
-			a.say("%s: %s %s %s", t.Table, change.Change, change.Column, change.NewColumn)
-		}
-		for _, warning := range t.Warnings {
-			a.warn(warning.Message)
-		}
-	}
-	for _, warning := range connected.Warnings {
-		a.warn(warning.Message)
-	}
+	notable := slices.DeleteFunc(slices.Clone(connected.Tables), func(t catalog.Ingested) bool { return len(t.Changes)+len(t.Warnings) == 0 })
+	a.term.Note(present.Lines(present.Ingested(notable, width), present.Warnings(connected.Warnings, width)))
 }

@@ -103,12 +103,17 @@ func TestConnectAgainReportsChanges(t *testing.T) {
 func TestConnectGoesOnWithoutWhatOneTableWillNotTell(t *testing.T) {
 	c, small := server(t), patient()
 	small.TrinoSampleRows = 10
-	schema := c.schema(t, "CREATE TABLE $S.base AS SELECT 1 AS n", "CREATE VIEW $S.broken AS SELECT n FROM $S.base", "DROP TABLE $S.base",
+	schema := c.schema(t, "CREATE TABLE $S.base AS SELECT 1 AS n", "CREATE VIEW $S.broken AS SELECT n FROM $S.base",
 		"CREATE VIEW $S.numbers AS SELECT n FROM UNNEST(sequence(1, 50)) AS t (n)")
 	w := open(t, t.TempDir(), small)
-	connected := reconnect(t, w, flyquery.ConnectOptions{URL: c.plain + "/memory/" + schema})
+	reconnect(t, w, flyquery.ConnectOptions{URL: c.plain + "/memory/" + schema})
+	c.exec(t, schema, "DROP TABLE $S.base")
+	connected := reconnect(t, w, flyquery.ConnectOptions{})
 	if warned := connected.Tables[0].Warnings; len(warned) != 1 || warned[0].Code != "not_sampled" {
 		t.Errorf("the broken view drew %v", warned)
+	}
+	if kept := catalogOf(t, w).Table("broken"); kept.Rows != 1 || kept.Columns[0].Profile.Max != "1" {
+		t.Errorf("the broken view lost its profile: %+v", kept)
 	}
 	if numbers := catalogOf(t, w).Table("numbers"); numbers.Rows != 10 || !numbers.RowsAtLeast || connected.Warnings[0].Code != "rows_unknown" {
 		t.Errorf("got %+v and %v", numbers, connected.Warnings)

@@ -31,8 +31,10 @@ type joins struct {
 func (u update) indexed() []values.Column {
 	var columns []values.Column
 	for _, t := range u.tables {
-		// The empty entry clears the old values of a table that has no text left.
-		columns = append(append(columns, values.Column{Storage: t.Storage}), t.indexed...)
+		if !t.unread {
+			// The empty entry clears the old values of a table that has no text left.
+			columns = append(append(columns, values.Column{Storage: t.Storage}), t.indexed...)
+		}
 	}
 	return columns
 }
@@ -61,7 +63,7 @@ func (u update) apply(ctx context.Context, c *catalog.Catalog) (Report, error) {
 func (u update) unsized() []catalog.Warning {
 	var names []string
 	for _, t := range u.tables {
-		if t.RowsAtLeast {
+		if t.RowsAtLeast && !t.unread {
 			names = append(names, t.Name)
 		}
 	}
@@ -75,10 +77,13 @@ func (u update) unsized() []catalog.Warning {
 // advance gives a table a new snapshot when its columns changed. Otherwise only
 // its profile is renewed: the server's rows have no snapshots to keep.
 func (u update) advance(ctx context.Context, c *catalog.Catalog, t profiled) (_ catalog.Ingested, err error) {
-	result := catalog.Ingested{Table: t.Name, Changed: true, Rows: t.Rows, Changes: []catalog.SchemaChange{}}
+	result := catalog.Ingested{Table: t.Name, Changed: true, Changes: []catalog.SchemaChange{}}
 	next := t.Table
 	next.Snapshot, next.LoadedAt = 1, time.Now()
 	if old := c.Table(t.Name); old != nil {
+		if t.unread {
+			next = withProfileOf(old, next)
+		}
 		next.Snapshot = old.Snapshot + 1
 		if result.Changes, err = drift.Compare(ctx, nil, *old, next, drift.Options{Settings: u.settings}); err != nil {
 			return catalog.Ingested{}, err
@@ -86,8 +91,20 @@ func (u update) advance(ctx context.Context, c *catalog.Catalog, t profiled) (_ 
 		if len(result.Changes) == 0 {
 			next.Snapshot = old.Snapshot
 		}
-		result.PreviousRows, result.Changed = old.Rows, len(result.Changes) > 0 || old.Rows != t.Rows
+		result.PreviousRows, result.Changed = old.Rows, len(result.Changes) > 0 || old.Rows != next.Rows
 	}
+	result.Rows = next.Rows
 	result.Warnings = append(append([]catalog.Warning{}, t.warnings...), curate.Advance(c, next, result.Changes)...)
 	return result, nil
+}
+
+// withProfileOf keeps one failed sample from costing a table its values and joins.
+func withProfileOf(old *catalog.Table, next catalog.Table) catalog.Table {
+	next.Rows, next.RowsAtLeast, next.Columns = old.Rows, old.RowsAtLeast, slices.Clone(next.Columns)
+	for i, c := range next.Columns {
+		if was := old.Column(c.Name); was != nil && was.Type == c.Type {
+			next.Columns[i].Profile = was.Profile
+		}
+	}
+	return next
 }

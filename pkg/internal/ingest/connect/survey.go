@@ -19,6 +19,7 @@ import (
 // profiled is a table with its profile, and the values to index.
 type profiled struct {
 	catalog.Table
+	unread   bool // it could not be sampled
 	indexed  []values.Column
 	warnings []catalog.Warning
 }
@@ -63,7 +64,8 @@ func (f Flow) survey(ctx context.Context, p *profiled) (survey, error) {
 	sample, err := f.Server.Sample(ctx, p.Table)
 	s := survey{sample: sample.Rows, whole: err == nil && !sample.Truncated, rows: int64(len(sample.Rows))}
 	if queryFault(err) {
-		p.warn("not_sampled", "%s could not be sampled, so questions do not know its values: %v", p.Name, err)
+		p.unread = true
+		p.warn("not_sampled", "%s could not be sampled, so what is known of its values was not renewed: %v", p.Name, err)
 	} else if err != nil || s.whole {
 		return s, err
 	}
