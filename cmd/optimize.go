@@ -45,7 +45,7 @@ Repeating the command resumes an interrupted run, or extends one to a larger bud
 	c.Flags().StringVar(&o.Budget, "budget", "light", "light, medium or heavy: calls enough to keep about 6, 12 or 18 rewrites")
 	c.Flags().IntVar(&o.MaxCalls, "max-calls", 0, "the most calls to models, in place of --budget")
 	c.Flags().Float64Var(&o.MaxCost, "max-cost", 0, "the most to spend, in US `dollars`")
-	c.Flags().Uint64Var(&o.Seed, "seed", 1, "decides the splits; another seed starts another run")
+	c.Flags().Uint64Var(&o.Seed, "seed", 0, "decides the splits; another seed starts another run")
 	c.MarkFlagsMutuallyExclusive("budget", "max-calls")
 	return c
 }

@@ -33,7 +33,7 @@ func (w *Workspace) Evaluate(ctx context.Context, options EvalOptions) (_ *catal
 	if w.settings.Answerer == "planner" {
 		team = nil
 	}
-	bench, err := w.openSuite(ctx, options.Suite, options.Events)
+	bench, err := w.openSuite(ctx, options.Suite, team, options.Events)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func (w *Workspace) Optimize(ctx context.Context, options OptimizeOptions) (_ *c
 			return nil, fmt.Errorf("--reflection-model: %w", err)
 		}
 	}
-	bench, err := w.openSuite(ctx, options.Suite, options.Events)
+	bench, err := w.openSuite(ctx, options.Suite, team, options.Events)
 	if err != nil {
 		return nil, err
 	}

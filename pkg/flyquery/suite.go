@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"flyquery/pkg/event"
+	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask"
 	"flyquery/pkg/internal/eval"
 	"flyquery/pkg/internal/eval/suite"
@@ -21,7 +22,7 @@ type bench struct {
 }
 
 // openSuite reads a suite, loads any data that it brings, and runs its gold queries. It calls no model.
-func (w *Workspace) openSuite(ctx context.Context, path string, events event.Sink) (*bench, error) {
+func (w *Workspace) openSuite(ctx context.Context, path string, team *agent.Team, events event.Sink) (*bench, error) {
 	cases, err := w.readSuite(ctx, path)
 	if err != nil {
 		return nil, err
@@ -36,6 +37,9 @@ func (w *Workspace) openSuite(ctx context.Context, path string, events event.Sin
 			return nil, errors.Join(err, b.close())
 		}
 		cases = cases[n:]
+	}
+	if err := eval.Admit(ctx, b.tasks, team); err != nil {
+		return nil, errors.Join(err, b.close())
 	}
 	return b, nil
 }
@@ -75,9 +79,8 @@ func (b *bench) add(ctx context.Context, w *Workspace, cases []suite.Case, event
 	return err
 }
 
-// load names no model, so that loading is free and gives the same catalog every time.
+// load calls no model, as its workspace is temporary. So it is free, and gives the same catalog every time.
 func (b *bench) load(ctx context.Context, dir string, s settings.Settings, events event.Sink) (*Workspace, error) {
-	s.Models = settings.Default().Models
 	scratch, err := Open(ctx, Options{Temporary: true, Settings: &s})
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask"
 	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/eval/suite"
 	"flyquery/pkg/internal/llm"
 	"flyquery/pkg/internal/text"
 	"flyquery/pkg/settings"
@@ -22,6 +23,19 @@ type Subject struct {
 	Catalog  *catalog.Catalog
 	Engine   engine.Engine
 	Flow     *ask.Flow
+}
+
+// Admit finds what the flow would refuse outright, so that it is an error and not a low score.
+func Admit(ctx context.Context, tasks []Task, team *agent.Team) error {
+	for _, t := range tasks {
+		if err := t.Subject.Flow.Admit(ctx, ask.Request{Question: "?", Agents: team}); err != nil {
+			return err // of the settings, whatever the question
+		}
+		if err := t.Subject.Flow.Admit(ctx, ask.Request{Question: t.Question, Hint: t.Hint, Agents: team}); err != nil {
+			return &suite.Error{Place: t.Place, Err: err}
+		}
+	}
+	return nil
 }
 
 // Attempt is what came of asking a task's question.

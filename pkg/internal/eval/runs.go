@@ -59,12 +59,15 @@ func (r Runs) Begin() (int, error) {
 }
 
 // Report is the file in which runs of one kind keep their outcome.
-type Report[T any] struct{ file, kind string }
+type Report[T any] struct {
+	file, kind string
+	whole      func(*T) bool // tells a report from other JSON
+}
 
 // The reports.
 var (
-	Evaluations   = Report[catalog.Evaluation]{"evaluation.json", "eval run"}
-	Optimizations = Report[catalog.Optimization]{"optimization.json", "optimize run"}
+	Evaluations   = Report[catalog.Evaluation]{"evaluation.json", "eval run", func(e *catalog.Evaluation) bool { return len(e.Cases) > 0 }}
+	Optimizations = Report[catalog.Optimization]{"optimization.json", "optimize run", func(o *catalog.Optimization) bool { return o.Finding != "" }}
 )
 
 // Save writes a run's report.
@@ -87,8 +90,8 @@ func (p Report[T]) Load(r Runs, name string) (*T, error) {
 		return nil, err
 	}
 	var report T
-	if err := json.Unmarshal(content, &report); err != nil {
-		return nil, fmt.Errorf("%s is not the JSON of an %s: %w", path, p.kind, err)
+	if err := json.Unmarshal(content, &report); err != nil || !p.whole(&report) {
+		return nil, errors.Join(fmt.Errorf("%s is not the report of an %s; --format json writes one", path, p.kind), err)
 	}
 	return &report, nil
 }
