@@ -106,6 +106,15 @@ func TestAFaultySuiteCostsNothing(t *testing.T) {
 	}
 }
 
+func TestABrokenOverrideIsAnErrorAndNotALowScore(t *testing.T) {
+	q := newQuiz(t)
+	q.script(needsNetRule)
+	q.write("space/prompts/explainer.md", "Be brief.\n{{.Nothing}}\n")
+	if _, err := q.open().Evaluate(t.Context(), flyquery.EvalOptions{Suite: q.suite}); !strings.Contains(fmt.Sprint(err), "explainer.md:2") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAnExampleNeverRetrievesItself(t *testing.T) {
 	q := newQuiz(t)
 	q.settings.Answerer = "auto"

@@ -225,6 +225,37 @@ func TestAnInterruptedRunResumesWithoutPayingTwice(t *testing.T) {
 	}
 }
 
+func TestOptimizeStopsWhenNoFeedbackCaseIsWrong(t *testing.T) {
+	q := newQuiz(t)
+	q.script(func(_ string, ticket int) string { return netIf(ticket != 7) }) // which is in the selection split
+	if run := q.optimize(flyquery.OptimizeOptions{}); run.Stopped != catalog.StoppedExhausted || run.Rewrites > 0 {
+		t.Errorf("got %+v", run)
+	}
+}
+
+func TestOptimizeReachesTheExplainer(t *testing.T) {
+	q := newQuiz(t)
+	q.settings.Display = "model"
+	q.script(func(string, int) string { return "net" })
+	q.model.Handle("explainer", func(r llmtest.Request) llmtest.Response {
+		summary := "It is a fine prize."
+		if strings.Contains(r.System, "Give the figure.") {
+			summary = "It is " + regexp.MustCompile(`77\d{3}`).FindString(r.User) + "."
+		}
+		return llmtest.JSON(map[string]string{"summary": summary, "chart_hint": "none"})
+	})
+	q.advise(func(lesson string) string {
+		if strings.Contains(lesson, "The explainer agent") && strings.Contains(lesson, "should have seen, and did not: '77") {
+			return "Give the figure."
+		}
+		return "Try harder."
+	})
+	run := q.optimize(flyquery.OptimizeOptions{})
+	if run.Finding != catalog.FindingBetter || len(run.Changes) != 1 || run.Changes[0].Agent != "explainer" || run.Rewrites != 3 {
+		t.Errorf("got %+v", run)
+	}
+}
+
 func TestAnOutageStopsARunThatThenResumes(t *testing.T) {
 	q := newQuiz(t)
 	q.script(needsNetRule)

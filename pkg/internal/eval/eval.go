@@ -2,6 +2,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"flyquery/pkg/internal/llm"
 	"flyquery/pkg/internal/text"
 	"flyquery/pkg/settings"
+	"flyquery/prompts"
 )
 
 // Subject is a workspace, as much of it as scoring needs.
@@ -59,8 +61,8 @@ func (t Task) Ask(ctx context.Context, team *agent.Team, hidden []Task) (Attempt
 			return asks(t) || slices.ContainsFunc(hidden, asks)
 		},
 	})
-	if ctx.Err() != nil {
-		return Attempt{}, ctx.Err()
+	if stop := cmp.Or(ctx.Err(), heard.brokenPrompt()); stop != nil {
+		return Attempt{}, stop
 	}
 	attempt := Attempt{Outage: heard.outage(t.readsSummary())}
 	if attempt.Outage == nil {
@@ -87,6 +89,15 @@ func (t *transcript) add(call agent.Call) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.calls = append(t.calls, call)
+}
+
+func (t *transcript) brokenPrompt() error {
+	for _, call := range t.calls {
+		if errors.Is(call.Err, prompts.ErrBroken) {
+			return call.Err
+		}
+	}
+	return nil
 }
 
 // outage finds a failure that is the endpoint's and not the prompt's, even one that the flow got round.

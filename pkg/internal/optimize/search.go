@@ -51,11 +51,12 @@ func (s *search) climb(ctx context.Context) (catalog.StopReason, error) {
 			return catalog.StoppedExhausted, nil
 		}
 		err := s.breed(ctx, lottery[s.random.IntN(len(lottery))])
-		if unusable, ok := errors.AsType[unusableError](err); ok {
+		switch unusable, is := errors.AsType[unusableError](err); {
+		case is:
 			s.unusable = append(s.unusable, unusable.error)
-		} else if errors.Is(err, errSpent) {
+		case errors.Is(err, errSpent):
 			return catalog.StoppedAtBudget, nil
-		} else if err != nil {
+		case err != nil:
 			return "", err
 		}
 	}
@@ -81,12 +82,22 @@ func (s *search) breed(ctx context.Context, index int) error {
 	if err != nil {
 		return err
 	}
-	after, err := s.roll(ctx, label+": trying it", set, batch)
-	known := slices.ContainsFunc(s.candidates, func(c *candidate) bool { return len(Changes(c.set, set)) == 0 })
-	if err != nil || known || gain(before, after) <= noise {
+	child := &candidate{PromptCandidate: catalog.PromptCandidate{Parent: index, Agent: pupil.name}, set: set, turn: parent.turn}
+	if err = s.audition(ctx, label, child, batch, before); errors.Is(err, prompts.ErrBroken) {
+		return unusableError{errors.New("its template code fails")}
+	}
+	return err
+}
+
+// audition admits a new child that does strictly better on a batch than its parent did.
+func (s *search) audition(ctx context.Context, label string, child *candidate, batch []eval.Task, before []rollout) error {
+	if slices.ContainsFunc(s.candidates, func(c *candidate) bool { return len(Changes(c.set, child.set)) == 0 }) {
+		return nil
+	}
+	after, err := s.roll(ctx, label+": trying it", child.set, batch)
+	if err != nil || gain(before, after) <= noise {
 		return err
 	}
-	child := &candidate{PromptCandidate: catalog.PromptCandidate{Parent: index, Agent: pupil.name}, set: set, turn: parent.turn}
 	return s.admit(ctx, label+": scoring it", child)
 }
 
