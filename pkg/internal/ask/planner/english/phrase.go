@@ -1,0 +1,285 @@
+package english
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"flyquery/pkg/internal/query"
+)
+
+// Role is what an operating word does.
+type Role string
+
+// The roles, as roles.txt names them.
+const (
+	Count      Role = "count"
+	Much       Role = "much"
+	Sum        Role = "sum"
+	Overall    Role = "overall"
+	Average    Role = "average"
+	Median     Role = "median"
+	Minimum    Role = "minimum"
+	Maximum    Role = "maximum"
+	Deviation  Role = "deviation"
+	Variance   Role = "variance"
+	Percentile Role = "percentile"
+	Distinct   Role = "distinct"
+
+	Most      Role = "most"
+	Fewest    Role = "fewest"
+	Highest   Role = "highest"
+	Lowest    Role = "lowest"
+	Top       Role = "top"
+	Bottom    Role = "bottom"
+	Commonest Role = "commonest"
+	Rarest    Role = "rarest"
+
+	Above    Role = "above"
+	Below    Role = "below"
+	More     Role = "more"
+	Less     Role = "less"
+	AtLeast  Role = "atleast"
+	AtMost   Role = "atmost"
+	Equal    Role = "equal"
+	Unequal  Role = "unequal"
+	OrMore   Role = "ormore"
+	OrLess   Role = "orless"
+	Several  Role = "several"
+	Between  Role = "between"
+	After    Role = "after"
+	Before   Role = "before"
+	Since    Role = "since"
+	Until    Role = "until"
+	Contains Role = "contains"
+	Starts   Role = "starts"
+	Ends     Role = "ends"
+	Named    Role = "named"
+	Missing  Role = "missing"
+	Present  Role = "present"
+
+	Not     Role = "not"
+	No      Role = "no"
+	Except  Role = "except"
+	Both    Role = "both"
+	Versus  Role = "versus"
+	Compare Role = "compare"
+
+	Share   Role = "share"
+	Ratio   Role = "ratio"
+	Rate    Role = "rate"
+	Divided Role = "divided"
+	Times   Role = "times"
+	Minus   Role = "minus"
+	Plus    Role = "plus"
+	Change  Role = "change"
+	Running Role = "running"
+	Spread  Role = "spread"
+	Trend   Role = "trend"
+
+	Sort         Role = "sort"
+	Rank         Role = "rank"
+	Ascending    Role = "ascending"
+	Descending   Role = "descending"
+	Alphabetical Role = "alphabetical"
+	Limit        Role = "limit"
+
+	Who        Role = "who"
+	When       Role = "when"
+	Where      Role = "where"
+	Everything Role = "everything"
+	Them       Role = "them"
+	Instead    Role = "instead"
+	Only       Role = "only"
+	Also       Role = "also"
+	Why        Role = "why"
+	Future     Role = "future"
+
+	// Adjective is the plain form of a Scale, whose other forms are More and Highest.
+	Adjective Role = "adjective"
+)
+
+// Leads is a set of the small words that stand before a word and say how it hangs on.
+type Leads uint32
+
+// The leads, in the order of leadNames.
+const (
+	Of Leads = 1 << iota
+	Own
+	In
+	From
+	To
+	With
+	Which
+	That
+	Be
+	By
+	Each
+	Per
+	And
+	Comma
+	Or
+	Stop
+	Than
+	As
+	Its
+	The
+	Ask
+	List
+	Filler
+	Verb
+)
+
+var leadNames = strings.Fields("of own in from to with which that is by each per and comma or stop than as its the ask list filler verb")
+
+// Has reports whether the set holds any of these.
+func (l Leads) Has(some Leads) bool { return l&some != 0 }
+
+// Only reports whether the set holds nothing but these, articles and fillers.
+func (l Leads) Only(allowed Leads) bool { return l&^(allowed|The|Filler) == 0 }
+
+// Sense is one thing that a general phrase can mean: a role, a lead or a grain.
+type Sense struct {
+	Role    Role
+	Scale   []Gauge // of an adjective
+	Lead    Leads
+	Grain   Grain
+	Unusual bool
+}
+
+// Gauge is a kind of column that an adjective measures.
+type Gauge struct {
+	Concept Concept
+	Inverse bool // more of the adjective is less of the column
+}
+
+// Grain splits rows by the calendar.
+type Grain struct {
+	Unit query.Unit
+	// Cyclic says that it comes round again, as the day of the week does.
+	Cyclic bool
+}
+
+// LongestPhrase is the most words in any general phrase.
+const LongestPhrase = 6
+
+var senses = sync.OnceValue(func() map[string][]Sense {
+	all := map[string][]Sense{}
+	add := func(phrases []string, sense Sense) {
+		for _, phrase := range phrases {
+			if sense.Unusual = len(phrase) > 1 && strings.HasSuffix(phrase, "?"); sense.Unusual {
+				phrase = phrase[:len(phrase)-1]
+			}
+			all[phrase] = append(all[phrase], sense)
+		}
+	}
+	for _, l := range read("roles") {
+		add(l.items, Sense{Role: Role(l.key)})
+	}
+	for _, l := range read("leads") {
+		if lead := Leads(1) << slices.Index(leadNames, l.key); lead != Verb {
+			add(l.items, Sense{Lead: lead})
+		}
+	}
+	for _, l := range read("time") {
+		unit, cyclic := strings.CutSuffix(l.key, " of")
+		add(l.items, Sense{Grain: Grain{query.Unit(unit), cyclic}})
+	}
+	for _, l := range read("scales") {
+		var scale []Gauge
+		for _, item := range l.items {
+			concept, inverse := strings.CutPrefix(item, "-")
+			scale = append(scale, Gauge{Concept(concept), inverse})
+		}
+		for degree, form := range strings.Fields(l.key) {
+			if form != "-" {
+				add([]string{form}, Sense{Role: []Role{Adjective, More, Highest}[degree], Scale: scale})
+			}
+		}
+	}
+	return all
+})
+
+// Senses lists what a folded phrase means in general English.
+func Senses(phrase string) []Sense { return senses()[phrase] }
+
+// Keywords lists the single words that have a sense, sorted.
+var Keywords = sync.OnceValue(func() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(senses())), func(s string) bool { return strings.Contains(s, " ") })
+})
+
+var verbs = sync.OnceValue(func() map[string]bool {
+	stems := map[string]bool{}
+	leads := read("leads")
+	for _, verb := range leads[len(leads)-1].items {
+		stems[verb] = true
+	}
+	return stems
+})
+
+// IsVerb reports whether a folded word is a form of a verb that only relates two things, such as "owns".
+func IsVerb(word string) bool {
+	for _, suffix := range []string{"ed", "ing"} {
+		if base, ok := strings.CutSuffix(word, suffix); ok && len(base) > 1 {
+			undoubled, unbent := base[:len(base)-1], strings.TrimSuffix(base, "i")+"y"
+			if verbs()[base] || verbs()[base+"e"] || verbs()[unbent] || strings.HasSuffix(undoubled, base[len(base)-1:]) && verbs()[undoubled] {
+				return true
+			}
+		}
+	}
+	return verbs()[Singular(word)]
+}
+
+// Unit is a unit of measure. Those of one dimension convert by their sizes.
+type Unit struct {
+	Name, Dimension string
+	Size            float64
+}
+
+var units = sync.OnceValue(func() map[string]Unit {
+	all := map[string]Unit{}
+	for _, l := range read("units") {
+		dimension, numeral, _ := strings.Cut(l.key, " ")
+		size, _ := strconv.ParseFloat(numeral, 64)
+		for _, name := range l.items {
+			all[Lemma(name)] = Unit{l.items[0], dimension, size}
+		}
+	}
+	return all
+})
+
+// UnitOf gives the unit that a lemma names.
+func UnitOf(lemma string) (Unit, bool) {
+	unit, ok := units()[lemma]
+	return unit, ok
+}
+
+var idioms = inverted("idioms")
+
+// Paraphrase puts plainer words in place of each idiom. It returns nil when there is none.
+func Paraphrase(tokens []Token) []Token {
+	var plain []Token
+	changed := false
+	for i := 0; i < len(tokens); {
+		n := min(LongestPhrase+1, len(tokens)-i)
+		for n > 0 && (idioms()[Phrase(tokens[i:i+n])] == "" || tokens[i].Quoted) {
+			n--
+		}
+		if n == 0 {
+			plain = append(plain, tokens[i])
+			i++
+			continue
+		}
+		for _, t := range Tokenize(idioms()[Phrase(tokens[i:i+n])]) {
+			t.Start, t.End = tokens[i].Start, tokens[i+n-1].End
+			plain = append(plain, t)
+		}
+		i, changed = i+n, true
+	}
+	if !changed {
+		return nil
+	}
+	return plain
+}

@@ -1,0 +1,210 @@
+package english
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/blevesearch/snowballstem"
+	snowball "github.com/blevesearch/snowballstem/english"
+)
+
+var (
+	irregular  = inverted("forms")
+	expansions = inverted("abbreviations")
+)
+
+// Singular gives the dictionary form of a folded plural or irregular verb, and any other word as it is.
+func Singular(word string) string {
+	ends := func(suffixes ...string) bool {
+		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(word, s) })
+	}
+	switch base, ok := irregular()[word]; {
+	case ok:
+		return base
+	case len(word) < 4 || !ends("s") || ends("ss", "us", "is"):
+		return word
+	case ends("ies") && len(word) > 4:
+		return word[:len(word)-3] + "y"
+	case ends("sses", "xes", "ches", "shes"):
+		return word[:len(word)-2]
+	default:
+		return word[:len(word)-1]
+	}
+}
+
+// Lemma is the form in which names are compared: singular, and not abbreviated.
+func Lemma(word string) string {
+	if full, ok := expansions()[word]; ok {
+		return full
+	}
+	word = Singular(word)
+	if full, ok := expansions()[word]; ok {
+		return full
+	}
+	return word
+}
+
+// Lemmas gives the Lemma of each word of a folded phrase.
+func Lemmas(phrase string) []string {
+	words := strings.Fields(phrase)
+	for i, word := range words {
+		words[i] = Lemma(word)
+	}
+	return words
+}
+
+// Stem is what the forms of a word share, such as "ship" for "shipped" and "shipping".
+func Stem(word string) string {
+	env := snowballstem.NewEnv(Singular(word))
+	snowball.Stem(env)
+	return env.Current()
+}
+
+// Root is what a doer shares with the deed, such as "supplier" with "supplies", or "payment" with "pay".
+func Root(word string) string {
+	word = Singular(word)
+	for _, suffix := range []string{"er", "or", "ment"} {
+		if root, ok := strings.CutSuffix(word, suffix); ok && len(root) > 3 {
+			return Stem(root + "ing")
+		}
+	}
+	return Stem(word)
+}
+
+// Plural gives the regular plural of a noun, or the noun if it is one already.
+func Plural(noun string) string {
+	last := noun[strings.LastIndex(noun, " ")+1:]
+	switch {
+	case last == "" || Singular(last) != last || slices.Contains([]string{"staff", "data", "species", "series"}, last):
+		return noun
+	case strings.HasSuffix(noun, "y") && !strings.ContainsAny(noun[max(0, len(noun)-2):len(noun)-1], "aeiou"):
+		return noun[:len(noun)-1] + "ies"
+	case strings.ContainsAny(noun[len(noun)-1:], "sx") || strings.HasSuffix(noun, "ch") || strings.HasSuffix(noun, "sh"):
+		return noun + "es"
+	default:
+		return noun + "s"
+	}
+}
+
+// Participle reports whether a folded word looks like a form of a verb, such as "shipped" or "sold".
+func Participle(word string) bool {
+	if base, ok := irregular()[word]; ok && !strings.HasSuffix(word, "s") {
+		return IsVerb(base) || Is(base, Trade) || word == "left"
+	}
+	return len(word) > 4 && (strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") || strings.HasSuffix(word, "ing")) ||
+		slices.Contains([]string{"paid", "born", "spent", "lost", "aged", "used"}, word)
+}
+
+// Concept is a family of words, such as those for a price.
+type Concept string
+
+// The concepts that code asks for by name. A Scale may name any in concepts.txt.
+const (
+	Identifier Concept = "identifier"
+	Label      Concept = "label"
+	GivenName  Concept = "given"
+	FamilyName Concept = "family"
+	Slight     Concept = "slight"
+	Padding    Concept = "padding"
+	Additive   Concept = "additive"
+	Level      Concept = "level"
+	Nominal    Concept = "nominal"
+	Revenue    Concept = "revenue"
+	Price      Concept = "price"
+	Profit     Concept = "profit"
+	Quantity   Concept = "quantity"
+	Discount   Concept = "discount"
+	Size       Concept = "size"
+	Age        Concept = "age"
+	Birth      Concept = "birth"
+	Duration   Concept = "duration"
+	Place      Concept = "place"
+	Start      Concept = "start"
+	Sequel     Concept = "sequel"
+	Person     Concept = "person"
+	Personal   Concept = "personal"
+	Row        Concept = "row"
+	Money      Concept = "money"
+	True       Concept = "true"
+	False      Concept = "false"
+	Nothing    Concept = "nothing"
+	Takings    Concept = "takings"
+	Valuation  Concept = "valuation"
+	Net        Concept = "net"
+	Trade      Concept = "trade"
+	Units      Concept = "units"
+	Margin     Concept = "margin"
+	Time       Concept = "time" // has no words: it stands for a table's own date
+)
+
+var concepts = sync.OnceValue(func() map[Concept][]string {
+	all := map[Concept][]string{}
+	for _, l := range read("concepts") {
+		all[Concept(l.key)] = l.items
+	}
+	return all
+})
+
+// Words lists a concept's words, likeliest first.
+func (c Concept) Words() []string { return concepts()[c] }
+
+// Is reports whether a lemma belongs to a concept.
+func Is(lemma string, c Concept) bool { return slices.Contains(c.Words(), lemma) }
+
+// Rank is the place in a concept of the likeliest of these lemmas, or -1.
+func (c Concept) Rank(lemmas []string) int {
+	return slices.IndexFunc(c.Words(), func(word string) bool { return slices.Contains(lemmas, word) })
+}
+
+// In reports whether any of the lemmas belongs to the concept.
+func (c Concept) In(lemmas []string) bool { return c.Rank(lemmas) >= 0 }
+
+var synonyms = sync.OnceValue(func() map[string][][]string {
+	all := map[string][][]string{}
+	for _, l := range read("synonyms") {
+		said, meant := split(l.key), l.items
+		if len(meant) == 0 {
+			meant = said
+		}
+		for _, phrase := range said {
+			key := strings.Join(Lemmas(phrase), " ")
+			for _, other := range meant {
+				all[key] = append(all[key], Lemmas(other))
+			}
+		}
+	}
+	return all
+})
+
+// Synonyms gives the lemmas of each name that a phrase of lemmas may mean.
+func Synonyms(phrase string) [][]string { return synonyms()[phrase] }
+
+// Alias is another spelling of a value.
+type Alias struct {
+	Spelling string
+	// Columns holds the words of which a column's name needs one, when either spelling is a short code.
+	Columns []string
+}
+
+var aliases = sync.OnceValue(func() map[string][]Alias {
+	all := map[string][]Alias{}
+	for _, l := range read("aliases") {
+		spellings := split(l.key)
+		for _, said := range spellings {
+			for _, stored := range spellings {
+				alias := Alias{Spelling: stored}
+				if min(len(said), len(stored)) <= 2 {
+					alias.Columns = l.items
+				}
+				if said != stored {
+					all[said] = append(all[said], alias)
+				}
+			}
+		}
+	}
+	return all
+})
+
+// Aliases lists the other spellings of a folded value, such as "tx" for "texas".
+func Aliases(value string) []Alias { return aliases()[value] }
