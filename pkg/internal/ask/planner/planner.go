@@ -9,11 +9,17 @@ package planner
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/planner/compose"
+	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/ask/planner/link"
 	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/values"
 	"flyquery/pkg/settings"
@@ -95,20 +101,61 @@ func (e *TooLongError) Error() string {
 
 // Planner plans questions on one catalog. It is not safe for concurrent use.
 type Planner struct {
-	cat     *catalog.Catalog
-	index   values.Index
+	lexicon *lexicon.Lexicon
+	linker  link.Linker
 	options Options
 }
 
 // New learns a catalog's words.
 func New(cat *catalog.Catalog, index values.Index, options Options) *Planner {
-	return &Planner{cat: cat, index: index, options: options}
+	lex := lexicon.New(cat)
+	return &Planner{lexicon: lex, linker: link.Linker{Lexicon: lex, Index: index}, options: options}
 }
 
 // Plan fails with a *Declined, a *TooLongError, or an error of the index.
-func (p *Planner) Plan(_ context.Context, _ Request) (*Plan, error) {
-	return nil, &Declined{Reasons: []string{"The planner has no rules yet."}}
+func (p *Planner) Plan(ctx context.Context, r Request) (*Plan, error) {
+	if length := max(utf8.RuneCountInString(r.Question), utf8.RuneCountInString(r.Hint)); p.options.MaxLength > 0 && length > p.options.MaxLength {
+		return nil, &TooLongError{Length: length, Limit: p.options.MaxLength}
+	}
+	if plan := p.about(ctx, r); plan != nil {
+		return plan, nil
+	}
+	previous, turns, err := p.replay(ctx, r.Previous)
+	if err != nil {
+		return nil, err
+	}
+	turn := Turn{Question: r.Question, Hint: r.Hint, Today: p.options.Today}
+	chosen, err := p.understand(ctx, turn, previous)
+	if failed, ok := errors.AsType[*unanswered](err); ok {
+		return nil, p.decline(ctx, turn, previous, failed)
+	} else if err != nil {
+		return nil, err
+	}
+	if chosen.Fresh {
+		turns = nil
+	}
+	plan := &Plan{
+		Query: chosen.Query, Reading: query.Read(chosen.Query, p.lexicon.Catalog),
+		Assumptions: chosen.Assumptions, Warnings: chosen.Warnings,
+		Metrics: chosen.metrics, Terms: chosen.terms, State: State{Turns: append(slices.Clip(turns), turn)},
+	}
+	return plan, nil
 }
 
-// Suggest gives at most n questions that have a plan.
-func (p *Planner) Suggest(_ context.Context, _ int) []string { return nil }
+// replay plans a conversation's questions again, and gives the last one's frame. One that no longer has a plan is forgotten.
+func (p *Planner) replay(ctx context.Context, state *State) (*compose.Frame, []Turn, error) {
+	if state == nil {
+		return nil, nil, nil
+	}
+	var frame *compose.Frame
+	for _, turn := range state.Turns {
+		chosen, err := p.understand(ctx, turn, frame)
+		if _, failed := errors.AsType[*unanswered](err); failed {
+			return nil, nil, nil
+		} else if err != nil {
+			return nil, nil, err
+		}
+		frame = chosen.Frame
+	}
+	return frame, state.Turns, nil
+}

@@ -5,8 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/blevesearch/snowballstem"
-	snowball "github.com/blevesearch/snowballstem/english"
+	"flyquery/pkg/internal/text"
 )
 
 var (
@@ -55,11 +54,7 @@ func Lemmas(phrase string) []string {
 }
 
 // Stem is what the forms of a word share, such as "ship" for "shipped" and "shipping".
-func Stem(word string) string {
-	env := snowballstem.NewEnv(Singular(word))
-	snowball.Stem(env)
-	return env.Current()
-}
+func Stem(word string) string { return text.Stem(Singular(word)) }
 
 // Root is what a doer shares with the deed, such as "supplier" with "supplies", or "payment" with "pay".
 func Root(word string) string {
@@ -101,41 +96,50 @@ type Concept string
 
 // The concepts that code asks for by name. A Scale may name any in concepts.txt.
 const (
-	Identifier Concept = "identifier"
-	Label      Concept = "label"
-	GivenName  Concept = "given"
-	FamilyName Concept = "family"
-	Slight     Concept = "slight"
-	Padding    Concept = "padding"
-	Additive   Concept = "additive"
-	Level      Concept = "level"
-	Nominal    Concept = "nominal"
-	Revenue    Concept = "revenue"
-	Price      Concept = "price"
-	Profit     Concept = "profit"
-	Quantity   Concept = "quantity"
-	Discount   Concept = "discount"
-	Size       Concept = "size"
-	Age        Concept = "age"
-	Birth      Concept = "birth"
-	Duration   Concept = "duration"
-	Place      Concept = "place"
-	Start      Concept = "start"
-	Sequel     Concept = "sequel"
-	Person     Concept = "person"
-	Personal   Concept = "personal"
-	Row        Concept = "row"
-	Money      Concept = "money"
-	True       Concept = "true"
-	False      Concept = "false"
-	Nothing    Concept = "nothing"
-	Takings    Concept = "takings"
-	Valuation  Concept = "valuation"
-	Net        Concept = "net"
-	Trade      Concept = "trade"
-	Units      Concept = "units"
-	Margin     Concept = "margin"
-	Time       Concept = "time" // has no words: it stands for a table's own date
+	Identifier  Concept = "identifier"
+	Label       Concept = "label"
+	GivenName   Concept = "given"
+	FamilyName  Concept = "family"
+	Slight      Concept = "slight"
+	Padding     Concept = "padding"
+	Additive    Concept = "additive"
+	Level       Concept = "level"
+	Nominal     Concept = "nominal"
+	Revenue     Concept = "revenue"
+	Price       Concept = "price"
+	Profit      Concept = "profit"
+	Quantity    Concept = "quantity"
+	Discount    Concept = "discount"
+	Size        Concept = "size"
+	Age         Concept = "age"
+	Birth       Concept = "birth"
+	Duration    Concept = "duration"
+	Place       Concept = "place"
+	Start       Concept = "start"
+	Sequel      Concept = "sequel"
+	Person      Concept = "person"
+	Personal    Concept = "personal"
+	Row         Concept = "row"
+	Money       Concept = "money"
+	True        Concept = "true"
+	False       Concept = "false"
+	Nothing     Concept = "nothing"
+	Takings     Concept = "takings"
+	Valuation   Concept = "valuation"
+	Net         Concept = "net"
+	Trade       Concept = "trade"
+	Units       Concept = "units"
+	Margin      Concept = "margin"
+	Contents    Concept = "contents"
+	Questions   Concept = "questions"
+	Joins       Concept = "joins"
+	Definitions Concept = "definitions"
+	Columns     Concept = "columns"
+	Chatter     Concept = "chatter"
+	People      Concept = "people"
+	Commerce    Concept = "commerce"
+	Small       Concept = "small"
+	Time        Concept = "time" // has no words: it stands for a table's own date
 )
 
 var concepts = sync.OnceValue(func() map[Concept][]string {
@@ -208,3 +212,18 @@ var aliases = sync.OnceValue(func() map[string][]Alias {
 
 // Aliases lists the other spellings of a folded value, such as "tx" for "texas".
 func Aliases(value string) []Alias { return aliases()[value] }
+
+var known = sync.OnceValue(func() map[string]bool {
+	words := map[string]bool{}
+	for _, name := range []string{"concepts", "synonyms", "abbreviations"} {
+		for _, l := range read(name) {
+			for _, word := range strings.Fields(strings.ReplaceAll(l.key, ",", "") + " " + strings.Join(l.items, " ")) {
+				words[word] = true
+			}
+		}
+	}
+	return words
+})
+
+// Known reports whether a word is among those listed for names, and so is neither a typo nor two words run together.
+func Known(word string) bool { return known()[word] || known()[Singular(word)] }

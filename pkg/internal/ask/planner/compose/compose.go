@@ -1,0 +1,213 @@
+// Package compose builds a typed query from one reading of a question.
+//
+// The tags become a row of items. Rules then combine neighbours into larger
+// items, in a fixed order: values and periods into conditions, operators and
+// fields into measures, measures into comparisons and rankings, conditions
+// into negations and alternatives. What is left is gathered into a Frame, which
+// a follow-up edits, and the Frame is lowered to a query. An item that no rule
+// can place fails the reading.
+package compose
+
+import (
+	"fmt"
+	"slices"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/ask/planner/link"
+	"flyquery/pkg/internal/query"
+)
+
+// Context is what a reading is composed against.
+type Context struct {
+	Lexicon  *lexicon.Lexicon
+	Calendar english.Calendar
+	Previous *Frame // of the question before, in a conversation
+}
+
+// Result is a reading that makes sense.
+type Result struct {
+	Frame       *Frame
+	Query       query.Query
+	Cost        float64 // of all that is odd about it
+	Assumptions []string
+	Warnings    []catalog.Warning
+	// Fresh says that it owes nothing to the question before.
+	Fresh bool
+}
+
+// Failure says why a reading makes no sense.
+type Failure struct {
+	Reason string
+	// Firm says that the reading was understood, and the data cannot answer it: no lesser reading should be tried.
+	Firm bool
+}
+
+// What is odd costs this much, on the scale of link's costs.
+const (
+	slightlyOdd = 0.15
+	odd         = 0.45
+	veryOdd     = 1.2
+	joinCost    = 0.26
+
+	// MostGain is about the most by which a reading can be cheaper than its tags, for fitting together well.
+	MostGain = 0.6
+)
+
+// parser holds the items, and all that the rules have found beside them.
+type parser struct {
+	Context
+	lex   *lexicon.Lexicon
+	items []*item
+	frame Frame
+	marks []english.Role // words about the whole question, such as "instead"
+	// opening is the lead of the first word.
+	opening english.Leads
+
+	cost    float64
+	failure *Failure
+}
+
+// A rule looks at one item, and may rewrite it and its neighbours. It reports whether to look at that place again.
+type rule func(p *parser, i int) bool
+
+var rules = []rule{
+	(*parser).mark,
+	(*parser).compound,
+	(*parser).quantity,
+	(*parser).pattern,
+	(*parser).value,
+	(*parser).role,
+	(*parser).valueList,
+	(*parser).direction,
+	(*parser).periodList,
+	(*parser).duration,
+	(*parser).period,
+	(*parser).grain,
+	(*parser).presence,
+	(*parser).rankSize,
+	(*parser).benchmark,
+	(*parser).count,
+	(*parser).aggregate,
+	(*parser).arithmetic,
+	(*parser).per,
+	(*parser).comparison,
+	(*parser).equality,
+	(*parser).sorting,
+	(*parser).ranking,
+	(*parser).negation,
+	(*parser).alternative,
+	(*parser).share,
+}
+
+// Compose builds the query that a row of tags asks for.
+func Compose(c Context, tags []*link.Tag) (Result, *Failure) {
+	p := &parser{Context: c, lex: c.Lexicon}
+	p.read(tags)
+	p.opening = p.at(0).lead
+	for _, apply := range rules {
+		for i := 0; i < len(p.items) && p.failure == nil; i++ {
+			if apply(p, i) {
+				i = max(-1, i-2)
+			}
+		}
+	}
+	fresh := true
+	var q query.Query
+	for _, step := range []func(){p.gather, func() { fresh = p.followUp() }, p.complete, func() { q = p.lower() }, func() { p.weigh(q) }} {
+		if p.failure == nil {
+			step()
+		}
+	}
+	if p.failure != nil {
+		return Result{}, p.failure
+	}
+	result := Result{Frame: &p.frame, Query: q, Cost: p.cost, Fresh: fresh}
+	result.Assumptions, result.Warnings = p.remarks(q)
+	return result, nil
+}
+
+// fail gives the reading up. It returns false, so that a rule can end with it.
+func (p *parser) fail(format string, args ...any) bool {
+	if p.failure == nil {
+		p.failure = &Failure{Reason: fmt.Sprintf(format, args...)}
+	}
+	return false
+}
+
+// refuse is fail for a question that was understood.
+func (p *parser) refuse(format string, args ...any) bool {
+	if p.failure == nil {
+		p.failure = &Failure{Reason: fmt.Sprintf(format, args...), Firm: true}
+	}
+	return false
+}
+
+func (p *parser) stray(it *item) bool {
+	return p.fail("%q has no clear part in the question.", it.said)
+}
+
+func (p *parser) marked(roles ...english.Role) bool {
+	return slices.ContainsFunc(p.marks, func(r english.Role) bool { return slices.Contains(roles, r) })
+}
+
+// mark takes out the words that bear on the whole question.
+func (p *parser) mark(i int) bool {
+	switch it := p.at(i); {
+	case it.is(english.Them):
+		if p.Previous == nil {
+			p.cost += slightlyOdd
+		} else if it.lead.Has(english.Each) {
+			return p.replace(i, i+1, thingItem(p.Previous.topic()))
+		}
+	case it.is(english.Discounted):
+		if !p.discount() {
+			return p.refuse("There is no discount to take off.")
+		}
+	case it.is(english.Except) && p.leftOut(i+1):
+		p.remove(i + 1)
+	case !it.is(english.Instead, english.Only, english.Also, english.Overall, english.Much, english.Compare, english.Both,
+		english.Running, english.Change, english.Everything, english.Undiscounted):
+		return false
+	}
+	p.marks = append(p.marks, p.at(i).Role)
+	return p.remove(i)
+}
+
+// discount puts net revenue in place of gross.
+func (p *parser) discount() (found bool) {
+	for _, it := range p.items {
+		if it.kind == field {
+			if t := p.lex.Table(it.Field.Table); t.Net != nil && (it.Field == t.Revenue || it.Field == t.Net) {
+				it.Field, found = t.Net, true
+			}
+		}
+	}
+	return found
+}
+
+// leftOut reports whether an item is an amount that revenue, as worked out here, does not hold in any case.
+func (p *parser) leftOut(i int) bool {
+	it := p.at(i)
+	return it.kind == field && it.Field.Measurable() && p.at(i+1).lead != 0 == (i+1 < len(p.items)) && slices.ContainsFunc(p.items, func(other *item) bool {
+		return other.kind == field && other.Field.Expr.Op == query.Multiply && !uses(other.Field.Expr, it.Field.Expr)
+	})
+}
+
+func uses(e, part query.Expr) bool {
+	for node := range e.Walk() {
+		if node.Same(part) || node.Query != nil && slices.ContainsFunc(everyExpr(*node.Query), func(inner query.Expr) bool { return uses(inner, part) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// everyExpr lists a query's expressions, and those of the queries that it reads.
+func everyExpr(q query.Query) []query.Expr {
+	if q.Over == nil {
+		return q.Exprs()
+	}
+	return append(q.Exprs(), everyExpr(*q.Over)...)
+}

@@ -1,0 +1,284 @@
+package compose
+
+import (
+	"slices"
+
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/ask/planner/lexicon"
+)
+
+// Frame is what a question asks for, in the terms in which a follow-up changes it.
+type Frame struct {
+	subject *lexicon.Thing // whose fields are shown
+	listed  bool           // the subject itself is asked for
+	shown   []*lexicon.Field
+	// mentions are the other things that the question names, to which its rows must be related.
+	mentions   []*lexicon.Thing
+	measures   []measure
+	groups     []*lexicon.Thing
+	conditions []condition
+	rank       *rank
+	limit      int
+	sorts      []sortKey
+
+	distinct, everything   bool
+	share, change, running bool
+
+	clock   *lexicon.Field // the date that periods and grains apply to
+	prefer  []string       // foreign keys
+	remarks []remark
+}
+
+// topic is what "them" would mean after the frame's answer.
+func (f *Frame) topic() *lexicon.Thing {
+	switch {
+	case f.listed:
+		return f.subject
+	case f.rank != nil && f.rank.of != nil:
+		return f.rank.of
+	case len(f.groups) > 0:
+		return f.groups[len(f.groups)-1]
+	case len(f.measures) > 0 && f.measures[0].counted != nil:
+		return f.measures[0].counted
+	default:
+		return f.subject
+	}
+}
+
+// Tables lists the tables that the frame names.
+func (f *Frame) Tables() []string { return f.tables() }
+
+func (f *Frame) tables() []string {
+	if f == nil {
+		return nil
+	}
+	var tables []string
+	add := func(table string) {
+		if table != "" && !slices.Contains(tables, table) {
+			tables = append(tables, table)
+		}
+	}
+	for _, m := range f.measures {
+		add(m.table())
+	}
+	for _, t := range slices.Concat([]*lexicon.Thing{f.subject}, f.groups, f.mentions) {
+		if t != nil {
+			add(t.Table)
+		}
+	}
+	for _, field := range f.shown {
+		add(field.Table)
+	}
+	return tables
+}
+
+// year is the one that the frame's period lies in, or 0.
+func (f *Frame) year() int {
+	if f == nil {
+		return 0
+	}
+	for _, c := range f.conditions {
+		if len(c.periods) == 1 && !c.periods[0].Yearless && c.periods[0].Unit != "" {
+			return c.periods[0].From.Year()
+		}
+	}
+	return 0
+}
+
+// gather gives each remaining item its part in the frame.
+func (p *parser) gather() {
+	p.conjoin()
+	f := &p.frame
+	f.change, f.running, f.everything = p.marked(english.Change), p.marked(english.Running), p.marked(english.Everything)
+	grouping := false
+	for i := 0; i < len(p.items) && p.failure == nil; i++ {
+		it := p.at(i)
+		if it.lead.Has(english.Or|english.Than) && !(it.lead.Has(english.Or) && it.sortable() && p.at(i-1).sortable() && it.kind == thing) {
+			p.stray(it)
+		}
+		continues := grouping && it.follows(english.And|english.Comma) && it.lead.Has(english.And|english.Comma) && !it.lead.Has(english.The) &&
+			(it.kind == thing || it.kind == field && (!it.numeric() || p.discrete(it.Field))) && (it.lead.Has(english.And) || p.find(0, (*item).numeric) < i || p.at(i+1).lead.Has(english.And))
+		grouping = (it.groups() || continues) && (it.kind == thing || it.kind == field) && p.group(i)
+		if !grouping {
+			p.place(i)
+		}
+	}
+}
+
+// group takes an item that is led by "by", "each" or "per" as something to group by, if it can be.
+func (p *parser) group(i int) bool {
+	it, before, f := p.at(i), p.at(i-1), &p.frame
+	agent := it.lead.Has(english.By) && !it.lead.Has(english.Each) && (it.lead.Has(english.Verb) || before.Verb) && it.kind == thing && it.Plural
+	named := it.lead.Has(english.By) && it.kind == thing && (it.pinned || it.lead.Has(english.The) && !it.Plural || f.rank != nil && it.Thing.Same(f.rank.of) && len(f.shown) > 0)
+	if agent || named || it.lead.Has(english.By) && it.kind == thing && it.Plural && p.find(0, (*item).numeric) < 0 && len(f.shown) > 0 {
+		return false
+	}
+	t := it.Thing
+	if it.kind == field {
+		measured := p.find(0, func(other *item) bool { return other != it && other.numeric() }) >= 0
+		if it.numeric() && (!p.discrete(it.Field) || !measured && it.Field.Use == lexicon.Amount) && it.lead.Has(english.By) && !measured {
+			f.sorts = append(f.sorts, sortKey{it, wordItem(english.Descending)})
+			return true
+		}
+		if it.numeric() && !p.discrete(it.Field) {
+			p.cost += veryOdd
+		}
+		if t = p.thingOf(it.Field); t.Rows && it.Field.Refers == nil && t.Key == it.Field || it.Field.Refers != nil {
+			f.shown = append(f.shown, it.Field)
+		}
+	}
+	if !slices.ContainsFunc(f.groups, t.Same) {
+		f.groups = append(f.groups, t)
+	}
+	return true
+}
+
+func (p *parser) place(i int) {
+	f := &p.frame
+	switch it := p.at(i); {
+	case it.kind == conditioned:
+		f.conditions = append(f.conditions, it.cond)
+	case it.kind == measured && it.lead.Has(english.By) && (f.listed || len(f.shown) > 0) && len(f.measures) == 0:
+		f.sorts = append(f.sorts, sortKey{it, wordItem(english.Descending)})
+	case it.kind == measured:
+		p.checkOwner(i, it.measure.field)
+		f.measures = append(f.measures, p.flat(it.measure))
+	case it.kind == field:
+		p.placeField(i)
+	case it.kind == thing:
+		p.placeThing(i)
+	case it.is(english.Distinct):
+		f.distinct = true
+		p.at(i + 1).lead |= it.lead &^ english.Ask
+	case it.is(english.Spread):
+		p.spread(i)
+	case it.is(english.Who, english.When, english.Where):
+		p.marks = append(p.marks, it.Role)
+		p.at(i + 1).lead |= english.Verb
+	case it.is(english.Versus) && p.at(i-1).numeric() && p.at(i+1).numeric():
+		p.at(i + 1).lead |= english.And
+	case it.kind == number && p.counts(i) && f.limit == 0 && (p.at(i+1).kind == thing || p.at(i+1).kind == field):
+		f.limit = int(it.numbers[0].Value)
+		p.at(i + 1).lead |= it.lead
+	default:
+		p.stray(it)
+	}
+}
+
+// checkOwner makes a reading dearer when a field does not belong to the thing that it is said to be of.
+func (p *parser) checkOwner(i int, f *lexicon.Field) {
+	j := p.find(i+1, func(it *item) bool {
+		return it.kind != conditioned && !(it.sortable() && it.kind != thing && it.lead.Has(english.And|english.Comma))
+	})
+	if of := p.at(j); f != nil && of.kind == thing && (of.lead | p.at(j-1).lead).Has(english.Of) && !of.groups() && p.at(i).owner == nil {
+		p.belongs(f, of.Thing)
+		if d, _ := p.lex.Distance(of.Thing.Table, f.Table); d > 0 && english.Person.In(of.Thing.Words) && english.Personal.In(f.Words) {
+			p.fail("%s has no %s.", of.Thing.Table, f.Name)
+		}
+	}
+}
+
+func (p *parser) placeField(i int) {
+	it, before, f := p.at(i), p.at(i-1), &p.frame
+	p.checkOwner(i, it.Field)
+	t := p.noun(it)
+	asked := len(f.shown) > 0 || len(f.measures) > 0 || f.listed
+	if t != nil && !it.numeric() && p.qualified(t) && it.lead.Has(english.In|english.Of|english.From) && (asked || p.find(i+1, (*item).sortable) >= 0 && !it.lead.Has(english.Which)) && !p.marked(english.Much) {
+		f.mentions = append(f.mentions, t)
+		return
+	}
+	switch {
+	case it.touches() && before.kind == field && !before.groups() && before.Role != english.Adjective && it.numeric() && !before.numeric() && !before.Verb:
+		p.cost += odd // "region sales"
+	case it.touches() && (before.kind == field && before.Role != english.Adjective && !before.Verb && !it.Verb || before.kind == measured && before.measure.counted == nil && !before.measure.bare()):
+		p.fail("No column is called %q.", before.said+" "+it.said)
+	case asked && it.lead.Has(english.In|english.Of|english.From|english.To) && !it.lead.Has(breaks|english.Its|english.Which|english.Ask):
+		if f.mentions = append(f.mentions, p.lex.Table(it.Field.Table).Rows); t != nil && t.Rows || it.Field.Refers != nil && !it.numeric() {
+			return
+		}
+		p.cost += veryOdd
+	case asked && !it.lead.Has(breaks|english.Its|english.With|english.Which|english.Ask) && !p.marked(english.Much):
+		p.cost += odd
+	}
+	if it.summed && it.Field.Use != lexicon.Amount {
+		amount := *it.Field
+		amount.Use = lexicon.Amount
+		it.Field = &amount
+	}
+	if it.lead.Has(english.Which) && !it.lead.Has(english.Be|english.The) && it.Field.Use == lexicon.Category && !asked {
+		f.distinct = true
+	}
+	if it.owner != nil && !it.numeric() && (it.Field.Profile.Distinct*2 > p.lex.Table(it.Field.Table).Size || len(f.shown) > 0) || it.owner != nil && it.numeric() && it.Plural && it.Field.Use != lexicon.Amount {
+		f.mentions = append(f.mentions, it.owner)
+	}
+	if !slices.Contains(f.shown, it.Field) {
+		f.shown = append(f.shown, it.Field)
+	}
+}
+
+// qualified reports whether a thing is ranked, or picked by a condition on its rows.
+func (p *parser) qualified(t *lexicon.Thing) bool {
+	return p.frame.rank != nil && t.Same(p.frame.rank.of) || p.find(0, func(it *item) bool { return it.kind == conditioned && t.Same(it.cond.of) }) >= 0
+}
+
+func (p *parser) placeThing(i int) {
+	it, before, f := p.at(i), p.at(i-1), &p.frame
+	start := i
+	for start > 0 && p.at(start).follows(english.Own) && (p.at(start-1).kind == conditioned || p.at(start-1).is(english.Distinct)) && !p.at(start).lead.Has(english.The) {
+		start--
+	}
+	lead := p.at(start).lead
+	asked := len(f.shown) > 0 || len(f.measures) > 0 || f.listed
+	attached := lead.Has(english.Of|english.In|english.From|english.To|english.Verb|english.By|english.That) && !lead.Has(english.Which|english.List) || it.Verb
+	switch {
+	case !asked && !attached && !p.marked(english.When, english.Where, english.Who) && !(it.pinned && p.find(i+1, (*item).sortable) >= 0),
+		!asked && p.marked(english.Who) && english.Person.In(it.Thing.Words) && !it.pinned:
+		f.subject, f.listed = it.Thing, true
+	case lead.Has(english.And|english.Comma|english.Stop) && !attached && !lead.Has(english.With|english.Be) || lead.Has(english.Its) && !lead.Has(english.Of) || lead.Has(english.Which) && !it.Verb:
+		if len(f.measures) > 0 && f.measures[0].counted != nil && it.Plural && lead.Only(english.And|english.Comma) {
+			f.measures = append(f.measures, p.countOf(it.Thing))
+		} else if !it.Thing.Same(f.subject) {
+			f.shown = append(f.shown, p.captions(it.Thing)...)
+			f.mentions = append(f.mentions, it.Thing)
+		}
+	default:
+		if it.touches() && !it.Verb && (before.kind == field && !before.Verb || before.kind == measured && before.measure.counted == nil) && before.Role != english.Adjective {
+			p.cost += veryOdd
+		}
+		f.mentions = append(f.mentions, it.Thing)
+	}
+}
+
+// spread reads "breakdown of status" and "status distribution" as counts by it.
+func (p *parser) spread(i int) {
+	f, next := &p.frame, p.at(i+1)
+	switch {
+	case p.find(0, func(it *item) bool { return it.groups() }) >= 0:
+	case len(f.shown) > 0 && (!f.shown[len(f.shown)-1].Measurable() || p.discrete(f.shown[len(f.shown)-1])):
+		f.groups, f.shown = append(f.groups, p.thingOf(f.shown[len(f.shown)-1])), f.shown[:len(f.shown)-1]
+	case next.kind == field && (!next.numeric() || p.discrete(next.Field)):
+		next.lead = english.Each
+	default:
+		p.stray(p.at(i))
+	}
+	next.lead &^= english.Of
+}
+
+// captions gives the fields by which to show a thing beside other things.
+func (p *parser) captions(t *lexicon.Thing) []*lexicon.Field {
+	switch {
+	case len(t.Labels) > 0:
+		return t.Labels
+	case t.Key != nil:
+		return []*lexicon.Field{t.Key}
+	default:
+		return p.lex.Table(t.Table).Fields
+	}
+}
+
+// Narrows reports whether the frame asks for the same as another, of fewer rows.
+func (f *Frame) Narrows(other *Frame) bool {
+	sameMeasure := func(a, b measure) bool { return a.expr.Same(b.expr) }
+	return len(f.conditions) > len(other.conditions) && f.listed == other.listed && slices.Equal(f.shown, other.shown) &&
+		slices.Equal(f.groups, other.groups) && slices.EqualFunc(f.measures, other.measures, sameMeasure)
+}

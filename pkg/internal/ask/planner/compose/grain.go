@@ -1,0 +1,140 @@
+package compose
+
+import (
+	"time"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/query"
+)
+
+// grain makes a field of a word such as "monthly", from the date beside it or the one that the question is about.
+func (p *parser) grain(i int) bool {
+	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
+	if it.is(english.Trend) && p.find(0, func(other *item) bool { return other.kind == grain || other.dated() && other.groups() }) >= 0 {
+		return p.remove(i)
+	}
+	if it.kind != grain && !it.is(english.Trend) {
+		return false
+	}
+	start, end := i, i+1
+	var f *lexicon.Field
+	switch {
+	case before.dated() && it.touches() && (!before.groups() || before.lead.Has(english.By)):
+		f, start = before.Field, i-1
+	case next.dated() && next.follows(english.Of|english.Be) && (next.Verb || !next.lead.Has(english.Be)):
+		f, end = next.Field, i+2
+	default:
+		if j := p.find(0, func(other *item) bool { return other.kind == conditioned && other.cond.periods != nil }); j >= 0 {
+			f = p.at(j).cond.field
+		} else if f = p.clock(i); f == nil {
+			return p.fail("There is no date to split by %q.", it.said)
+		}
+	}
+	g := it.Grain
+	if it.is(english.Trend) {
+		g = p.usualGrain(f)
+	}
+	split := p.split(f, g)
+	if split == nil {
+		return false
+	}
+	p.replace(start, end, fieldItem(split))
+	p.at(start).Plural = it.Plural
+	if it.is(english.Trend) || len(it.said) > 2 && it.said[len(it.said)-2:] == "ly" || it.said == "annual" {
+		p.at(start + 1).lead |= p.at(start).lead &^ english.By
+		p.at(start).lead, p.at(start).Verb = english.By, false
+		p.at(start).Role = english.Adjective
+	}
+	return false
+}
+
+// usualGrain picks the steps in which to show a trend.
+func (p *parser) usualGrain(f *lexicon.Field) english.Grain {
+	const day = 24 * time.Hour
+	first, last, known := f.Span()
+	unit := query.Month
+	if f.Use == lexicon.Year || known && last.Sub(first) > 10*365*day {
+		unit = query.Year
+	} else if known && last.Sub(first) < 62*day && !f.Monthly() {
+		unit = query.Day
+	}
+	p.assume(f, "Time is split by %s.", unit)
+	return english.Grain{Unit: unit}
+}
+
+// split gives the field that a grain makes of a date.
+func (p *parser) split(f *lexicon.Field, g english.Grain) *lexicon.Field {
+	coarse := g.Unit == query.Year || g.Unit == query.Quarter || g.Unit == query.Month
+	switch {
+	case f.Use == lexicon.Year && g.Unit == query.Year:
+		return f
+	case f.Use == lexicon.Year, f.Monthly() && !coarse, g.Unit == query.Hour && f.Kind != catalog.KindTimestamp:
+		p.fail("%s is not fine enough to split by %s.", f.Expr.Column, g.Unit)
+		return nil
+	}
+	split := &lexicon.Field{Name: string(g.Unit), Table: f.Table, Use: lexicon.Time, Kind: catalog.KindDate, Date: f.Date, Profile: f.Profile}
+	split.Profile.Unique = false
+	switch offset := (int(p.Calendar.WeekStart) + 6) % 7; {
+	case g.Cyclic && (g.Unit == query.Weekday || g.Unit == query.Month):
+		split.Expr, split.Use = query.Dated(query.PartName, g.Unit, f.Date), lexicon.Category
+	case g.Cyclic:
+		split.Expr, split.Use = query.Dated(query.Part, g.Unit, f.Date), lexicon.Category
+	case g.Unit == query.Year:
+		split.Expr = query.Dated(query.Part, g.Unit, f.Date)
+	case g.Unit == query.Week && offset > 0:
+		split.Expr = query.Dated(query.Truncate, g.Unit, f.Date, query.Number(float64(offset)))
+	default:
+		split.Expr = query.Dated(query.Truncate, g.Unit, f.Date)
+	}
+	if g.Unit == query.Week {
+		p.assume(f, "A week starts on %s.", p.Calendar.WeekStart)
+	}
+	p.frame.clock = f
+	return split
+}
+
+// inOrder gives what to sort a field's values by, which for a month's name is its number.
+func inOrder(f *lexicon.Field) query.Expr {
+	switch {
+	case f.Expr.Op == query.PartName:
+		return query.Dated(query.Part, f.Expr.Unit, f.Expr.Args...)
+	case f.Use == lexicon.Time && f.Expr.Op == query.Column:
+		return f.Date
+	default:
+		return f.Expr
+	}
+}
+
+// calendrical reports whether a thing is a stretch or a part of the calendar.
+func calendrical(t *lexicon.Thing) bool { return !t.Rows && (t.Key.Dated() || t.Key.Expr.Unit != "") }
+
+// duration makes a field of the time between two dates, as in "days from order to shipment" or "days to ship".
+func (p *parser) duration(i int) bool {
+	it := p.at(i)
+	if it.kind != unit || it.Unit.Dimension != "time" && it.Unit.Dimension != "calendar" || it.Unit.Size < 1 {
+		return false
+	}
+	j := i + 1
+	if p.at(j).is(english.Between) {
+		j++
+	}
+	var from, to *lexicon.Field
+	switch first, second := p.at(j), p.at(j+1); {
+	case first.dated() && second.dated() && second.lead.Has(english.To|english.And):
+		from, to, j = first.Field, second.Field, j+1
+	case first.dated() && first.lead.Has(english.To) && p.lex.Table(first.Field.Table).Time != first.Field:
+		from, to = p.lex.Table(first.Field.Table).Time, first.Field
+	}
+	if from == nil || from.Use != lexicon.Time || to.Use != lexicon.Time || from == to {
+		return false
+	}
+	p.cost -= odd
+	between := query.Dated(query.Between, query.Unit(it.Unit.Name), from.Date, to.Date)
+	table := to.Table
+	if p.lex.Up(from.Table, to.Table) {
+		table = from.Table
+	}
+	return p.replace(i, j+1, fieldItem(&lexicon.Field{Expr: between, Name: it.Unit.Name + "s", Table: table, Use: lexicon.Level, Kind: catalog.KindInteger, Unit: it.Unit}))
+}

@@ -1,0 +1,241 @@
+package compose
+
+import (
+	"slices"
+
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/query"
+)
+
+const breaks = english.And | english.Or | english.Comma | english.Stop
+
+// negation applies "not", "no", "never" or "except" to what follows. Of a value that a thing
+// has just one of, it asks for another; of anything else, it asks for things that have none.
+func (p *parser) negation(i int) bool {
+	it := p.at(i)
+	if !it.is(english.Not, english.No, english.Except) {
+		return false
+	}
+	end := i + 1
+	for ; p.inScope(i, end); end++ {
+	}
+	owner := p.ownerAt(i, nil)
+	var conditions []condition
+	var related *lexicon.Thing
+	acted := false
+	for _, other := range p.items[i+1 : end] {
+		acted = acted || other.Verb || other.lead.Has(english.Verb|english.With)
+		if other.kind == conditioned {
+			conditions = append(conditions, other.cond)
+		} else if t := p.noun(other); t != nil && !t.Same(owner) && (related == nil || p.lex.Up(t.Table, related.Table)) {
+			related = t
+		}
+	}
+	first := p.find(i+1, func(other *item) bool { return other.kind == conditioned })
+	if len(conditions) > 0 && (!conditions[0].plain() || p.negatesRow(i, owner, conditions, acted)) {
+		return p.opposite(i, first)
+	}
+	if owner == nil || slices.ContainsFunc(conditions, func(c condition) bool { return !c.plain() }) {
+		return p.fail("It is not clear what %q applies to.", it.said)
+	}
+	c := condition{scope: noRow, of: owner}
+	for _, inner := range conditions {
+		c.members = append(c.members, inner.test)
+	}
+	switch {
+	case related != nil && (related.Rows || len(conditions) == 0 || !owner.Rows):
+		c.table = related.Table
+	case len(conditions) > 0:
+		c.table = conditions[0].field.Table
+	case owner.Rows && p.records(owner) != nil && it.is(english.No):
+		c.table = p.records(owner).Table
+	default:
+		return p.fail("It is not clear what %q applies to.", it.said)
+	}
+	if c.table == owner.Table && len(conditions) == 0 {
+		return p.fail("Every %s in %s has a row there, so %q would find none.", owner.Name, owner.Table, it.said)
+	}
+	return p.replace(i, end, conditionItem(c))
+}
+
+func (p *parser) inScope(negation, j int) bool {
+	it := p.at(j)
+	if j > negation+1 && it.lead.Has(breaks) || it.lead.Has(english.Each|english.Per|english.Stop) {
+		return false
+	}
+	return it.kind == conditioned || it.kind == thing && (!it.groups() || it.lead.Has(english.Verb) || j == negation+1 || p.at(j-1).Verb) ||
+		it.kind == field && j == negation+1 && (it.Field.Use == lexicon.Amount || it.Field.Refers != nil)
+}
+
+// negatesRow reports whether a negation is about each row by itself.
+func (p *parser) negatesRow(i int, owner *lexicon.Thing, conditions []condition, acted bool) bool {
+	it, f := p.at(i), conditions[0].field
+	if owner == nil || f == nil || p.holds(owner, f) {
+		return true
+	}
+	if p.find(0, func(other *item) bool { return other.numeric() && other.measure.counted == nil }) >= 0 && !it.lead.Has(english.That|english.With) && !(it.is(english.No) && acted) ||
+		it.is(english.Except) && !acted && p.at(i+1).kind == conditioned || it.said == "non" {
+		return true
+	}
+	repeated := p.findBack(i, func(other *item) bool { return other.kind == conditioned && other.cond.field == f }) >= 0
+	if it.lead.Has(english.Be) && !acted && p.at(i+1).kind == conditioned && !repeated {
+		return true
+	}
+	return !owner.Rows && !it.is(english.No) && !acted && !repeated && !it.lead.Has(english.With)
+}
+
+// opposite negates the condition at j. Leaving some values out keeps the rows that have none.
+func (p *parser) opposite(i, j int) bool {
+	c := p.at(j).cond
+	if c.scope != eachRow || c.either != nil {
+		return p.stray(p.at(i))
+	}
+	negated := condition{test: not(c.test), field: c.field, of: c.of, compared: c.compared, empty: c.test.Aggregated() && !c.empty, inner: c.inner, negated: true}
+	if f := c.field; f != nil && f.Profile.Nulls > 0 && c.plain() && (p.at(i).is(english.Except) && c.members != nil || f.Use == lexicon.Flag) {
+		negated.test = query.Call(query.Or, negated.test, query.Call(query.IsNull, f.Expr))
+	}
+	p.at(j).cond = negated
+	for k := j + 1; p.at(k).kind == conditioned && p.at(k).lead.Has(english.Or) || p.at(k).kind == conditioned && p.at(i).is(english.Except) && p.at(k).lead.Has(english.And); k++ {
+		p.at(k).lead = english.And
+		p.at(k).cond = condition{test: not(p.at(k).cond.test), field: p.at(k).cond.field, of: p.at(k).cond.of, negated: true}
+	}
+	return p.remove(i)
+}
+
+// alternative joins two conditions that have "or" between them.
+func (p *parser) alternative(i int) bool {
+	if !p.at(i).lead.Has(english.Or) {
+		return false
+	}
+	j := p.find(i, func(it *item) bool { return it.kind != thing })
+	k := p.findBack(i-1, func(it *item) bool { return it.kind != thing })
+	right, left := p.at(j), p.at(k)
+	if right.kind != conditioned || left.kind != conditioned {
+		return false
+	}
+	either := condition{either: []condition{left.cond, right.cond}}
+	if left.cond.plain() && right.cond.plain() {
+		either = condition{test: query.Call(query.Or, left.cond.test, right.cond.test), field: left.cond.field}
+	}
+	if p.at(j+1).kind == conditioned && p.at(j+1).follows(english.Comma) && p.at(k-1).kind == conditioned && left.follows(english.Comma) {
+		return p.fail("It is not clear how far \"or\" reaches.")
+	}
+	return p.replace(k, j+1, conditionItem(either))
+}
+
+// conjoin settles conditions that no one row can meet together, such as "jazz and blues". They
+// ask for things with a row of each where the question says so, and otherwise for rows of either.
+func (p *parser) conjoin() {
+	for i := 0; i < len(p.items) && p.failure == nil; i++ {
+		it := p.at(i)
+		if it.kind != conditioned || !it.cond.plain() || it.cond.field == nil {
+			continue
+		}
+		j := p.find(i+1, func(other *item) bool { return other.kind == conditioned && excludes(it.cond, other.cond) })
+		if j >= 0 {
+			it.cond.members, it.cond.joining = []query.Expr{it.cond.test, p.at(j).cond.test}, byAnd
+			it.cond.test, it.cond.ranged, it.cond.values = query.Call(query.Or, it.cond.members...), false, nil
+			if !slices.ContainsFunc(p.items[i+1:j+1], func(other *item) bool { return other.lead.Has(english.And) }) {
+				p.fail("%q and %q cannot both hold.", it.said, p.at(j).said)
+			}
+			p.discard(j)
+		}
+		if it.cond.joining == byAnd {
+			p.eachOf(i, j >= 0)
+		}
+	}
+}
+
+func excludes(a, b condition) bool {
+	if !b.plain() || b.field == nil || !a.field.Expr.Same(b.field.Expr) {
+		return false
+	}
+	if a.values != nil && b.values != nil {
+		return !slices.ContainsFunc(a.values, func(v query.Expr) bool { return slices.ContainsFunc(b.values, v.Same) })
+	}
+	return a.ranged && b.ranged && (a.high < b.low || b.high < a.low)
+}
+
+// eachOf turns a list joined by "and" into a condition for each member, when it is said of things that can have several.
+func (p *parser) eachOf(i int, apart bool) {
+	it := p.at(i)
+	c := it.cond
+	owner := p.ownerAt(i, func(t *lexicon.Thing) bool { return p.holds(t, c.field) })
+	j := p.findBack(i, func(other *item) bool { return owner.Same(p.noun(other)) })
+	clause := j >= 0 && slices.ContainsFunc(p.items[j+1:i+1], func(other *item) bool { return other.Verb || other.lead.Has(english.That|english.With|english.Verb) })
+	summed := p.find(0, func(other *item) bool { return other.kind == measured && !owner.Same(other.measure.counted) }) >= 0
+	if owner == nil || !p.marked(english.Both) && (summed || !clause && !apart || p.at(j).groups() || p.marked(english.Change)) {
+		if p.find(0, (*item).numeric) >= 0 && !p.marked(english.Overall) && !p.marked(english.Change) {
+			p.assume(c.field, "%s are taken together; \"vs\" sets them side by side.", it.said)
+		}
+		return
+	}
+	var each []*item
+	for _, member := range c.members {
+		each = append(each, &item{kind: conditioned, said: it.said, lead: it.lead, cond: condition{scope: someRow, of: owner, table: c.field.Table, members: []query.Expr{member}}})
+	}
+	p.items = slices.Replace(p.items, i, i+1, each...)
+}
+
+// share takes "percent" or "rate", and marks the conditions that pick the part rather than the whole.
+func (p *parser) share(i int) bool {
+	it, before := p.at(i), p.at(i-1)
+	rated := it.is(english.Rate) && before.kind == conditioned && it.touches()
+	if !it.is(english.Share) && !rated {
+		return false
+	}
+	if p.frame.share = true; p.marked(english.Change) {
+		return p.remove(i)
+	}
+	j := p.head(i + 1)
+	if whole := p.at(j); p.at(i+1).follows(english.Of) && (whole.kind == thing || whole.kind == field) {
+		if whole.kind == field && !whole.numeric() {
+			whole = thingItem(p.valuesCounted(whole, false))
+		}
+		lead := p.at(j).lead
+		p.items[j] = measureItem(p.measureOf(whole))
+		p.items[j].lead = lead
+	} else if whole.kind != measured {
+		j = i
+	}
+	p.markParts(i, j, rated)
+	return p.remove(i)
+}
+
+// markParts splits the conditions of a share at i, whose whole is named at j.
+func (p *parser) markParts(i, j int, rated bool) {
+	conditions := func(from, to int) []*item {
+		return slices.DeleteFunc(slices.Clone(p.items[from:to]), func(it *item) bool { return it.kind != conditioned })
+	}
+	undated := func(all []*item) []*item {
+		return slices.DeleteFunc(all, func(it *item) bool { return it.cond.periods != nil || it.cond.joining == byVersus })
+	}
+	end := p.find(j+1, func(it *item) bool { return it.groups() && it.kind != conditioned && p.noun(it) != nil })
+	grouped := end >= 0
+	if !grouped {
+		end = len(p.items)
+	}
+	verb := p.find(j+1, func(it *item) bool { return it.Verb || it.lead.Has(english.Be|english.Verb|english.With|english.That) })
+	var parts []*item
+	switch {
+	case rated:
+		parts = p.items[i-1 : i]
+	case p.at(i-1).kind == conditioned && p.at(i).follows(english.Own|english.As) && p.at(i-1).cond.periods == nil:
+		parts = p.items[i-1 : i]
+	case verb >= 0 && verb < end && len(conditions(verb, end)) > 0:
+		if parts = undated(conditions(verb, end)); len(parts) == 0 {
+			parts = conditions(verb, end)
+		}
+	default:
+		after := slices.DeleteFunc(conditions(j+1, end), func(it *item) bool { return it.cond.inner })
+		if parts = undated(slices.Clone(after)); len(parts) == 0 {
+			if parts = undated(conditions(i, end)); len(parts) == 0 && !grouped {
+				parts = after
+			}
+		}
+	}
+	for _, part := range parts {
+		part.cond.part = part.cond.joining != byVersus
+	}
+}

@@ -1,0 +1,343 @@
+package compose
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/query"
+)
+
+// periodList joins periods into a list or a range, and opens one at an end, as in "since March".
+func (p *parser) periodList(i int) bool {
+	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
+	if it.is(english.Since) && (next.kind == nothing || next.lead.Has(english.Stop)) {
+		if j := p.findBack(i, func(other *item) bool { return other.kind == period }); j >= 0 {
+			return p.replace(i, i+1, &item{kind: period, periods: []english.Period{{From: p.at(j).periods[0].To}}})
+		}
+	}
+	if it.kind != period {
+		return false
+	}
+	if before.kind == grain && before.Grain.Unit == it.periods[0].Unit && it.follows(english.Of|english.Be) && !before.groups() && (i > 1 || before.lead.Has(english.In)) {
+		return p.replace(i-1, i+1, it)
+	}
+	how, j, listed := p.joiningAt(i + 1)
+	if next.is(english.Until) {
+		j++
+	}
+	ranged := next.is(english.Until) || next.lead.Has(english.To) && how != byVersus || next.follows(english.And) && before.is(english.Between)
+	if other := p.at(j); other.kind == period && (listed || ranged) && it.joining != byRange && !p.at(j+1).is(english.OrMore, english.OrLess) {
+		it.periods, it.joining = slices.Concat(it.periods, other.periods), max(how, it.joining)
+		if ranged {
+			it.joining = byRange
+		}
+		shareYear(it.periods)
+		if before.is(english.Between, english.Since) && ranged {
+			return p.replace(i-1, j+1, it)
+		}
+		return p.replace(i, j+1, it)
+	}
+	if len(it.periods) > 1 || it.periods[0].From.IsZero() || it.periods[0].To.IsZero() {
+		return false
+	}
+	if open, ok := opened(it.periods[0], before.Role); ok && before.kind == word {
+		it.periods = []english.Period{open}
+		return p.replace(i-1, i+1, it)
+	}
+	if open, ok := opened(it.periods[0], next.Role); ok && next.is(english.OrMore, english.OrLess) {
+		it.periods = []english.Period{open}
+		return p.replace(i, i+2, it)
+	}
+	return false
+}
+
+// shareYear gives a period that has no year that of its neighbour, as in "June to August 2024".
+func shareYear(periods []english.Period) {
+	if i := slices.IndexFunc(periods, func(p english.Period) bool { return !p.Yearless }); i >= 0 {
+		for j, p := range periods {
+			if p.Yearless {
+				periods[j] = p.InYear(periods[i].From.Year())
+			}
+			if p.Yearless && j < i && periods[j].From.After(periods[i].From) && len(periods) == 2 {
+				periods[j] = p.InYear(periods[i].From.Year() - 1)
+			}
+		}
+	}
+}
+
+func opened(p english.Period, role english.Role) (english.Period, bool) {
+	open := english.Period{Yearless: p.Yearless}
+	switch role {
+	case english.After, english.Above, english.More:
+		open.From = p.To
+	case english.Since, english.OrMore, english.AtLeast:
+		open.From = p.From
+	case english.Before, english.Below, english.Less:
+		open.To = p.From
+	case english.Until, english.OrLess, english.AtMost:
+		open.To = p.To
+	default:
+		return p, false
+	}
+	return open, true
+}
+
+// period makes a condition of a period, on the date beside it or on the one that the question is about.
+func (p *parser) period(i int) bool {
+	it := p.at(i)
+	if it.kind != period && it.kind != days {
+		return false
+	}
+	f, start, end := p.dateAt(i)
+	if f == nil {
+		return p.fail("There is no date to which %q could apply.", it.said)
+	}
+	if it.kind == days {
+		weekday := p.split(f, english.Grain{Unit: query.Weekday, Cyclic: true})
+		if weekday == nil {
+			return false
+		}
+		var values []query.Expr
+		for _, d := range it.Days {
+			values = append(values, query.String(time.Weekday(d%7).String()))
+		}
+		return p.replace(start, end, conditionItem(among(weekday, values)))
+	}
+	c := p.during(f, it)
+	return p.failure == nil && p.replace(start, end, conditionItem(c))
+}
+
+// dateAt finds the date that the item at i is about, and the items that they take up together.
+func (p *parser) dateAt(i int) (f *lexicon.Field, start, end int) {
+	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
+	const joins = english.In | english.Be | english.Of | english.From | english.As
+	switch {
+	case before.dated() && it.follows(joins) && !before.groups() && (before.Verb || i > 1 && !before.lead.Has(english.And|english.Comma) || it.lead.Has(english.Be) || before.lead.Has(english.With|english.That|english.In)):
+		return before.Field, i - 1, i + 1
+	case before.is(english.Not) && p.at(i-2).dated() && before.follows(english.Be):
+		f = p.at(i - 2).Field
+		p.remove(i - 2)
+		return f, i - 1, i
+	case next.dated() && next.touches():
+		return next.Field, i, i + 2
+	}
+	if j := p.findBack(i-1, func(other *item) bool { return other.kind == conditioned && other.cond.periods != nil }); j >= 0 {
+		return p.at(j).cond.field, i, i + 1
+	}
+	return p.clock(i), i, i + 1
+}
+
+// clock finds the date that a question is about when it names none for the item at i: that of the finest table that it names.
+func (p *parser) clock(i int) *lexicon.Field {
+	if j := p.find(0, func(it *item) bool { return it.dated() && (it.Verb || it.Field.Use == lexicon.Year && it.groups()) }); j >= 0 {
+		return p.at(j).Field
+	}
+	if p.Previous != nil && p.Previous.clock != nil {
+		return p.Previous.clock
+	}
+	tables := p.tablesAround(i)
+	for _, strict := range []bool{true, false} {
+		for _, table := range tables {
+			if f := p.dateOf(table, strict); f != nil {
+				if others := p.lex.Table(f.Table).Fields; slices.ContainsFunc(others, func(o *lexicon.Field) bool { return o != f && o.Dated() }) || f.Table != table && !strict {
+					p.assume(f, "Time is by %s.%s.", f.Table, f.Expr.Column)
+				}
+				p.frame.clock = f
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+// tablesAround lists the tables that a question names, those of amounts and the finest first.
+func (p *parser) tablesAround(i int) []string {
+	var amounts, things, others []string
+	for j, it := range p.items {
+		switch table := it.table(); {
+		case table == "":
+		case it.numeric() && it.Field != nil && it.Field.Use == lexicon.Amount:
+			amounts = append(amounts, table)
+		case it.kind == thing && j <= i+1:
+			things = append([]string{table}, things...)
+		default:
+			others = append(others, table)
+		}
+	}
+	all := slices.Concat(amounts, things, others, p.frame.tables(), p.Previous.tables())
+	if len(all) == 0 && len(p.lex.Tables) == 1 {
+		return []string{p.lex.Tables[0].Name}
+	}
+	for j := len(amounts); j < len(all); j++ {
+		if k := slices.IndexFunc(all[j+1:], func(t string) bool { return t != all[j] && p.lex.Up(t, all[j]) && p.lex.Table(t).Time != nil }); k >= 0 && j+1+k < len(amounts)+len(things) {
+			all[j], all[j+1+k] = all[j+1+k], all[j]
+		}
+	}
+	return all
+}
+
+func (it *item) table() string {
+	if it.kind == conditioned && it.cond.field != nil {
+		return it.cond.field.Table
+	}
+	return it.Table()
+}
+
+// dateOf gives a table's own date, or that of the nearest that it refers to, so long as that is no person's.
+// Unless strict, it takes a plain year from a table further off.
+func (p *parser) dateOf(table string, strict bool) *lexicon.Field {
+	var best *lexicon.Field
+	least := math.MaxInt
+	for _, t := range p.lex.Tables {
+		d, joined := p.lex.Distance(table, t.Name)
+		if t.Time == nil || !joined || d >= least || d > 0 && english.Person.In(t.Words) && english.Is(t.Words[len(t.Words)-1], english.Person) {
+			continue
+		}
+		if p.lex.Single(table, t.Name) || !strict && slices.Equal(t.Time.Words, []string{"year"}) {
+			best, least = t.Time, d
+		}
+	}
+	return best
+}
+
+// during is the condition that a date lies in an item's periods.
+func (p *parser) during(f *lexicon.Field, it *item) condition {
+	c := condition{field: f, periods: p.placed(f, it), joining: it.joining}
+	for _, period := range c.periods {
+		c.members = append(c.members, p.within(f, period, it.said))
+	}
+	whole := c.periods
+	if it.joining == byRange {
+		whole = []english.Period{{From: c.periods[0].From, To: c.periods[1].To, Yearless: c.periods[0].Yearless}}
+		if !whole[0].From.Before(whole[0].To) {
+			p.refuse("%q ends before it starts.", it.said)
+		}
+		c.test = p.within(f, whole[0], it.said)
+	} else if c.test = query.Call(query.Or, c.members...); len(c.members) == 1 {
+		c.test = c.members[0]
+	}
+	if p.marked(english.Change) {
+		whole = c.periods
+	}
+	for _, period := range whole {
+		p.covered(f, period, it.said)
+	}
+	if c.ranged = len(whole) == 1; c.ranged {
+		c.low, c.high = float64(whole[0].From.Unix()), float64(whole[0].To.Unix()-1)
+		if whole[0].To.IsZero() {
+			c.high = math.Inf(1)
+		}
+	}
+	return c
+}
+
+// placed gives a year to periods that lack one, when the question or the data leaves only one.
+func (p *parser) placed(f *lexicon.Field, it *item) []english.Period {
+	periods := slices.Clone(it.periods)
+	first, last, known := f.Span()
+	for i, period := range periods {
+		if !period.Yearless {
+			continue
+		}
+		var years []int
+		for year := first.Year(); known && year <= last.Year() && len(years) < 2; year++ {
+			if placed := inYear(period, year); overlaps(placed, first, last) {
+				years = append(years, year)
+			}
+		}
+		if year := p.Previous.year(); year != 0 {
+			periods[i] = inYear(period, year)
+		} else if len(years) == 1 || known && first.Year() == last.Year() {
+			periods[i] = inYear(period, append(years, first.Year())[0])
+		}
+	}
+	return periods
+}
+
+func inYear(p english.Period, year int) english.Period {
+	placed := p.InYear(year)
+	if p.From.IsZero() {
+		placed.From = time.Time{}
+	}
+	if p.To.IsZero() {
+		placed.To = time.Time{}
+	}
+	return placed
+}
+
+func overlaps(p english.Period, first, last time.Time) bool {
+	return !p.From.After(last) && (p.To.IsZero() || p.To.After(first))
+}
+
+// within is the test that a date lies in a period.
+func (p *parser) within(f *lexicon.Field, period english.Period, said string) query.Expr {
+	whole := func(unit query.Unit) bool {
+		return p.Calendar.Holding(unit, period.From).From.Equal(period.From) && p.Calendar.Holding(unit, period.To).From.Equal(period.To)
+	}
+	subject, bound := f.Date, query.Date
+	switch {
+	case period.Yearless && (f.Use == lexicon.Year || !whole(query.Month) || period.From.IsZero() || period.To.IsZero()):
+		p.refuse("%q needs a year.", said)
+	case period.Yearless:
+		p.assume(f, "%q is taken from every year.", said)
+		var months []query.Expr
+		for t := period.From; t.Before(period.To); t = t.AddDate(0, 1, 0) {
+			months = append(months, query.String(t.Month().String()))
+		}
+		return among(&lexicon.Field{Expr: query.Dated(query.PartName, query.Month, f.Date)}, months).test
+	case f.Use == lexicon.Year && !whole(query.Year), f.Monthly() && !whole(query.Month):
+		p.refuse("%s is not fine enough for %q.", f.Expr.Column, said)
+	case f.Use == lexicon.Year && period.Unit == query.Year:
+		return query.Call(query.Equal, f.Expr, query.Number(float64(period.From.Year())))
+	case f.Use == lexicon.Year:
+		subject, bound = f.Expr, func(t time.Time) query.Expr { return query.Number(float64(t.Year())) }
+	}
+	var ends []query.Expr
+	if !period.From.IsZero() {
+		ends = append(ends, query.Call(query.GreaterOrEqual, subject, bound(period.From)))
+	}
+	if !period.To.IsZero() {
+		ends = append(ends, query.Call(query.Less, subject, bound(period.To)))
+	}
+	return query.All(ends...)
+}
+
+// covered refuses a period that the data lacks, and warns of one that it holds in part.
+func (p *parser) covered(f *lexicon.Field, period english.Period, said string) {
+	first, last, known := f.Span()
+	if !known || period.Yearless || f.Profile.Sampled {
+		return
+	}
+	if !overlaps(period, first, last) {
+		p.refuse("The data has nothing for %q: %s.", said, runs(f))
+	}
+	if !period.From.IsZero() && !period.To.IsZero() && partly(f, period) {
+		p.warn(f, "The data holds only a part of %q: %s.", said, runs(f))
+	}
+}
+
+func runs(f *lexicon.Field) string {
+	first, last, _ := f.Span()
+	layout := time.DateOnly
+	if f.Use == lexicon.Year {
+		layout = "2006"
+	}
+	return f.Table + "." + f.Expr.Column + " runs from " + first.Format(layout) + " to " + last.Format(layout)
+}
+
+// partly reports whether a period starts before a field's dates or ends after them, by more than the usual gap between two.
+func partly(f *lexicon.Field, period english.Period) bool {
+	first, last, known := f.Span()
+	if !known || f.Use == lexicon.Year || f.Profile.Sampled {
+		return false
+	}
+	const gaps = 3
+	slack := last.Sub(first) / time.Duration(max(1, f.Profile.Distinct)) * gaps
+	if f.Monthly() {
+		slack = 0
+	}
+	return first.Sub(period.From) > slack || period.To.Sub(last.AddDate(0, 0, 1)) > slack
+}

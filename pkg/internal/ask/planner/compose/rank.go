@@ -1,0 +1,254 @@
+package compose
+
+import (
+	"slices"
+
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/query"
+)
+
+// rank keeps the first few of a thing. What a question leaves out is filled in once the whole frame is known.
+type rank struct {
+	size       int // 0 when not said
+	descending bool
+	of         *lexicon.Thing
+	by         query.Expr // a field's value, or a measure
+	field      *lexicon.Field
+	// apart says that the things are ranked first, and then split by the groups, rather than ranked within each.
+	apart bool
+	// common says that it is by how often each occurs.
+	common bool
+	// several says that the things were named in the plural, straight after the superlative.
+	several bool
+}
+
+func (it *item) superlative() bool {
+	return it.is(english.Most, english.Fewest, english.Highest, english.Lowest, english.Top, english.Bottom,
+		english.Commonest, english.Rarest, english.Minimum, english.Maximum)
+}
+
+// descending reports whether a word asks for much of a field first. The field may be nil.
+func (p *parser) descending(it *item, f *lexicon.Field) bool {
+	if it.Scale == nil {
+		return !it.is(english.Fewest, english.Lowest, english.Bottom, english.Rarest, english.Minimum, english.Ascending, english.Alphabetical)
+	}
+	for _, g := range it.Scale {
+		if f != nil && (g.Concept.In(f.Words) && !f.Dated() || f.Dated() && (g.Concept == english.Time || g.Concept == english.Birth)) {
+			return !g.Inverse
+		}
+	}
+	return !it.Scale[0].Inverse
+}
+
+// gauge finds the field of a thing that an adjective measures.
+func (p *parser) gauge(t *lexicon.Thing, scale []english.Gauge) *lexicon.Field {
+	tables := []*lexicon.Table{p.lex.Table(t.Table)}
+	for _, step := range p.lex.Graph.Steps(t.Table) {
+		if t.Rows && p.extends(t, step.End().Table) {
+			tables = append(tables, p.lex.Table(step.End().Table))
+		}
+	}
+	for _, g := range scale {
+		fits := func(f *lexicon.Field) bool {
+			return f.Measurable() && g.Concept != english.Birth || f.Dated() && g.Concept == english.Birth
+		}
+		for _, table := range tables {
+			var f *lexicon.Field
+			switch g.Concept {
+			case english.Time:
+				if f = p.dateOf(t.Table, true); !t.Rows && t.Key.Dated() {
+					f = t.Key
+				}
+			case english.Size:
+				f = p.worth(t)
+			case english.Revenue:
+				f = p.revenue(t)
+			default:
+				f = table.Find(g.Concept, fits)
+			}
+			if f != nil {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+// rankSize gives a superlative the number beside it, as in "top 5" and "5 largest".
+func (p *parser) rankSize(i int) bool {
+	it, next := p.at(i), p.at(i+1)
+	whole := func(n *item) bool {
+		return n.kind == number && len(n.numbers) == 1 && n.numbers[0].Whole() && n.numbers[0].Value > 0 && n.numbers[0].Value < 1e6 && n.Unit.Name == ""
+	}
+	_, compared := comparators[p.at(i-1).Role]
+	switch {
+	case (it.superlative() || it.is(english.Limit)) && it.size == 0 && whole(next) && next.follows(english.To):
+		it.size = int(next.numbers[0].Value)
+		return p.replace(i, i+2, it)
+	case whole(it) && next.superlative() && next.touches() && !compared:
+		next.size = int(it.numbers[0].Value)
+		return p.replace(i, i+2, next)
+	case it.is(english.Top) && next.superlative() && next.touches():
+		next.size = max(next.size, it.size)
+		return p.replace(i, i+2, next)
+	}
+	return false
+}
+
+// ranking takes a superlative, what it ranks and what it ranks by.
+func (p *parser) ranking(i int) bool {
+	it := p.at(i)
+	if it.is(english.Limit) && it.size > 0 {
+		p.frame.limit = it.size
+		return p.remove(i)
+	}
+	if !it.superlative() {
+		return false
+	}
+	if p.frame.rank != nil {
+		return p.fail("The planner ranks by one thing at a time, and %q is a second.", it.said)
+	}
+	r := &rank{size: it.size, common: it.is(english.Commonest, english.Rarest)}
+	p.frame.rank = r
+	by := p.rankedBy(i, r)
+	if p.failure != nil {
+		return false
+	}
+	i = slices.Index(p.items, it)
+	if r.of == nil {
+		r.of = p.ownerAt(i, func(t *lexicon.Thing) bool {
+			counted := p.noun(by)
+			return counted != nil && by.kind != field && !p.finer(counted, t) || by.kind == field && t.Key == by.Field && !t.Rows && p.find(0, func(o *item) bool { return o.kind == thing }) >= 0
+		})
+	}
+	if by.kind == nothing && it.Scale != nil && r.of != nil {
+		by = p.adjectival(it, r.of)
+	}
+	r.descending = p.descending(it, by.Field)
+	p.rankKey(r, by, it)
+	p.claimSize(i, r)
+	if j := p.find(0, func(other *item) bool { return other.kind != measured && r.of.Same(p.noun(other)) }); j >= 0 {
+		for _, earlier := range p.items[:min(i, j)] {
+			earlier.cond.outside = p.head(slices.Index(p.items, earlier)) != j
+		}
+	}
+	if next := p.at(slices.Index(p.items, it) + 1); !next.touches() && next.kind != nothing && !r.several {
+		return p.discard(slices.Index(p.items, it))
+	}
+	return p.remove(slices.Index(p.items, it))
+}
+
+// adjectival gives the field that a superlative such as "oldest" ranks a thing by.
+func (p *parser) adjectival(it *item, of *lexicon.Thing) *item {
+	if f := p.gauge(of, it.Scale); f != nil {
+		return fieldItem(f)
+	}
+	if previous := p.Previous; previous == nil || len(previous.measures) == 0 {
+		p.fail("Nothing says which %s is the %s.", of.Name, it.said)
+	}
+	return &item{}
+}
+
+// rankedBy takes out what the superlative at i ranks by, if the question says, and notes the thing when it follows.
+func (p *parser) rankedBy(i int, r *rank) *item {
+	it, before := p.at(i), p.at(i-1)
+	j := p.head(i + 1)
+	next := p.at(j)
+	take := func(k int) *item {
+		taken := p.at(k)
+		p.discard(k)
+		return taken
+	}
+	opening := p.at(i + 1).follows(english.Of | english.Verb)
+	counting := it.is(english.Most, english.Fewest) && it.size == 0
+	owned := p.ownerAt(i, func(t *lexicon.Thing) bool { return t.Same(p.noun(next)) }) != nil
+	switch {
+	case opening && (next.numeric() || next.dated() && next.Field.Expr.Unit == "" && !counting) && !r.common:
+		by := take(j)
+		if k := p.head(j); p.at(j).touches() && p.noun(p.at(k)) != nil && p.at(k).kind != measured {
+			r.of, r.several = p.noun(p.at(k)), p.at(k).Plural
+		}
+		return by
+	case opening && next.kind == thing && next.Verb && p.noun(p.at(j+1)) != nil && p.at(j+1).touches():
+		r.of, r.several = p.noun(p.at(j+1)), p.at(j+1).Plural
+		return take(j)
+	case opening && counting && p.noun(next) != nil && owned:
+		if p.at(j - 1).is(english.Distinct) {
+			p.discard(j - 1)
+			j--
+		}
+		if next.kind == field {
+			take(j)
+			return thingItem(p.valuesCounted(next, true))
+		}
+		return take(j)
+	case opening && counting && next.kind != nothing && !next.lead.Has(english.Verb) && next.kind != conditioned:
+		p.fail("It is not clear what has %s %s.", it.said, next.said)
+	case opening && (next.kind == thing || next.kind == field):
+		if r.of, r.several = p.noun(next), next.Plural; r.of == nil {
+			r.of = lexicon.ValuesOf(next.Field)
+		}
+	case before.numeric() && !before.measure.bare() && i > 1 && !r.common || before.kind == field && before.dated() && (before.Verb || it.lead.Has(english.Be)) && it.Scale != nil ||
+		before.kind == field && before.numeric() && !r.common && (i > 1 || p.Previous != nil):
+		return take(i - 1)
+	case before.kind == thing && before.Verb:
+		return take(i - 1)
+	}
+	if k := p.find(i+1, func(other *item) bool {
+		return other.lead.Has(english.By) || other.lead.Has(english.In|english.With) && it.is(english.Top, english.Bottom)
+	}); k >= 0 {
+		k = p.head(k)
+		if by := p.at(k); by.numeric() || by.dated() && by.Field.Expr.Unit == "" && by.Field.Use == lexicon.Time || by.kind == thing && by.Plural && r.of != nil && p.finer(by.Thing, r.of) {
+			if by.numeric() && p.at(k+1).numeric() && p.at(k+1).lead.Has(english.And) {
+				p.fail("The planner ranks by one thing at a time.")
+			}
+			return take(k)
+		}
+	}
+	r.common = r.common || counting
+	return &item{}
+}
+
+// rankKey turns what a thing is ranked by into an expression with one value for each.
+func (p *parser) rankKey(r *rank, by, word *item) {
+	switch {
+	case by.kind == nothing:
+	case by.kind == measured && by.measure.bare():
+		r.common = by.measure.op == query.Count
+		if !r.common {
+			p.stray(by)
+		}
+	case by.kind == field:
+		if r.field = by.Field; r.of == nil {
+			r.of = p.lex.Table(by.Field.Table).Rows
+		}
+		extreme := map[bool]query.Op{true: query.Max, false: query.Min}[r.descending]
+		switch f := by.Field; {
+		case p.holds(r.of, f):
+			r.by = inOrder(f)
+		case f.Dated():
+			r.by = p.summary(extreme, f).expr
+		case word.is(english.Top, english.Bottom, english.Most, english.Fewest) || by.summed || p.marked(english.Overall):
+			r.by = p.usual(f, query.Average).expr
+		default:
+			r.by = p.usual(f, extreme).expr
+		}
+	default:
+		m := p.flat(p.measureOf(by))
+		if r.by, r.field = m.expr, m.field; m.outer != "" {
+			p.stray(by)
+		}
+		if m.counted == nil && m.field != nil && r.of != nil && r.of.Rows && p.holds(r.of, m.field) {
+			p.cost += odd
+		}
+	}
+}
+
+// claimSize takes a number said earlier as the size of a ranking: "5 states with the most loans".
+func (p *parser) claimSize(i int, r *rank) {
+	if j := p.findBack(i, func(it *item) bool { return it.kind == number }); j >= 0 && r.size == 0 && p.counts(j) {
+		r.size = int(p.at(j).numbers[0].Value)
+		p.remove(j)
+	}
+}

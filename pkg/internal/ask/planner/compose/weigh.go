@@ -1,0 +1,125 @@
+package compose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/query"
+)
+
+// weigh prices a query's joins. One that spreads an amount over several groups is seldom what is meant.
+func (p *parser) weigh(q query.Query) {
+	tables := tablesOf(q, true)
+	for _, t := range p.frame.mentions {
+		if !slices.Contains(tables, t.Table) {
+			tables = append(tables, t.Table)
+		}
+	}
+	var crossed []string
+	for _, table := range tables[min(1, len(tables)):] {
+		path, joined := p.lex.Graph.Path(tables[0], table)
+		if !joined {
+			p.cost += veryOdd
+		}
+		for _, step := range path.Steps {
+			if !slices.Contains(crossed, step.Key()) {
+				crossed = append(crossed, step.Key())
+			}
+		}
+	}
+	p.cost += joinCost * float64(len(crossed))
+	for _, e := range everyExpr(q) {
+		for node := range e.Walk() {
+			if node.Op == query.Sum {
+				p.weighSum(node, tablesOf(q, false))
+			}
+		}
+	}
+}
+
+func (p *parser) weighSum(sum query.Expr, tables []string) {
+	homes := tablesOf(query.Query{Select: query.Outputs(sum.Args[0])}, false)
+	for _, table := range tables {
+		if len(homes) > 0 && !slices.ContainsFunc(homes, func(home string) bool { return p.lex.Single(home, table) }) && p.lex.Table(table).Size > 0 {
+			if p.cost += odd; p.lex.Table(homes[0]).Revenue != nil {
+				p.cost += odd
+			}
+			p.assume(nil, "A row of %s counts in full, and once, wherever it is related to %s.", homes[0], table)
+			return
+		}
+	}
+}
+
+// remark is an assumption or a warning. It is dropped when a follow-up stops using the field that it is about.
+type remark struct {
+	text    string
+	about   *lexicon.Field
+	warning bool
+}
+
+func (p *parser) assume(about *lexicon.Field, format string, args ...any) {
+	p.frame.remarks = append(p.frame.remarks, remark{text: fmt.Sprintf(format, args...), about: about})
+}
+
+func (p *parser) warn(about *lexicon.Field, format string, args ...any) {
+	p.frame.remarks = append(p.frame.remarks, remark{text: fmt.Sprintf(format, args...), about: about, warning: true})
+}
+
+// PartialPeriod is the code of the warning that a period is only partly in the data.
+const PartialPeriod = "partial_period"
+
+func (p *parser) remarks(q query.Query) (assumptions []string, warnings []catalog.Warning) {
+	used := func(f *lexicon.Field) bool {
+		bare := f.Expr
+		return slices.ContainsFunc(everyExpr(q), func(e query.Expr) bool { return uses(e, bare) })
+	}
+	remarks := slices.Concat(p.frame.remarks, p.partialEnds())
+	for _, table := range tablesOf(q, true) {
+		for _, f := range []*lexicon.Field{p.lex.Table(table).Revenue, p.lex.Table(table).Net} {
+			if f != nil && f.Note != "" {
+				remarks = append([]remark{{text: f.Note, about: f}}, remarks...)
+			}
+		}
+	}
+	for _, r := range remarks {
+		text := strings.ToUpper(r.text[:1]) + r.text[1:]
+		if strings.ContainsAny(strings.Fields(text)[0], "_.") || r.about != nil && strings.HasPrefix(r.text, r.about.Expr.Column+" ") || r.text[0] > 'z' {
+			text = r.text
+		}
+		switch warning := (catalog.Warning{Code: PartialPeriod, Message: text}); {
+		case r.about != nil && !used(r.about):
+		case r.warning && !slices.Contains(warnings, warning):
+			warnings = append(warnings, warning)
+		case !r.warning && !slices.Contains(assumptions, text):
+			assumptions = append(assumptions, text)
+		}
+	}
+	return assumptions, warnings
+}
+
+// partialEnds warns when the first or last period of a series is only partly in the data.
+func (p *parser) partialEnds() []remark {
+	f := p.frame.clock
+	i := slices.IndexFunc(p.frame.groups, func(g *lexicon.Thing) bool {
+		return calendrical(g) && g.Key.Use == lexicon.Time && g.Key.Expr.Unit != ""
+	})
+	if f == nil || i < 0 || slices.ContainsFunc(p.frame.conditions, func(c condition) bool { return c.periods != nil }) {
+		return nil
+	}
+	unit := p.frame.groups[i].Key.Expr.Unit
+	first, last, _ := f.Span()
+	var ends []string
+	if partly(f, p.Calendar.Holding(unit, first)) {
+		ends = append(ends, "first")
+	}
+	if partly(f, p.Calendar.Holding(unit, last)) {
+		ends = append(ends, "last")
+	}
+	if len(ends) == 0 || unit == query.Day || unit == query.Hour {
+		return nil
+	}
+	return []remark{{text: fmt.Sprintf("The data holds only a part of the %s %s: %s.", strings.Join(ends, " and the "), unit, runs(f)), warning: true}}
+}

@@ -1,0 +1,215 @@
+package lexicon
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/internal/ask/planner/english"
+)
+
+// Name is a span of tokens that names something.
+type Name struct {
+	Start, End int
+	Cost       float64 // 0 for the data's own name, said in full
+	Meaning
+	// Owned says that the span also names the field's table, as "customer country" does.
+	Owned bool
+}
+
+// What it costs to say a name's word in another way, or to leave it out.
+const (
+	stemCost     = 0.15
+	rootCost     = 0.3
+	synonymCost  = 0.35
+	suffixCost   = 0.4
+	paddingCost  = 0.42
+	disorderCost = 0.08
+
+	impliedCost  = 0.02 // a small word, or the table's own
+	slightCost   = 0.12
+	modifierCost = 0.22
+	headCost     = 0.5
+)
+
+// maxWords keeps a set of a name's words within one integer.
+const maxWords = 32
+
+// sense is a way in which the tokens up to end can say some words of a name.
+type sense struct {
+	end   int
+	words []string
+	cost  float64
+}
+
+// Match finds every span that names something, in whole or in part.
+func (l *Lexicon) Match(tokens []english.Token) []Name {
+	senses := make([][]sense, len(tokens)+1)
+	for i := range tokens {
+		senses[i] = l.names.senses(tokens, i)
+	}
+	var names []Name
+	for start := range tokens {
+		tried := map[*entry]bool{}
+		for _, s := range senses[start] {
+			for _, e := range l.names.byWord[s.words[0]] {
+				if !tried[e] {
+					tried[e], names = true, e.match(tokens, senses, start, names)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// Words lists the words of all names, sorted.
+func (l *Lexicon) Words() []string { return slices.Sorted(maps.Keys(l.names.byWord)) }
+
+// senses lists what the tokens from i on can say, cheapest first.
+func (ix *index) senses(tokens []english.Token, i int) []sense {
+	var found []sense
+	add := func(n int, cost float64, words ...string) {
+		if len(words) > 0 && ix.byWord[words[0]] != nil {
+			found = append(found, sense{i + n, words, cost})
+		}
+	}
+	var phrase []string
+	joined := ""
+	for n := 1; n <= 3 && i+n <= len(tokens) && !tokens[i+n-1].Sign(); n++ {
+		phrase, joined = append(phrase, english.Lemmas(tokens[i+n-1].Word)...), joined+tokens[i+n-1].Word
+		add(n, 0, english.Lemmas(joined)...)
+		for _, words := range english.Synonyms(strings.Join(phrase, " ")) {
+			add(n, synonymCost, words...)
+		}
+	}
+	word := english.Lemma(tokens[i].Word)
+	add(1, 0, ix.squashed[word]...)
+	for _, words := range ix.initials[tokens[i].Word] {
+		add(1, rootCost, words...)
+	}
+	if general := len(english.Senses(tokens[i].Word)) > 0; !general && len(word) > 2 {
+		for _, other := range ix.stems[english.Stem(word)] {
+			add(1, stemCost, other)
+		}
+		for _, other := range ix.roots[english.Root(word)] {
+			add(1, rootCost, other)
+		}
+		found = append(found, ix.endings(word, i)...)
+	}
+	slices.SortStableFunc(found, func(a, b sense) int { return int(100 * (a.cost - b.cost)) })
+	return found
+}
+
+// endings finds the long words of names that end in a word, as "thunderstorm" ends in "storm".
+func (ix *index) endings(word string, i int) []sense {
+	var found []sense
+	for _, long := range ix.long {
+		if len(word) > 3 && len(long) > len(word)+2 && strings.HasSuffix(long, word) {
+			found = append(found, sense{i + 1, []string{long}, suffixCost})
+		}
+	}
+	return found
+}
+
+// progress is how much of an entry some tokens have said.
+type progress struct {
+	said  uint32 // the entry's words, and after them its table's
+	last  int    // the latest of its words to be said
+	cost  float64
+	owned bool
+}
+
+// match follows the tokens for as long as they say words of the entry, and adds a name wherever they could stop.
+func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names []Name) []Name {
+	p := progress{last: -1}
+	for at, skipped := start, false; at < len(tokens); {
+		next, end := e.advance(p, senses[at], skipped)
+		if end == 0 {
+			if at == start || !slices.Contains([]string{"of", "the", "'s", "("}, tokens[at].Word) {
+				break
+			}
+			at, skipped = at+1, skipped || tokens[at].Word == "of"
+			continue
+		}
+		p, at = next, end
+		cost, ok := e.omitted(p)
+		if ok && (!english.Is(tokens[start].Word, english.Small) || e.words[0] == tokens[start].Word) {
+			name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Meaning: e.Meaning, Owned: p.owned && at > start+1}
+			if names = append(names, name); at < len(tokens) && e.pads(tokens[at].Word) {
+				name.End, name.Cost = at+1, name.Cost+paddingCost
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// advance takes the cheapest sense that says more of the entry. After "of", as in
+// "name of customers", the table's words are left to name the table itself.
+func (e *entry) advance(p progress, senses []sense, afterOf bool) (progress, int) {
+senses:
+	for _, s := range senses {
+		next := p
+		next.cost += s.cost
+		for _, word := range s.words {
+			own, tables := slices.Index(e.words, word), slices.Index(e.table, word)
+			bit := own
+			if own < 0 && tables >= 0 && p.last < 0 {
+				bit = len(e.words) + tables
+			}
+			if bit < 0 || next.said&(1<<bit) != 0 || tables >= 0 && afterOf && !slices.Contains(e.words, "of") {
+				continue senses
+			}
+			if own >= 0 && own < next.last && !afterOf {
+				next.cost += disorderCost
+			}
+			next.said, next.last, next.owned = next.said|1<<bit, max(next.last, own), next.owned || tables >= 0
+		}
+		return next, s.end
+	}
+	return p, 0
+}
+
+// omitted prices the words that were left out, and reports whether enough were said.
+func (e *entry) omitted(p progress) (cost float64, enough bool) {
+	head := len(e.words) - 1
+	for head > 0 && (english.Is(e.words[head], english.Slight) || english.Is(e.words[head], english.Small)) {
+		head--
+	}
+	if of := slices.IndexFunc(e.words, func(w string) bool { return english.Is(w, english.Small) }); of > 0 {
+		head = of - 1
+	}
+	for i, word := range e.words {
+		small := english.Is(word, english.Small)
+		switch {
+		case p.said&(1<<i) != 0:
+			enough = enough || !small || len(e.words) == 1
+		case e.whole:
+			return 0, false
+		case small || slices.Contains(e.table, word) && len(e.words) > 1:
+			cost += impliedCost
+		case english.Is(word, english.Slight):
+			cost += slightCost
+		case i == head:
+			cost += headCost
+		default:
+			cost += modifierCost
+		}
+	}
+	return cost, enough
+}
+
+// pads reports whether a word after the name adds nothing to it, as "number" adds nothing to "fax".
+func (e *entry) pads(word string) bool {
+	word = english.Lemma(word)
+	switch {
+	case !english.Is(word, english.Padding) || slices.Contains(e.words, word):
+		return false
+	case e.Field == nil:
+		return english.Is(word, english.Row) || word == "member" || word == "information"
+	case e.Field.Measurable():
+		return !english.Is(word, english.Label) && word != "code"
+	default:
+		return !english.Is(word, english.Additive) && word != "size" && word != "score" || word == "number" || word == "value"
+	}
+}

@@ -1,0 +1,222 @@
+package lexicon
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/query"
+)
+
+func (l *Lexicon) learn(source *catalog.Table, words splitter) *Table {
+	t := &Table{Name: source.Name, Size: source.Rows}
+	spoken, lemmas := words.split(tableSpelling(source))
+	t.Words = lemmas
+	for _, c := range source.Columns {
+		f := newField(t.Name, c, words)
+		if _, refers := l.Graph.Follow(t.Name, c.Name); refers && !f.Dated() {
+			f.Use = Key
+		}
+		t.Fields = append(t.Fields, f)
+	}
+	cut := strings.LastIndex(spoken, " ") + 1
+	t.Rows = &Thing{Name: spoken[:cut] + english.Singular(spoken[cut:]), Words: lemmas, Table: t.Name, Rows: true, Key: l.key(t)}
+	if t.Rows.Key != nil && !t.Rows.Key.Dated() {
+		t.Rows.Key.Use = Key
+	}
+	t.Groups = l.groups(t)
+	t.Rows.Labels = t.labels()
+	if labels := t.Rows.Labels; len(labels) > 1 {
+		joined := query.Call(query.Concat, labels[0].Expr, query.String(" "), labels[1].Expr)
+		joined.Label = t.Rows.Name + " name"
+		t.FullName = &Field{Expr: joined, Name: "name", Words: []string{"name"}, Table: t.Name, Kind: catalog.KindText, Parts: labels}
+	}
+	t.Time = t.time()
+	return t
+}
+
+// key finds the column that tells a table's rows apart, preferring one that others refer to.
+func (l *Lexicon) key(t *Table) *Field {
+	referred := func(f *Field) bool {
+		return slices.ContainsFunc(l.Graph.Steps(t.Name), func(s query.Step) bool { return s.Down && s.Start().Same(f.Expr) })
+	}
+	own := func(f *Field) bool {
+		words := t.own(f)
+		return f.Profile.Unique && f.Profile.Nulls == 0 && len(words) == 1 && english.Is(words[0], english.Identifier)
+	}
+	first := func(f *Field) bool {
+		return f == t.Fields[0] && f.Use == Key && f.Profile.Unique && f.Profile.Nulls == 0
+	}
+	for _, fits := range []func(*Field) bool{func(f *Field) bool { return referred(f) && f.Use == Key }, own, referred, first} {
+		if i := slices.IndexFunc(t.Fields, fits); i >= 0 {
+			return t.Fields[i]
+		}
+	}
+	return nil
+}
+
+// groups finds the identifiers that refer to no table, each with the column that names it.
+func (l *Lexicon) groups(t *Table) []*Thing {
+	var groups []*Thing
+	for _, f := range t.Fields {
+		numbered := f.Use == Category && (f.last() == "number" || f.last() == "code") && english.Commerce.In(f.Words) && len(f.Words) == 2
+		if _, refers := l.Graph.Follow(t.Name, f.Expr.Column); refers || f == t.Rows.Key || len(f.Words) < 2 || f.Use != Key && !numbered {
+			continue
+		}
+		words := f.Words[:len(f.Words)-1]
+		g := &Thing{Name: strings.Join(words, " "), Words: words, Table: t.Name, Key: f}
+		for _, label := range t.Fields {
+			if label.Kind == catalog.KindText && (slices.Equal(label.Words, words) || slices.Equal(label.Words, append(slices.Clip(words), "name"))) {
+				g.Labels = []*Field{label}
+			}
+		}
+		if !f.Profile.Unique {
+			g.Note = fmt.Sprintf("%s are counted as the different values of %s.", english.Plural(g.Name), f.Expr.Column)
+		}
+		groups = append(groups, g)
+	}
+	return groups
+}
+
+// labels finds the columns by which a person knows a row.
+func (t *Table) labels() []*Field {
+	isName := func(f *Field) bool {
+		return f.Kind == catalog.KindText && (f.last() == "name" || len(f.Words) == 1 && strings.HasSuffix(f.last(), "name"))
+	}
+	given, family := t.Find(english.GivenName, isName), t.Find(english.FamilyName, isName)
+	if given != nil && family != nil {
+		return []*Field{given, family}
+	}
+	var best *Field
+	bestScore := 0
+	for _, f := range t.Fields {
+		if score := t.labelScore(f); score > bestScore {
+			best, bestScore = f, score
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	return []*Field{best}
+}
+
+func (t *Table) labelScore(f *Field) int {
+	own := t.own(f)
+	varied := f.Profile.Distinct*10 >= t.Size*9
+	switch {
+	case f.Kind != catalog.KindText || f.Use != Category && f != t.Rows.Key || f.identifies(),
+		slices.ContainsFunc(t.Groups, func(g *Thing) bool { return slices.Contains(g.Labels, f) }):
+		return 0
+	case slices.Equal(own, []string{"name"}):
+		return 6
+	case slices.Equal(own, []string{"title"}), len(own) == 0:
+		return 5
+	case f.last() == "name" && varied && !english.Person.In(own) && !english.Sequel.In(own):
+		return 4
+	case len(own) == 1 && english.Is(own[0], english.Label) && varied:
+		return 3
+	case len(t.Fields) == 2 && t.Rows.Key != nil && f != t.Rows.Key:
+		return 2
+	}
+	return 0
+}
+
+// time picks the date on which a row happened.
+func (t *Table) time() *Field {
+	var best *Field
+	bestScore := 0
+	for _, f := range t.Fields {
+		if !f.Dated() {
+			continue
+		}
+		score := 10
+		if own := t.own(f); english.Sequel.In(own) {
+			score -= 6
+		} else if len(own) <= 1 && f.Use == Time && !slices.ContainsFunc(own, english.Participle) || english.Start.In(own) {
+			score += 2
+		}
+		if f.Use == Year {
+			score--
+		}
+		if score > bestScore {
+			best, bestScore = f, score
+		}
+	}
+	return best
+}
+
+// followKeys tells each foreign key what it refers to.
+func (l *Lexicon) followKeys(t *Table) {
+	for _, f := range t.Fields {
+		step, ok := l.Graph.Follow(t.Name, f.Expr.Column)
+		if target := l.tables[step.Relation.ToTable]; ok && target != nil && !f.Dated() {
+			role := *target.Rows
+			role.Role = step.Key()
+			f.Refers = &role
+		}
+	}
+}
+
+// findSales finds what a table sold, and for how much.
+func (l *Lexicon) findSales(t *Table) {
+	t.Quantity = t.Find(english.Quantity, func(f *Field) bool {
+		return f.Use == Amount && !slices.Contains(f.Words, "stock") && (slices.Contains(f.Words, "quantity") || t.only(f, english.Quantity, english.Trade))
+	})
+	commercial := english.Commerce.In(t.Words) || slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Commerce.In(f.Words) })
+	t.Revenue = t.Find(english.Revenue, func(f *Field) bool {
+		outright := slices.Contains(f.Words, "revenue") || slices.Contains(f.Words, "sale")
+		return f.Measurable() && (outright && f.Use == Amount || commercial && t.only(f, english.Revenue, english.Commerce) || outright && t.Quantity == nil && t.only(f, english.Price, english.Commerce))
+	})
+	if price := l.unitPrice(t); t.Revenue == nil && t.Quantity != nil && price != nil {
+		t.Revenue = sales(t, "revenue", query.Call(query.Multiply, price.Expr, t.Quantity.Expr))
+		t.Revenue.Note = fmt.Sprintf("Revenue is %s × %s.", price.Expr.Column, t.Quantity.Expr.Column)
+		t.discount()
+	}
+}
+
+// only reports whether all that a field's name says belongs to these concepts.
+func (t *Table) only(f *Field, concepts ...english.Concept) bool {
+	return !slices.ContainsFunc(t.own(f), func(word string) bool {
+		return !slices.ContainsFunc(concepts, func(c english.Concept) bool { return english.Is(word, c) }) && !slices.Contains([]string{"line", "usd", "eur", "net"}, word)
+	})
+}
+
+// unitPrice finds a price in the table, or else in one that it refers to.
+func (l *Lexicon) unitPrice(t *Table) *Field {
+	isPrice := func(f *Field) bool { return f.Use == Level && slices.Contains(f.Words, "price") }
+	price := t.Find(english.Price, isPrice)
+	for _, step := range l.Graph.Steps(t.Name) {
+		if target := l.tables[step.End().Table]; price == nil && !step.Down && target != nil {
+			price = target.Find(english.Price, isPrice)
+		}
+	}
+	return price
+}
+
+func sales(t *Table, name string, e query.Expr) *Field {
+	e.Label = name
+	return &Field{Expr: e, Name: name, Words: []string{"revenue"}, Table: t.Name, Use: Amount, Kind: catalog.KindFloat}
+}
+
+// discount adds revenue net of a discount that is a fraction.
+func (t *Table) discount() {
+	discount := t.Find(english.Discount, func(f *Field) bool { return f.Kind.Numeric() })
+	if discount == nil {
+		return
+	}
+	formula := strings.TrimSuffix(strings.TrimPrefix(t.Revenue.Note, "Revenue is "), ".")
+	t.Revenue.Note = fmt.Sprintf("Revenue is %s, with %s left out.", formula, discount.Expr.Column)
+	if !discount.Fraction() {
+		return
+	}
+	t.Revenue.Note = strings.TrimSuffix(t.Revenue.Note, ".") + `; "net revenue" takes it off.`
+	rate := discount.Expr
+	if discount.Profile.Nulls > 0 {
+		rate = query.Call(query.Coalesce, rate, query.Number(0))
+	}
+	kept := query.Call(query.Subtract, query.Number(1), rate)
+	t.Net = sales(t, "net revenue", query.Call(query.Multiply, append(slices.Clip(t.Revenue.Expr.Args), kept)...))
+	t.Net.Note = fmt.Sprintf("Net revenue is %s × (1 − %s).", formula, discount.Expr.Column)
+}

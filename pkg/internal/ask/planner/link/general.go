@@ -1,0 +1,97 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"flyquery/pkg/internal/ask/planner/english"
+)
+
+// tagGeneral tags the phrases of general English that start at a token.
+func (s *Sentence) tagGeneral(i int) {
+	if s.Tokens[i].Quoted {
+		return
+	}
+	for end := i + 1; end <= min(i+english.LongestPhrase, len(s.Tokens)) && !s.Tokens[end-1].Quoted; end++ {
+		for _, sense := range english.Senses(english.Phrase(s.Tokens[i:end])) {
+			if s.allows(i, sense) {
+				s.tagSense(i, end, sense)
+			}
+		}
+	}
+	if t := s.Tokens[i]; t.Sign() && len(english.Senses(t.Word)) == 0 && !strings.ContainsAny(t.Word, "^~|@") {
+		s.add(i, i+1, leadCost, Tag{Kind: Lead, Sense: english.Sense{Lead: english.Filler}})
+	}
+	if english.IsVerb(s.word(i)) && (english.Participle(s.word(i)) || !s.wantsNoun(i)) {
+		s.add(i, i+1, verbCost, Tag{Kind: Lead, Sense: english.Sense{Lead: english.Verb}})
+	}
+	if percentile, ok := strings.CutPrefix(s.word(i), "p"); ok && len(percentile) == 2 {
+		if n, used := english.ReadNumber([]english.Token{{Word: percentile}}); used > 0 {
+			s.add(i, i+1, tagCost, Tag{Kind: Word, Sense: english.Sense{Role: english.Percentile}, Number: n})
+		}
+	}
+}
+
+func (s *Sentence) tagSense(start, end int, sense english.Sense) {
+	kind, cost := Word, tagCost
+	if sense.Lead != 0 {
+		kind, cost = Lead, leadCost
+	} else if sense.Grain.Unit != "" {
+		kind, cost = Grain, tagCost+leadCost/2
+	}
+	if sense.Unusual && kind == Lead {
+		cost += tagCost
+	}
+	if sense.Unusual {
+		cost += unusualCost
+	}
+	if end == start+1 && start > 0 && len(s.word(start)) == 2 && s.Tokens[start].Capitals() && !s.Tokens[start-1].Capitals() {
+		cost += textCost // "US" and "IN" are codes
+	}
+	s.add(start, end, cost, Tag{Kind: kind, Sense: sense, Plural: strings.HasSuffix(s.word(end-1), "s")})
+}
+
+// allows says where a word has a sense that depends on its place: "name" asks, and "who" questions, only at the start of a clause.
+func (s *Sentence) allows(i int, sense english.Sense) bool {
+	questions := sense.Role == english.Who || sense.Role == english.When || sense.Role == english.Where
+	switch {
+	case sense.Lead == english.Ask && (s.word(i) == "name" || s.word(i) == "state" || s.word(i) == "group"):
+		return s.opens(i) && slices.Contains([]string{"the", "all", "them", "it", "that", "those", "every"}, s.word(i+1))
+	case sense.Lead == english.Ask || sense.Lead == english.List:
+		return s.opens(i) || s.word(i-1) == "the" || s.word(i-1) == "a"
+	case questions:
+		return s.opens(i)
+	case sense.Lead == english.Which:
+		return s.word(i) != "which" || s.opens(i) || s.opens(i-1) && english.Is(s.word(i-1), english.Small)
+	case sense.Lead == english.That && slices.Contains([]string{"who", "when", "where", "which"}, s.word(i)):
+		return i > 0 && (!s.opens(i) || s.word(i-1) == "and" || s.word(i-1) == "or" || s.word(i) == "where")
+	}
+	return true
+}
+
+func (s *Sentence) opens(i int) bool {
+	return i == 0 || i > 0 && (s.Tokens[i-1].Sign() && s.word(i-1) != "'s" ||
+		slices.Contains([]string{"and", "then", "please", "also", "you", "only", "just", "now", "me", "but", "or", "ok", "know"}, s.word(i-1)))
+}
+
+// wantsNoun reports whether the word before calls for a noun, so that "plays" in "number of plays" is no idle verb.
+func (s *Sentence) wantsNoun(i int) bool {
+	return i == 0 || slices.Contains(strings.Fields(
+		"the a an of by per each every many much total average avg mean top most least highest lowest our their its no any in for with without"), s.word(i-1)) &&
+		s.word(i-1) != "each"
+}
+
+// Dangles reports whether a word leads to another, and so cannot end a question.
+func Dangles(word string) bool {
+	return slices.ContainsFunc(english.Senses(strings.ToLower(word)), func(s english.Sense) bool { return s.Lead != 0 && !s.Unusual })
+}
+
+// Beyond gives the tag of a word that asks for what no data holds, a cause or a forecast, or nil.
+func (s *Sentence) Beyond() *Tag {
+	for i, t := range s.tags {
+		if (t.Role == english.Why || t.Role == english.Future) && !s.named(t.Start) && !slices.ContainsFunc(s.tags, func(v Tag) bool { return v.Kind == Value && v.Start <= t.Start && t.End < v.End }) {
+			return &s.tags[i]
+		}
+	}
+	return nil
+}

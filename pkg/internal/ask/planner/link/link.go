@@ -1,0 +1,272 @@
+// Package link tags each span of a question with everything that it could be,
+// and lists the ways to read the whole question as a row of tags.
+package link
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/values"
+)
+
+// Kind is what sort of thing a tag says that its span is.
+type Kind int
+
+// The kinds.
+const (
+	Lead   Kind = iota // a small word, which adds nothing by itself
+	Word               // an operator of general English
+	Grain              // "monthly"
+	Name               // of a thing or a field
+	Value              // stored in a field
+	Number             // as in "5" or "$1.2m"
+	Unit               // "minutes"
+	Period             // "March 2024"
+	Days               // of the week
+	Text               // to be taken as it stands
+)
+
+// Tag is one meaning of a span of tokens.
+type Tag struct {
+	Kind       Kind
+	Start, End int
+	Said       string
+	Cost       float64 // the lower, the likelier
+
+	english.Sense
+	lexicon.Meaning
+	Owned  bool // see lexicon.Name
+	Verb   bool // it was said as a verb, as in "shipped"
+	Plural bool
+	Values []string
+	Number english.Number
+	Unit   english.Unit
+	Period english.Period
+	Days   []int
+}
+
+// Table is the table that a tag belongs to, if any.
+func (t *Tag) Table() string {
+	switch {
+	case t.Field != nil:
+		return t.Field.Table
+	case t.Thing != nil:
+		return t.Thing.Table
+	}
+	return ""
+}
+
+// What a tag costs. Each has a price, so that one long span beats several short ones.
+const (
+	leadCost     = 0.1
+	tagCost      = 0.5
+	unusualCost  = 0.45
+	verbCost     = 1.25
+	textCost     = 1.6
+	strangerCost = 0.06 // for each join between a tag's table and the nearest that the question names
+)
+
+// Linker tags questions about one catalog.
+type Linker struct {
+	Lexicon  *lexicon.Lexicon
+	Index    values.Index
+	Calendar english.Calendar
+
+	listed map[string][]values.Match // the values of columns with few, by the stem of each of their words
+}
+
+// Sentence is a question with its tags.
+type Sentence struct {
+	Tokens []english.Token
+	Notes  []string // the typos that were mended
+
+	source string
+	tags   []Tag
+}
+
+// Link tags the tokens of a question. Tags in or near the given tables are preferred.
+func (l *Linker) Link(ctx context.Context, question string, tokens []english.Token, near []string) (*Sentence, error) {
+	s := &Sentence{Tokens: slices.Clone(tokens), source: question}
+	if err := l.tag(ctx, s); err != nil {
+		return nil, err
+	}
+	mended, err := l.mend(ctx, s)
+	if err == nil && mended {
+		err = l.tag(ctx, s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.tagText()
+	l.prune(s, near)
+	return s, nil
+}
+
+func (l *Linker) tag(ctx context.Context, s *Sentence) error {
+	s.tags = nil
+	for i := range s.Tokens {
+		s.tagGeneral(i)
+		s.tagQuantities(i, l.Calendar)
+	}
+	for _, name := range l.Lexicon.Match(s.Tokens) {
+		s.tagName(name)
+	}
+	return l.tagValues(ctx, s)
+}
+
+func (s *Sentence) add(start, end int, cost float64, t Tag) {
+	t.Start, t.End, t.Cost = start, end, cost
+	t.Said = s.said(start, end)
+	s.tags = append(s.tags, t)
+}
+
+func (s *Sentence) said(start, end int) string {
+	if end == start+1 {
+		return s.Tokens[start].Text
+	}
+	return s.source[s.Tokens[start].Start:s.Tokens[end-1].End]
+}
+
+func (s *Sentence) word(i int) string {
+	if i < 0 || i >= len(s.Tokens) {
+		return ""
+	}
+	return s.Tokens[i].Word
+}
+
+func (s *Sentence) tagName(name lexicon.Name) {
+	span := s.Tokens[name.Start:name.End]
+	first, last := span[0].Word, span[len(span)-1].Word
+	t := Tag{Kind: Name, Meaning: name.Meaning, Owned: name.Owned}
+	t.Verb = english.Participle(first) && (len(span) == 1 || english.Is(last, english.Small)) || name.Thing != nil && name.Field == nil && s.acts(name.Start)
+	t.Plural = !t.Verb && english.Singular(last) != last
+	if name.Thing != nil && name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) && strings.HasSuffix(first, "ing") {
+		t.Verb = false // a noun such as "booking"
+	}
+	if span[0].Quoted {
+		name.Cost += unusualCost
+	}
+	s.add(name.Start, name.End, tagCost+name.Cost, t)
+}
+
+// acts reports whether a word is a verb of trade in its plain form, as in "did they buy".
+func (s *Sentence) acts(i int) bool {
+	return s.word(i) == "buy" || s.word(i) == "sell" || english.Is(s.word(i), english.Trade) && slices.Contains([]string{"we", "they", "not", "never", "last", "first", "to"}, s.word(i-1)) && s.word(i) != "order"
+}
+
+func (s *Sentence) tagQuantities(i int, calendar english.Calendar) {
+	for _, m := range calendar.Read(s.Tokens[i:]) {
+		s.add(i, i+m.Length, tagCost, Tag{Kind: Period, Period: m.Period, Meaning: lexicon.Meaning{Note: m.Assumed}})
+	}
+	if n, used := english.ReadNumber(s.Tokens[i:]); used > 0 {
+		s.add(i, i+used, tagCost+leadCost/2, Tag{Kind: Number, Number: n})
+	}
+	if unit, ok := english.UnitOf(english.Lemma(s.word(i))); ok {
+		s.add(i, i+1, tagCost+leadCost/2, Tag{Kind: Unit, Unit: unit})
+	}
+	if days := english.Weekdays(s.word(i)); days != nil {
+		s.add(i, i+1, tagCost+2*leadCost, Tag{Kind: Days, Days: days})
+	}
+}
+
+// tagText takes as it stands whatever is quoted, follows a word such as "containing", or looks like an unknown name.
+func (s *Sentence) tagText() {
+	open := s.open()
+	for i, t := range s.Tokens {
+		pattern := slices.ContainsFunc(s.tags, func(tag Tag) bool {
+			return (tag.End == i || tag.End == i-1 && s.word(i-1) == "the") && (tag.Role == english.Contains || tag.Role == english.Starts || tag.Role == english.Ends)
+		})
+		switch {
+		case pattern && !t.Sign():
+			s.add(i, i+1, tagCost+unusualCost, Tag{Kind: Text})
+		case t.Quoted:
+			s.add(i, i+1, textCost, Tag{Kind: Text})
+		case open[i] && i > 0 && t.Capitalised() && !open[i-1]:
+			end := i + 1
+			for end < len(open) && open[end] && s.Tokens[end].Capitalised() {
+				end++
+			}
+			s.add(i, end, textCost, Tag{Kind: Text})
+		}
+	}
+}
+
+// open marks the tokens that no tag covers.
+func (s *Sentence) open() []bool {
+	open := slices.Repeat([]bool{true}, len(s.Tokens))
+	for _, t := range s.tags {
+		clear(open[t.Start:t.End])
+	}
+	return open
+}
+
+// Rivals past these add time, and never win.
+const (
+	mostTags   = 8
+	widestSpan = 1.4
+)
+
+// prune makes tags in far tables dearer, and keeps the cheapest few of each span.
+func (l *Linker) prune(s *Sentence, near []string) {
+	for _, t := range s.tags {
+		if t.Thing != nil && t.Cost < tagCost+0.3 && !slices.Contains(near, t.Thing.Table) {
+			near = append(near, t.Thing.Table)
+		}
+	}
+	const far = 3
+	for i := range s.tags {
+		if table := s.tags[i].Table(); table != "" && len(near) > 0 {
+			nearest := far
+			for _, named := range near[:min(len(near), mostTags)] {
+				if d, ok := l.Lexicon.Distance(named, table); ok {
+					nearest = min(nearest, d)
+				}
+			}
+			s.tags[i].Cost += strangerCost * float64(nearest)
+		}
+	}
+	slices.SortStableFunc(s.tags, func(a, b Tag) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), cmp.Compare(a.Cost, b.Cost))
+	})
+	var kept []Tag
+	first := 0
+	for _, t := range s.tags {
+		if len(kept) > 0 && (kept[first].Start != t.Start || kept[first].End != t.End) {
+			first = len(kept)
+		}
+		rivals := kept[first:]
+		named := len(rivals) < mostTags && (len(rivals) == 0 || t.Cost < rivals[0].Cost+widestSpan)
+		if (named || t.Table() == "") && !slices.ContainsFunc(rivals, t.Same) {
+			kept = append(kept, t)
+		}
+	}
+	s.tags = kept
+}
+
+// Same reports whether two tags mean the same.
+func (t *Tag) Same(other Tag) bool {
+	return t.Kind == other.Kind && t.Thing == other.Thing && t.Field == other.Field && t.Role == other.Role && t.Lead == other.Lead &&
+		t.Grain == other.Grain && t.Period == other.Period && slices.Equal(t.Values, other.Values)
+}
+
+// Describe says what a tag was taken to mean, as a user would name it.
+func (t *Tag) Describe() string {
+	switch {
+	case t.Kind == Value:
+		return fmt.Sprintf("the value '%s' of %s.%s", strings.Join(t.Values, "', '"), t.Field.Table, t.Field.Expr.Column)
+	case t.Field != nil && t.Field.Expr.Column != "":
+		return t.Field.Table + "." + t.Field.Expr.Column
+	case t.Field != nil:
+		return "the " + t.Field.Name + " of " + t.Field.Table
+	case t.Thing != nil && t.Thing.Rows:
+		return "the table " + t.Thing.Table
+	case t.Thing != nil:
+		return t.Thing.Table + "." + t.Thing.Key.Expr.Column
+	}
+	return "plain English"
+}
