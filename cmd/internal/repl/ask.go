@@ -96,7 +96,9 @@ func (m *model) show(answer *catalog.Answer, err error) {
 	if answer.Question != "" {
 		m.print(present.Folded(answer, width))
 	}
-	doubts := present.Lines(present.Clarification(answer, width), present.Warnings(answer.Warnings, width))
+	// The folded stages already tell of each repair.
+	warnings := slices.DeleteFunc(slices.Clone(answer.Warnings), func(w catalog.Warning) bool { return w.Code == "mended" })
+	doubts := present.Lines(present.Clarification(answer, width), present.Warnings(warnings, width))
 	if !answer.Status.Answered() {
 		m.print(doubts)
 		if err != nil {

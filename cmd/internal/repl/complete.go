@@ -11,6 +11,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"flyquery/cmd/internal/repl/shell"
 	"flyquery/pkg/catalog"
 )
 
@@ -204,11 +205,11 @@ func oneOf(words ...string) completer {
 // completePath finishes the last of some paths.
 func completePath(_ context.Context, _ *source, text string) (found []choice) {
 	last, start := "", len(text)
-	if words := splitWords(text); len(words) > 0 && words[len(words)-1].end == len(text) {
-		last, start = words[len(words)-1].text, words[len(words)-1].start
+	if words := shell.Split(text); len(words) > 0 && words[len(words)-1].End == len(text) {
+		last, start = words[len(words)-1].Text, words[len(words)-1].Start
 	}
 	folder, stem := filepath.Split(last)
-	entries, _ := os.ReadDir(filepath.Clean(expandHome(folder))) // a folder that cannot be read offers nothing
+	entries, _ := os.ReadDir(filepath.Clean(shell.ExpandHome(folder))) // a folder that cannot be read offers nothing
 	for _, entry := range entries {
 		name := entry.Name()
 		if !strings.HasPrefix(name, stem) || stem == "" && name[0] == '.' {
@@ -217,7 +218,7 @@ func completePath(_ context.Context, _ *source, text string) (found []choice) {
 		if entry.IsDir() {
 			name += string(filepath.Separator)
 		}
-		found = append(found, choice{label: name, text: text[:start] + quoteWord(folder+name)})
+		found = append(found, choice{label: name, text: text[:start] + shell.Quote(folder+name)})
 	}
 	return found
 }

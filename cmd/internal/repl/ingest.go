@@ -3,12 +3,14 @@ package repl
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"flyquery/cmd/internal/present"
+	"flyquery/cmd/internal/repl/shell"
 	"flyquery/pkg/event"
 	"flyquery/pkg/flyquery"
 )
@@ -42,12 +44,12 @@ func (m *model) ingest(argument string) tea.Cmd {
 
 // ingestOptions reads flags, and paths with patterns, as a shell would.
 func (m *model) ingestOptions(argument string) (flyquery.IngestOptions, error) {
-	if whole := onePath(argument); exists(whole) {
+	if whole := shell.OnePath(argument); exists(whole) {
 		return flyquery.IngestOptions{Paths: []string{whole}}, nil
 	}
 	var words []string
-	for _, w := range splitWords(argument) {
-		words = append(words, w.text)
+	for _, w := range shell.Split(argument) {
+		words = append(words, w.Text)
 	}
 	options, err := m.options.ParseIngest(words)
 	if err != nil {
@@ -58,7 +60,7 @@ func (m *model) ingestOptions(argument string) (flyquery.IngestOptions, error) {
 	}
 	var paths []string
 	for _, path := range options.Paths {
-		path = expandHome(path)
+		path = shell.ExpandHome(path)
 		matches, _ := filepath.Glob(path) // what is no pattern is a name
 		if exists(path) || len(matches) == 0 {
 			matches = []string{path}
@@ -67,4 +69,9 @@ func (m *model) ingestOptions(argument string) (flyquery.IngestOptions, error) {
 	}
 	options.Paths = paths
 	return options, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

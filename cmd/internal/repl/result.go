@@ -13,6 +13,7 @@ import (
 	"flyquery/cmd/internal/export"
 	"flyquery/cmd/internal/present"
 	"flyquery/cmd/internal/render"
+	"flyquery/cmd/internal/repl/shell"
 	"flyquery/cmd/internal/sqltext"
 	"flyquery/cmd/internal/style"
 	"flyquery/pkg/catalog"
@@ -73,7 +74,7 @@ func (m *model) chart(argument string) tea.Cmd {
 	if kind, path, _ := strings.Cut(argument, " "); slices.Contains(chartKinds, kind) {
 		answer.ChartHint, argument = catalog.ChartHint(kind), strings.TrimSpace(path)
 	}
-	if path := onePath(argument); export.IsImage(path) {
+	if path := shell.OnePath(argument); export.IsImage(path) {
 		return m.saveChart(&answer, path)
 	} else if path != "" {
 		return m.fail(fmt.Errorf("%q is not bar, line, pie, or a file that ends with .svg or .png", argument))
@@ -98,7 +99,7 @@ func (m *model) saveChart(answer *catalog.Answer, path string) tea.Cmd {
 }
 
 func (m *model) export(argument string) tea.Cmd {
-	answer, path := m.last, onePath(argument)
+	answer, path := m.last, shell.OnePath(argument)
 	switch {
 	case answer == nil:
 		return m.fail(errNoResult)

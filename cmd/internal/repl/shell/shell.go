@@ -1,4 +1,5 @@
-package repl
+// Package shell reads the arguments of a slash command much as a shell would.
+package shell
 
 import (
 	"os"
@@ -7,16 +8,16 @@ import (
 	"unicode"
 )
 
-// word is one argument of a command, and where it lies in the line.
-type word struct {
-	text       string
-	start, end int
+// Word is one argument of a command, and where it lies in the line.
+type Word struct {
+	Text       string
+	Start, End int
 }
 
-// splitWords splits at spaces, except those within quotes or after a
+// Split splits at spaces, except those within quotes or after a
 // backslash, which is how terminals write the path of a dropped file.
-func splitWords(line string) []word {
-	var words []word
+func Split(line string) []Word {
+	var words []Word
 	var quote rune
 	inWord, escaped := false, false
 	for i, r := range line {
@@ -26,13 +27,13 @@ func splitWords(line string) []word {
 		}
 		opening := !inWord
 		if opening {
-			words, inWord = append(words, word{start: i}), true
+			words, inWord = append(words, Word{Start: i}), true
 		}
 		w := &words[len(words)-1]
-		w.end = min(i+len(string(r)), len(line))
+		w.End = min(i+len(string(r)), len(line))
 		switch {
 		case escaped:
-			w.text, escaped = w.text+string(r), false
+			w.Text, escaped = w.Text+string(r), false
 		case r == '\\' && quote == 0 && filepath.Separator != '\\':
 			escaped = true
 		case opening && (r == '"' || r == '\''):
@@ -40,14 +41,14 @@ func splitWords(line string) []word {
 		case r == quote && quote != 0:
 			quote = 0
 		default:
-			w.text += string(r)
+			w.Text += string(r)
 		}
 	}
 	return words
 }
 
-// quoteWord writes text so that splitWords reads it back as one word.
-func quoteWord(text string) string {
+// Quote writes text so that Split reads it back as one word.
+func Quote(text string) string {
 	if filepath.Separator == '\\' && strings.Contains(text, " ") {
 		return `"` + text + `"`
 	}
@@ -61,22 +62,18 @@ func quoteWord(text string) string {
 	return quoted.String()
 }
 
-// onePath reads an argument that is a single path, in which spaces need no quotes.
-func onePath(argument string) string {
-	if words := splitWords(argument); len(words) == 1 {
-		argument = words[0].text
+// OnePath reads an argument that is a single path, in which spaces need no quotes.
+func OnePath(argument string) string {
+	if words := Split(argument); len(words) == 1 {
+		argument = words[0].Text
 	}
-	return expandHome(argument)
+	return ExpandHome(argument)
 }
 
-func expandHome(path string) string {
+// ExpandHome puts the home folder in place of a leading ~.
+func ExpandHome(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
 		return filepath.Join(home, path[1:])
 	}
 	return path
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
