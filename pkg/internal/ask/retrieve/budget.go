@@ -1,6 +1,7 @@
 package retrieve
 
 import (
+	"math"
 	"slices"
 
 	"flyquery/pkg/catalog"
@@ -26,16 +27,17 @@ func (s *search) whole(tokens int) (*Context, bool) {
 // within takes tables in the order of their rank, each with those that join it
 // to the ones already taken, for as long as they fit.
 func (s *search) within(tokens int) *Context {
-	left := tokens - min(tokensIn(renderOthers(s.ranked, tokens)), tokens/namesShare)
+	const mostPassed = 10 // further down, a table would be taken only for being small
+	left := tokens - min(tokensIn(renderOthers(s.ranked, math.MaxInt)), tokens/namesShare)
 	widest := left
 	if len(s.ranked) > 1 {
 		widest = left / 2
 	}
 	chosen := map[string]catalog.Table{}
 	var taken []string
-	picked := 0
+	picked, passed := 0, 0
 	for _, name := range s.ranked {
-		if picked >= s.Settings.RetrievedTables && picked > 0 {
+		if picked > 0 && picked >= s.Settings.RetrievedTables || passed > mostPassed {
 			break
 		}
 		if slices.Contains(taken, name) {
@@ -44,6 +46,7 @@ func (s *search) within(tokens int) *Context {
 		group := s.joins.link(name, taken)
 		tables, cost := s.price(group, taken, widest)
 		if cost > left && picked > 0 {
+			passed++
 			continue
 		}
 		for _, t := range tables {

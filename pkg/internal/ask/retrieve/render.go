@@ -2,13 +2,12 @@ package retrieve
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/privacy"
-	"flyquery/pkg/internal/text"
+	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/values"
 )
 
@@ -61,20 +60,19 @@ func renderJoin(r catalog.Relation) string {
 	return fmt.Sprintf("-- join: %s.%s = %s.%s\n", sqlName(r.FromTable), sqlName(r.FromColumn), sqlName(r.ToTable), sqlName(r.ToColumn))
 }
 
+// renderOthers lists as many names as fit in their share of the budget.
 func renderOthers(names []string, budget int) string {
 	if len(names) == 0 {
 		return ""
 	}
-	const frame = len("-- other tables: and 1000000 more\n")
-	listed, size := 0, frame
-	for listed < len(names) && (size+len(names[listed])+2)/3 < budget/namesShare {
-		size, listed = size+len(names[listed])+2, listed+1
+	line := "-- other tables:"
+	for i, name := range names {
+		if tokensIn(line+name+", and 100000 more\n") >= budget/namesShare {
+			return fmt.Sprintf("%s and %d more\n", line, len(names)-i)
+		}
+		line += " " + name + ","
 	}
-	line := "-- other tables: " + strings.Join(names[:listed], ", ")
-	if listed < len(names) {
-		line += fmt.Sprintf(" and %d more", len(names)-listed)
-	}
-	return line + "\n"
+	return strings.TrimSuffix(line, ",") + "\n"
 }
 
 // Notes writes what concerns this question alone. It is empty when nothing does.
@@ -132,11 +130,4 @@ func labelled(label, fact string) string {
 
 func oneLine(prose string) string { return strings.Join(strings.Fields(prose), " ") }
 
-var plainName = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
-
-func sqlName(name string) string {
-	if plainName.MatchString(name) {
-		return name
-	}
-	return text.QuoteName(name)
-}
+func sqlName(name string) string { return query.Identifier(name) }
