@@ -2,21 +2,21 @@ package cmd
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"flyquery/cmd/internal/present"
+	"flyquery/cmd/internal/render"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/flyquery"
 )
 
-type ingestOptions struct {
-	flyquery.IngestOptions
-	headerRows, skipFooter int
-}
+type ingestOptions struct{ flyquery.IngestOptions }
 
 func newIngest(a *app) *cobra.Command {
 	var o ingestOptions
@@ -35,12 +35,6 @@ doubt is reported, with the flag that settles it. A table remembers such flags.`
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(c *cobra.Command, paths []string) error {
 			o.Paths = paths
-			if c.Flags().Changed("header-rows") {
-				o.Load.HeaderRows = &o.headerRows
-			}
-			if c.Flags().Changed("skip-footer") {
-				o.Load.SkipFooter = &o.skipFooter
-			}
 			return runIngest(c.Context(), a, o.IngestOptions)
 		},
 	}
@@ -62,15 +56,30 @@ func (o *ingestOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.Load.Delimiter, "delimiter", "", "the `character` between fields, or tab, space or none")
 	flags.StringVar(&o.Load.Quote, "quote", "", "the `style` of quoting: double, single, backslash or none")
 	flags.IntVar(&o.Load.HeaderRow, "header-row", 0, "the `line` on which the table starts")
-	flags.IntVar(&o.headerRows, "header-rows", 0, "the `number` of rows that name the columns; 0 for none")
-	flags.IntVar(&o.skipFooter, "skip-footer", 0, "the `number` of filled lines at the end that are not data")
-	flags.StringVar(&o.Load.Ragged, "ragged", "", "`pad` keeps rows with too few fields; skip leaves out every malformed row")
+	flags.Var(optionalFlag{&o.Load.HeaderRows}, "header-rows", "the `number` of rows that name the columns; 0 for none")
+	flags.Var(optionalFlag{&o.Load.SkipFooter}, "skip-footer", "the `number` of filled lines at the end that are not data")
+	flags.StringVar(&o.Load.Ragged, "ragged", "", "`pad` keeps rows with too few fields; skip leaves out rows with too few or too many")
 	flags.StringVar(&o.Load.Decimal, "decimal", "", "the decimal `mark`: point or comma")
 	flags.StringVar(&o.Load.DateOrder, "date-order", "", "the `order` of a date like 03/04/2024: dmy, mdy or ymd")
 	flags.StringArrayVar(&o.Load.Nulls, "null", nil, "a `value` that means missing; repeatable")
 	flags.Var(pairsFlag{&o.Load.Types}, "type", "read a column as text, number, date or boolean; repeatable (`COLUMN=TYPE`)")
 	flags.BoolVar(&o.Load.KeepSpaces, "keep-spaces", false, "keep text exactly as it is, with any spaces around it")
 	flags.BoolVar(&o.Forget, "forget", false, "set aside the flags that the table remembers")
+}
+
+// optionalFlag is a number for which 0 is not the same as nothing.
+type optionalFlag struct{ number **int }
+
+func (optionalFlag) String() string { return "" }
+func (optionalFlag) Type() string   { return "int" }
+
+func (f optionalFlag) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		return errors.New("it must be a whole number")
+	}
+	*f.number = &n
+	return nil
 }
 
 // pairsFlag collects KEY=VALUE. Unlike pflag's own, it allows a comma in either.
@@ -82,7 +91,7 @@ func (pairsFlag) Type() string   { return "pair" }
 func (f pairsFlag) Set(pair string) error {
 	key, value, _ := strings.Cut(pair, "=")
 	if key == "" || value == "" {
-		return fmt.Errorf("write it with one = between two names")
+		return errors.New("write it with one = between two names")
 	}
 	if *f.pairs == nil {
 		*f.pairs = map[string]string{}
@@ -104,10 +113,41 @@ func runIngest(ctx context.Context, a *app, options flyquery.IngestOptions) erro
 	if err != nil {
 		return err
 	}
+	if err := a.printIngested(results); err != nil {
+		return err
+	}
+	a.suggestAfterIngest(results)
+	return nil
+}
+
+func (a *app) printIngested(results []catalog.Ingested) error {
+	if a.format() == render.Table && a.term.OutTTY {
+		return a.term.Print(present.Ingested(results, a.term.Width()))
+	}
 	a.warnOfLoads(results)
-	return list(a, results, []string{"table", "rows", "status"}, func(r catalog.Ingested) []string {
-		return []string{r.Table, strconv.FormatInt(r.Rows, 10), strconv.FormatBool(r.Changed)}
+	for _, r := range results {
+		if len(r.Changes) > 0 {
+			r.Warnings = nil
+			a.term.Note(present.Ingested([]catalog.Ingested{r}, a.term.NoteWidth()))
+		}
+	}
+	return list(a, results, []string{"table", "changed", "rows", "previous_rows"}, func(r catalog.Ingested) []string {
+		return []string{r.Table, strconv.FormatBool(r.Changed), strconv.FormatInt(r.Rows, 10), strconv.FormatInt(r.PreviousRows, 10)}
 	})
+}
+
+func (a *app) suggestAfterIngest(results []catalog.Ingested) {
+	for _, r := range results {
+		for _, c := range r.Changes {
+			if c.Change == catalog.ChangeRenamedCandidate {
+				a.say("Is %s.%s now %s? Run `flyquery schema-changes confirm %d`, or `reject %[4]d`.", r.Table, c.Column, c.NewColumn, c.ID)
+			}
+		}
+	}
+	isNew := func(r catalog.Ingested) bool { return r.Changed && r.PreviousRows == 0 }
+	if a.settings.Model == "" && a.settings.DescribeModel == "" && slices.ContainsFunc(results, isNew) {
+		a.say("No model is named, so describing the columns was skipped; `flyquery ask` works without it.")
+	}
 }
 
 func (a *app) warnOfLoads(results []catalog.Ingested) {

@@ -57,11 +57,5 @@ func parseIngest(args []string) (flyquery.IngestOptions, error) {
 		return o.IngestOptions, fmt.Errorf("%w; `flyquery ingest --help` lists the flags", err)
 	}
 	o.Paths = flags.Args()
-	if flags.Changed("header-rows") {
-		o.Load.HeaderRows = &o.headerRows
-	}
-	if flags.Changed("skip-footer") {
-		o.Load.SkipFooter = &o.skipFooter
-	}
 	return o.IngestOptions, o.Load.Validate()
 }

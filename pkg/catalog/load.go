@@ -21,7 +21,7 @@ type LoadOptions struct {
 	HeaderRow  int    `json:"header_row,omitempty"  yaml:"header_row,omitempty"`  // the line, from 1, on which the table starts
 	HeaderRows *int   `json:"header_rows,omitempty" yaml:"header_rows,omitempty"` // how many rows name the columns; 0 for none
 	SkipFooter *int   `json:"skip_footer,omitempty" yaml:"skip_footer,omitempty"` // how many filled lines at the end are not data
-	Ragged     string `json:"ragged,omitempty"      yaml:"ragged,omitempty"`      // "pad" keeps rows with too few fields; "skip" leaves out all malformed rows
+	Ragged     string `json:"ragged,omitempty"      yaml:"ragged,omitempty"`      // "pad" keeps rows with too few fields; "skip" leaves out all with too few or too many
 
 	Decimal    string            `json:"decimal,omitempty"     yaml:"decimal,omitempty"`     // "point" or "comma"
 	DateOrder  string            `json:"date_order,omitempty"  yaml:"date_order,omitempty"`  // "dmy", "mdy" or "ymd"

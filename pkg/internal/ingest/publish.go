@@ -37,6 +37,7 @@ func (f *flow) reconcile(ctx context.Context) (err error) {
 		maps.DeleteFunc(renames, func(old, _ string) bool { return t.previous.Column(old) == nil })
 		maps.DeleteFunc(unused, func(old, _ string) bool { return renames[old] != "" })
 		if known = append(known, t.previous.ColumnNames()...); t.unchanged {
+			t.noteIdleRenames(renames)
 			continue
 		}
 		t.changes, err = drift.Compare(ctx, f.load, *t.previous, t.next, drift.Options{Renames: renames, Settings: f.settings.Curating})
@@ -44,10 +45,20 @@ func (f *flow) reconcile(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if len(unused) > 0 {
-		return fmt.Errorf("--rename: %w", &catalog.NotFoundError{Kind: "stored column", Name: slices.Min(slices.Collect(maps.Keys(unused))), Known: known})
+	if len(unused) == 0 {
+		return nil
 	}
-	return nil
+	unknown := &catalog.NotFoundError{Kind: "stored column", Name: slices.Min(slices.Collect(maps.Keys(unused))), Known: known}
+	if len(f.changed()) == 0 {
+		return fmt.Errorf("--rename: %w; the file is loaded already, so use `flyquery schema-changes confirm ID --as NEW`", unknown)
+	}
+	return fmt.Errorf("--rename: %w", unknown)
+}
+
+func (t *target) noteIdleRenames(renames map[string]string) {
+	if len(renames) > 0 {
+		t.findings = append(t.findings, finding.Note("rename_unused", "%s is unchanged, so --rename had nothing to do", t.name))
+	}
 }
 
 func (f *flow) suggestTable(t *target) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"flyquery/pkg/catalog"
@@ -116,7 +117,7 @@ func (p profiler) tallyQuery(i int, c catalog.Column, o outline) string {
 	if !all {
 		source, distinct = fmt.Sprintf("(SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d)", name, source, sampleRows), "0"
 		if couldBeKey(c) && o.Estimate*3 >= o.Count*2 {
-			distinct = fmt.Sprintf("(SELECT count(DISTINCT %s) FROM %s)", name, p.table.Storage)
+			distinct = fmt.Sprintf("(SELECT %s FROM %s)", countDistinct(c, o), p.table.Storage)
 		}
 	}
 	shown := "v::VARCHAR"
@@ -128,6 +129,16 @@ func (p profiler) tallyQuery(i int, c catalog.Column, o outline) string {
 	}
 	return fmt.Sprintf(`SELECT %d AS "column", %s AS "distinct", list(%s ORDER BY n DESC, v) AS "values", %t AS "all"
 		FROM (SELECT %s AS v, count(*) AS n FROM %s WHERE %[5]s IS NOT NULL GROUP BY 1)`, i, distinct, shown, all, name, source)
+}
+
+// countDistinct counts dense whole numbers in a bitmap, which is far cheaper than a hash table.
+func countDistinct(c catalog.Column, o outline) string {
+	least, leastErr := strconv.ParseInt(o.Min, 10, 48)
+	most, mostErr := strconv.ParseInt(o.Max, 10, 48)
+	if c.Type == "BIGINT" && leastErr == nil && mostErr == nil && most-least < min(64*o.Count, 500_000_000) {
+		return fmt.Sprintf("bit_count(bitstring_agg(%s, %d, %d))", text.QuoteName(c.Name), least, most)
+	}
+	return "count(DISTINCT " + text.QuoteName(c.Name) + ")"
 }
 
 func couldBeKey(c catalog.Column) bool {
@@ -146,7 +157,7 @@ func (p profiler) summarise(c catalog.Column, o outline, t tally) catalog.Profil
 		Max:      shown(o.Max),
 		Complete: t.All && len(t.Values) <= p.limits.ListedValues,
 		Indexed:  t.All && c.Kind == catalog.KindText && len(t.Values) <= p.limits.IndexedValues,
-		Personal: LooksPersonal(c.Name, t.Values),
+		Personal: LooksPersonal(c.Header, t.Values),
 	}
 	if t.Distinct > 0 {
 		profile.Distinct = t.Distinct

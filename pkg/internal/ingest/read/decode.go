@@ -30,7 +30,7 @@ func (r *Reader) decode(ctx context.Context, f *File, name string) ([]finding.Fi
 			return nil, errors.New("it is not UTF-8; name its encoding with --encoding")
 		}
 		name = strings.ToLower(guess.Charset)
-		if guess.Confidence < 100 {
+		if !strings.HasPrefix(name, "utf-16") {
 			findings = append(findings, finding.Doubt("encoding_guessed", "it is not UTF-8, and was read as %s; check its accented letters; --encoding NAME settles it", name))
 		}
 	}
@@ -38,9 +38,13 @@ func (r *Reader) decode(ctx context.Context, f *File, name string) ([]finding.Fi
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the encoding %s; name another with --encoding, such as windows-1252", name)
 	}
-	return findings, r.rewrite(ctx, f, func(raw io.Reader) (io.Reader, error) {
+	err = r.rewrite(ctx, f, func(raw io.Reader) (io.Reader, error) {
 		return transform.NewReader(raw, unicode.BOMOverride(encoding.NewDecoder())), nil
 	})
+	if f.replaced {
+		findings = append(findings, finding.Doubt("characters_lost", "some of its bytes are not %s, and became \ufffd; name the right encoding with --encoding", name))
+	}
+	return findings, err
 }
 
 // evenLineEnds leaves the file with one kind of line end, as the engine demands.

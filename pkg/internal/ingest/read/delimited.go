@@ -2,6 +2,7 @@ package read
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -33,6 +34,10 @@ type delimited struct {
 
 func (r *Reader) delimited(ctx context.Context, f *File, o catalog.LoadOptions) (*Part, error) {
 	d := &delimited{file: f, options: o, maxRowSize: int64(r.Limits.MaxRowMB) << 20}
+	if f.longestLine > d.maxRowSize {
+		line, err := lineAt(f.content, f.longestLineEnd)
+		return nil, cmp.Or(err, d.longRowError(line))
+	}
 	if err := d.findHeader(); err != nil {
 		return nil, err
 	}
@@ -62,6 +67,9 @@ func (d *delimited) findHeader() error {
 		whole := d.start+window >= d.file.size
 		if !whole && window < d.maxRowSize && strings.Count(head, "\n") < wanted {
 			continue
+		}
+		if whole && strings.Trim(head, " \t\r\n,;|\"") == "" {
+			return ErrEmpty
 		}
 		d.dialect = layout.Sniff(head, d.options)
 		records := layout.Split(head, d.dialect, wanted)
@@ -135,7 +143,7 @@ func (d *delimited) scan(extra ...string) string {
 func (d *delimited) tolerantScan() string {
 	var extra []string
 	if d.short {
-		extra = append(extra, `null_padding = true, nullstr = chr(1)`, fmt.Sprintf("parallel = %t", !d.file.quotes))
+		extra = append(extra, `null_padding = true, nullstr = chr(1)`, fmt.Sprintf("parallel = %t", !d.file.quotes && d.dialect.Quoting != layout.SingleQuotes))
 	}
 	if d.malformed {
 		extra = append(extra, "ignore_errors = true")

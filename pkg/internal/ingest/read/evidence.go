@@ -13,7 +13,7 @@ import (
 
 // sample takes the first rows as evidence. A wrong guess costs a second pass, so a large file gets a larger sample.
 func (j *job) sample(ctx context.Context) error {
-	cells := min(100_000, max(5000, j.size()/1000))
+	cells := min(40_000, max(5000, j.size()/1000))
 	rows := max(20, int(cells)/len(j.columns))
 	_, err := j.hear(ctx, fmt.Sprintf("(FROM (%s) LIMIT %d)", j.union(), rows), func(i int) string {
 		return fmt.Sprintf("list(%s)", cellName(i))

@@ -1,7 +1,6 @@
 package read
 
 import (
-	"bufio"
 	"bytes"
 	"compress/gzip"
 	"context"
@@ -13,9 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"flyquery/pkg/catalog"
 )
@@ -30,15 +27,6 @@ type File struct {
 
 	content string // the path of its unpacked bytes
 	survey
-}
-
-// survey is what one pass over a file's bytes shows.
-type survey struct {
-	size                 int64
-	feeds, returns, both int64  // line ends
-	quotes               bool   // it holds a double quote
-	foreign              []byte // the first block that is not UTF-8
-	start                []byte
 }
 
 // Open surveys a file, or standard input when the path is StdinPath.
@@ -161,53 +149,6 @@ func bytesAt(path string, start, n int64) (string, error) {
 	defer source.Close()
 	content, err := io.ReadAll(io.NewSectionReader(source, start, n))
 	return string(content), err
-}
-
-func surveyFile(ctx context.Context, path string, digest io.Writer) (survey, error) {
-	var s survey
-	source, err := os.Open(path)
-	if err != nil {
-		return s, err
-	}
-	defer source.Close()
-	scanner := blocks(io.TeeReader(source, digest))
-	for scanner.Scan() && ctx.Err() == nil {
-		block := scanner.Bytes()
-		if s.size == 0 {
-			s.start = slices.Clone(block[:min(len(block), 4096)])
-		}
-		s.size += int64(len(block))
-		s.feeds += int64(bytes.Count(block, []byte("\n")))
-		if returns := bytes.Count(block, []byte("\r")); returns > 0 {
-			s.returns += int64(returns)
-			s.both += int64(bytes.Count(block, []byte("\r\n")))
-		}
-		s.quotes = s.quotes || bytes.IndexByte(block, '"') >= 0
-		if s.foreign == nil && !utf8.Valid(block) {
-			s.foreign = slices.Clone(block)
-		}
-	}
-	return s, errors.Join(scanner.Err(), ctx.Err())
-}
-
-// blocks cuts a stream into large pieces, never within a character of UTF-8 or a Windows line end.
-func blocks(stream io.Reader) *bufio.Scanner {
-	const size = 64 << 10
-	scanner := bufio.NewScanner(stream)
-	scanner.Buffer(make([]byte, size), 2*size)
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		end := len(data)
-		if end == 0 || !atEOF && end < size {
-			return 0, nil, nil
-		}
-		if !atEOF {
-			for end--; end > len(data)-utf8.UTFMax && (!utf8.RuneStart(data[end]) || data[end] == '\n'); {
-				end--
-			}
-		}
-		return end, data[:end], nil
-	})
-	return scanner
 }
 
 // unpackLimit lets a small file unpack freely, and a large one only by a ratio that real data stays far below.

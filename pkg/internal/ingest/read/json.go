@@ -18,7 +18,7 @@ import (
 const wholeDocument = "."
 
 func (r *Reader) json(ctx context.Context, f *File, o catalog.LoadOptions) ([]*Part, error) {
-	doc, err := outlineJSON(ctx, f.content, r.Limits.MaxJSONDepth)
+	doc, err := outlineJSON(ctx, f.content, r.Limits)
 	if err != nil {
 		return nil, err
 	}
@@ -156,6 +156,8 @@ func (l leaf) column() Column {
 		c.stored = infer.AsString
 	case "UBIGINT", "BIGINT", "HUGEINT", "DOUBLE":
 		c.stored = infer.AsNumber
+	case "JSON":
+		c.stored = infer.AsEither
 	}
 	return c
 }

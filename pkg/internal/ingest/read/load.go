@@ -223,7 +223,7 @@ func (j *job) gatherColumns() error {
 	}
 	for i, c := range j.columns {
 		j.columns[i].typed = c.typed && j.Options.Types[c.Name] == ""
-		j.evidence = append(j.evidence, infer.Column{Name: c.Name, Stored: c.stored})
+		j.evidence = append(j.evidence, infer.Column{Name: c.Name, Header: c.Header, Stored: c.stored})
 	}
 	for _, p := range j.Parts {
 		if len(p.Columns) < len(j.columns) {

@@ -3,8 +3,7 @@ package read
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,77 +14,68 @@ import (
 
 // What LoadOptions.Ragged may say.
 const (
-	PadRagged  = "pad"
-	SkipRagged = "skip"
+	padRagged  = "pad"
+	skipRagged = "skip"
 )
 
-// The kinds of fault in the engine's table of rejected rows.
-const (
-	tooFew   = "MISSING COLUMNS"
-	tooMany  = "TOO MANY COLUMNS"
-	badQuote = "UNQUOTED VALUE"
-	tooLong  = "LINE SIZE OVER MAXIMUM"
-)
-
-// fault is the first row that the engine rejects for one reason.
-type fault struct {
-	kind   string
-	rows   int64
-	offset int64 // in what the engine reads
-}
-
+// mend looks for a style of quoting that explains every row, and otherwise allows for rows of the wrong length.
 func (d *delimited) mend(ctx context.Context, r *Reader) ([]finding.Finding, error) {
 	if d.mended {
 		return nil, nil
 	}
-	faults, err := d.faultsInBestQuoting(ctx, r)
-	if err != nil {
-		return nil, err
-	}
-	var findings []finding.Finding
-	for _, f := range faults {
-		found, err := d.judge(f)
-		if err != nil {
-			return nil, err
-		}
-		findings = append(findings, found...)
-	}
 	d.mended = true
-	strays, err := d.countStrays(ctx, r)
-	return append(findings, strays...), err
-}
-
-func (d *delimited) faultsInBestQuoting(ctx context.Context, r *Reader) ([]fault, error) {
-	misquoted := func(faults []fault) bool {
-		return slices.ContainsFunc(faults, func(f fault) bool { return f.kind == badQuote })
+	styles := []string{d.dialect.Quoting}
+	if d.options.Quote == "" && d.file.quotes {
+		styles = append(styles, slices.DeleteFunc(layout.Quotings(d.dialect.Separator), func(s string) bool { return s == styles[0] })...)
 	}
-	faults, err := d.faults(ctx, r)
-	if err != nil || !misquoted(faults) || d.options.Quote != "" {
-		return faults, err
-	}
-	for _, style := range layout.Quotings(d.dialect.Separator) {
-		other := *d
-		other.dialect.Quoting = style
-		if others, err := other.faults(ctx, r); err == nil && len(others) == 0 {
-			d.dialect = other.dialect
-			return nil, nil
+	for _, d.dialect.Quoting = range styles {
+		if findings, err := d.countStrays(ctx, r); !isDataFault(err) {
+			return findings, err
 		}
 	}
-	return faults, ctx.Err()
-}
-
-func (d *delimited) faults(ctx context.Context, r *Reader) ([]fault, error) {
-	err := r.Engine.Exec(ctx, "DROP TABLE IF EXISTS temp.reject_errors", "DROP TABLE IF EXISTS temp.reject_scans",
-		"SELECT count(c0) FROM "+d.scan("store_rejects = true"))
+	d.dialect.Quoting, d.short = styles[0], true
+	skipped, err := d.findMalformed(ctx)
 	if err != nil {
 		return nil, err
 	}
-	result, err := r.Engine.Run(ctx, "SELECT error_type, count(DISTINCT line), min(line_byte_position) AS first FROM reject_errors GROUP BY ALL ORDER BY first, error_type DESC", 0)
-	faults := make([]fault, len(result.Rows))
-	for i, row := range result.Rows {
-		faults[i] = fault{kind: row[0].Text, rows: wholeNumber(row[1].Text), offset: wholeNumber(row[2].Text)}
+	d.malformed = len(skipped) > 0
+	findings, err := d.countStrays(ctx, r)
+	return append(findings, skipped...), err
+}
+
+// findMalformed names the line of a fault. The engine cannot be asked: once it
+// is told to pad short rows, it drops all that follows an open quote without a word.
+func (d *delimited) findMalformed(ctx context.Context) ([]finding.Finding, error) {
+	var first layout.Record
+	count := 0
+	for row := range d.records() {
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case int64(row.End-row.Start) >= d.maxRowSize:
+			return nil, d.longRowError(row.Line)
+		case row.Broken:
+			return nil, quoteError(row.Line, row.String())
+		case row.Extent() <= len(d.header.Names):
+		case d.options.Ragged != skipRagged:
+			return nil, fmt.Errorf(
+				"line %d has %d fields, but the header has %d: %s; put quotes around a value that holds the separator, or leave such rows out with --ragged skip",
+				row.Line, len(row.Cells), len(d.header.Names), d.show(row.Cells))
+		default:
+			if count++; count == 1 {
+				first = row
+			}
+		}
 	}
-	return faults, err
+	if count == 0 {
+		return nil, nil
+	}
+	return []finding.Finding{finding.Note("rows_left_out", "left out %s with too many fields, as on line %d: %s",
+		finding.Count(count, "row"), first.Line, d.show(first.Cells))}, nil
+}
+
+func (d *delimited) show(cells []string) string {
+	return finding.Quote(strings.Join(cells, d.dialect.Separator))
 }
 
 // wholeNumber reads a count that the engine wrote.
@@ -94,31 +84,8 @@ func wholeNumber(text string) int64 {
 	return n
 }
 
-// judge decides whether the load can go on despite a fault.
-func (d *delimited) judge(f fault) ([]finding.Finding, error) {
-	row, err := d.recordAt(f.offset)
-	switch {
-	case err != nil:
-		return nil, err
-	case f.kind == tooLong:
-		return nil, d.longRowError(row.Line)
-	case f.kind == tooFew:
-		d.short = true
-		return nil, nil
-	case d.options.Ragged == SkipRagged:
-		d.malformed = true
-		return []finding.Finding{finding.Note("rows_left_out", "left out %s with too many fields or a stray quote, first on line %d: %s",
-			finding.Count(f.rows, "row"), row.Line, finding.Quote(row.String()))}, nil
-	case f.kind == tooMany:
-		return nil, fmt.Errorf("line %d has %d fields, but the header has %d: %s; put quotes around a value that holds the separator, or leave such rows out with --ragged skip",
-			row.Line, len(row.Cells), len(d.header.Names), finding.Quote(strings.Join(row.Cells, d.dialect.Separator)))
-	default:
-		return nil, quoteError(row.Line, row.String())
-	}
-}
-
 func quoteError(line int, row string) error {
-	return fmt.Errorf("line %d has a quote that is not closed, or text after a closing quote: %s; mend the line, take quotes as plain text with --quote none, or leave such rows out with --ragged skip",
+	return fmt.Errorf("line %d has a quote that is not closed, or text after a closing quote: %s; mend the line, or take quotes as plain text with --quote none",
 		line, finding.Quote(row))
 }
 
@@ -129,9 +96,9 @@ func (d *delimited) longRowError(line int) error {
 // dropped is true of a short row that is left out. Unless the user says otherwise, that is a label with no other field.
 func (d *delimited) dropped() string {
 	switch {
-	case !d.short || d.options.Ragged == PadRagged:
+	case !d.short || d.options.Ragged == padRagged:
 		return "false"
-	case d.options.Ragged == SkipRagged:
+	case d.options.Ragged == skipRagged:
 		return cellName(len(d.header.Names)-1) + " IS NULL"
 	default:
 		return `c1 IS NULL AND NOT regexp_matches(c0, '^\s*\d')`
@@ -175,57 +142,41 @@ func (d *delimited) showShort(joined string) string {
 	line := d.lineWhere(func(r layout.Record) bool {
 		return slices.EqualFunc(r.Cells, cells, func(a, b string) bool { return a == strings.TrimSpace(b) })
 	})
-	return fmt.Sprintf("line %d: %s", line, finding.Quote(strings.Join(cells, d.dialect.Separator)))
+	return fmt.Sprintf("line %d: %s", line, d.show(cells))
 }
 
-// recordAt returns the first filled record at an offset that the engine reported, which counts from 1.
-func (d *delimited) recordAt(offset int64) (layout.Record, error) {
-	if offset = max(0, offset-1); !d.withHeader {
-		offset += d.start
+// records goes through the body, to check it or to name a line, never to load it. It stops early if the file cannot be read.
+func (d *delimited) records() iter.Seq[layout.Record] {
+	return func(yield func(layout.Record) bool) {
+		line, err := lineAt(d.file.content, d.start)
+		for at, window := d.start, int64(firstWindow); at < d.end && err == nil; {
+			var text string
+			text, err = bytesAt(d.file.content, at, min(window, d.end-at))
+			records := layout.Split(text, d.dialect, len(text))
+			if len(records) == 0 {
+				return
+			}
+			if at+window < d.end && (len(records) > 1 || window < d.maxRowSize) {
+				records = records[:len(records)-1] // the window cut it short
+			}
+			end := 0
+			for _, r := range records {
+				if r.Line, end = r.Line+line-1, r.End; !yield(r) {
+					return
+				}
+			}
+			if at, line = at+int64(end), line+strings.Count(text[:end], "\n"); end == 0 {
+				window *= 8
+			}
+		}
 	}
-	rest, err := bytesAt(d.file.content, offset, firstWindow)
-	if err != nil {
-		return layout.Record{}, err
-	}
-	row := strings.TrimLeft(rest, "\r\n")
-	r := append(layout.Split(row, d.dialect, 1), layout.Record{})[0]
-	r.Line, err = lineAt(d.file.content, offset+int64(len(rest)-len(row)))
-	return r, err
 }
 
-// lineAt gives the line, from 1, that holds a byte.
-func lineAt(path string, offset int64) (int, error) {
-	source, err := os.Open(path)
-	if err != nil {
-		return 0, err
-	}
-	defer source.Close()
-	line, scanner := 1, blocks(io.LimitReader(source, offset))
-	for scanner.Scan() {
-		line += strings.Count(scanner.Text(), "\n")
-	}
-	return line, scanner.Err()
-}
-
-// lineWhere searches the body, for the sake of a message. It gives 0 when it finds nothing.
+// lineWhere gives the line of the first record that is wanted, or 0.
 func (d *delimited) lineWhere(wanted func(layout.Record) bool) int {
-	for at, window := d.start, int64(firstWindow); at < d.end; {
-		text, err := bytesAt(d.file.content, at, window)
-		records := layout.Split(text, d.dialect, len(text))
-		if err != nil || len(records) == 0 {
-			break
-		}
-		if at+window < d.file.size {
-			records = records[:len(records)-1] // the window cut it short
-		}
-		if i := slices.IndexFunc(records, wanted); i >= 0 {
-			line, _ := lineAt(d.file.content, at+int64(records[i].Start))
-			return line
-		}
-		if len(records) == 0 {
-			window *= 8
-		} else {
-			at += int64(records[len(records)-1].End)
+	for r := range d.records() {
+		if wanted(r) {
+			return r.Line
 		}
 	}
 	return 0

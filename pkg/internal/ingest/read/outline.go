@@ -10,6 +10,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"flyquery/pkg/settings"
 )
 
 // outline is the top of a JSON file, as much as is needed to find its records.
@@ -29,12 +31,13 @@ type span struct {
 // outliner follows brackets and strings. It leaves every other check of the syntax to the engine.
 type outliner struct {
 	outline
-	open     []container
-	tops     int // values at the top level
-	inString bool
-	escaped  bool
-	key      []byte // the last string, while no array is open
-	arrays   int    // how many of open are arrays
+	open        []container
+	tops        int // values at the top level
+	inString    bool
+	escaped     bool
+	stringStart int64
+	key         []byte // the last string, while no array is open
+	arrays      int    // how many of open are arrays
 }
 
 type container struct {
@@ -43,23 +46,21 @@ type container struct {
 	key     string // of the member being read
 }
 
-var errTooDeep = errors.New("too deep")
-
-func outlineJSON(ctx context.Context, path string, maxDepth int) (outline, error) {
+func outlineJSON(ctx context.Context, path string, limits settings.Loading) (outline, error) {
 	source, err := os.Open(path)
 	if err != nil {
 		return outline{}, err
 	}
 	defer source.Close()
-	o, err := scanJSON(ctx, source, maxDepth)
-	if errors.Is(err, errTooDeep) {
+	o, err := scanJSON(ctx, source, limits)
+	if err != nil {
 		line, _ := lineAt(path, o.whole.end)
-		err = fmt.Errorf("line %d is nested more than %d deep; FLYQUERY_MAX_JSON_DEPTH raises the limit", line, maxDepth)
+		err = fmt.Errorf("line %d: %w", line, err)
 	}
 	return o, err
 }
 
-func scanJSON(ctx context.Context, source io.Reader, maxDepth int) (outline, error) {
+func scanJSON(ctx context.Context, source io.Reader, limits settings.Loading) (outline, error) {
 	var o outliner
 	scanner := blocks(source)
 	for scanner.Scan() && ctx.Err() == nil {
@@ -68,10 +69,13 @@ func scanJSON(ctx context.Context, source io.Reader, maxDepth int) (outline, err
 			block, o.whole.start, o.whole.end = block[len(byteOrderMark):], int64(len(byteOrderMark)), int64(len(byteOrderMark))
 		}
 		for _, b := range block {
-			if o.step(b); len(o.open) > maxDepth {
-				return o.outline, errTooDeep
+			if o.step(b); len(o.open) > limits.MaxJSONDepth {
+				return o.outline, fmt.Errorf("it is nested more than %d deep; FLYQUERY_MAX_JSON_DEPTH raises the limit", limits.MaxJSONDepth)
 			}
 			o.whole.end++
+		}
+		if o.inString && o.whole.end-o.stringStart > int64(limits.MaxRowMB)<<20 {
+			return o.outline, fmt.Errorf("a string is longer than %d MB; FLYQUERY_MAX_ROW_MB raises the limit", limits.MaxRowMB)
 		}
 	}
 	if o.tops != 1 || len(o.open) > 0 {
@@ -92,7 +96,7 @@ func (o *outliner) step(b byte) {
 	}
 	switch b {
 	case '"':
-		o.inString, o.key = true, o.key[:0]
+		o.inString, o.stringStart, o.key = true, o.whole.end, o.key[:0]
 	case ':':
 		if o.outlining() {
 			top := &o.open[len(o.open)-1]

@@ -136,10 +136,8 @@ func (r *Reader) sheetPart(ctx context.Context, f *File, g xlsx.Grid, o catalog.
 	if err != nil {
 		return nil, err
 	}
-	for i, spelled := range spellsValues(g) {
-		if !spelled && i < len(p.Columns) {
-			p.Columns[i].stored = infer.AsNumber
-		}
+	for i, stored := range storedKinds(g)[:min(g.Width, len(p.Columns))] {
+		p.Columns[i].stored = stored
 	}
 	p.findings = append(p.findings, gridFindings(g)...)
 	return p, nil
@@ -168,15 +166,24 @@ func writeCSV(w io.Writer, g xlsx.Grid) error {
 	return err
 }
 
-// spellsValues says of each column whether it has a number typed as text, and so perhaps a code or another decimal mark.
-func spellsValues(g xlsx.Grid) []bool {
-	spelled := make([]bool, g.Width)
+// storedKinds tells columns of true numbers from those with numbers typed as text, which may be codes or have another decimal mark.
+func storedKinds(g xlsx.Grid) []infer.Stored {
+	typed, fractions := make([]bool, g.Width), make([]bool, g.Width)
 	for _, row := range g.Rows {
 		for _, c := range row {
-			spelled[c.Column] = spelled[c.Column] || !c.IsNumber && len(infer.ParseAmount(c.Text)) > 0
+			typed[c.Column] = typed[c.Column] || !c.IsNumber && len(infer.ParseAmount(c.Text)) > 0
+			fractions[c.Column] = fractions[c.Column] || c.IsNumber && strings.Contains(c.Text, ".")
 		}
 	}
-	return spelled
+	kinds := make([]infer.Stored, g.Width)
+	for i := range kinds {
+		if !typed[i] {
+			kinds[i] = infer.AsNumber
+		} else if fractions[i] {
+			kinds[i] = infer.AsEither
+		}
+	}
+	return kinds
 }
 
 func gridFindings(g xlsx.Grid) []finding.Finding {

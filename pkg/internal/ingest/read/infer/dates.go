@@ -29,9 +29,9 @@ const (
 	serialTime = "serial time"
 )
 
-func newDates(name string, o Options, asked bool) *dates {
-	hints := dateHints{likely: asked || namedAsDate(name), yearFirst: o.DateOrder == yearFirst}
-	return &dates{name: name, hints: hints, asked: asked, proofs: map[string]string{}}
+func newDates(c Column, o Options, asked bool) *dates {
+	hints := dateHints{likely: asked || c.namedAsDate(), yearFirst: o.DateOrder == yearFirst}
+	return &dates{name: c.Name, hints: hints, asked: asked, proofs: map[string]string{}}
 }
 
 func (d *dates) observe(value string) bool {
@@ -103,6 +103,9 @@ func (d *dates) chooseOrder(file locale) (order string, undecided bool, _ []find
 	case own != "" && given != "" && own != given:
 		return own, false, []finding.Finding{finding.Doubt("contradicted_option",
 			"read with the %s despite --date-order %s, because of %s", orderNames[own], given, finding.Quote(d.proofs[own]))}
+	case own == dayFirst && given == "" && d.has("%1-%2-%y"):
+		return own, false, []finding.Finding{finding.Doubt("ambiguous_date",
+			"dates such as %s may have the day or the year first; read with the day first; --date-order dmy or --date-order ymd settles it", finding.Quote(d.proofs[own]))}
 	case own != "" || d.either == "":
 		return own, false, nil
 	case orderNames[file.dateOrder()] != "":
@@ -144,6 +147,14 @@ var directivePatterns = strings.NewReplacer(
 	"%p", `[AaPp][Mm]`, "%z", `[-+]\d\d(?::?\d\d)?`,
 )
 
+// isoShapes are the commonest formats, which the engine checks and reads twice as fast by itself.
+var isoShapes = map[string]string{
+	"%Y-%m-%d":           "____-__-__",
+	"%Y-%m-%d %H:%M:%S":  "____-__-__ __:__:__",
+	"%Y-%m-%dT%H:%M:%S":  "____-__-__T__:__:__",
+	"%Y-%m-%dT%H:%M:%SZ": "____-__-__T__:__:__Z",
+}
+
 // convertDate is SQL for a cell in one format. While the order is undecided,
 // a value that would decide it does not fit.
 func convertDate(cell, format, order string, undecided bool) string {
@@ -158,9 +169,17 @@ func convertDate(cell, format, order string, undecided bool) string {
 	if !undecided {
 		format = ordered
 	}
-	value := fmt.Sprintf("try_strptime(%s, %s)", cell, text.QuoteString(ordered))
-	if strings.Contains(format, "%z") || strings.Contains(format, "%n") {
+	cut := cell
+	if strings.Contains(format, "%n") {
+		cut = "regexp_replace(" + cell + `, '([.,]\d{6})\d+', '\1')`
+	}
+	value := fmt.Sprintf("try_strptime(%s, %s)", cut, text.QuoteString(strings.Replace(ordered, "%n", "%f", 1)))
+	if strings.Contains(format, "%z") {
 		value = "make_timestamp(epoch_us(" + value + "))"
 	}
-	return guarded(cell, directivePatterns.Replace(regexp.QuoteMeta(format)), value)
+	value = guarded(cell, directivePatterns.Replace(regexp.QuoteMeta(format)), value)
+	if shape := isoShapes[format]; shape != "" {
+		return fmt.Sprintf("CASE WHEN %s LIKE '%s' THEN TRY_CAST(%[1]s AS TIMESTAMP) ELSE %[3]s END", cell, shape, value)
+	}
+	return value
 }

@@ -31,7 +31,7 @@ type dateHints struct {
 
 var (
 	clockOnly = regexp.MustCompile(`^(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d$`)
-	clockPart = regexp.MustCompile(`(T|,? {1,2}| at |:)(\d\d?:\d\d)(:\d\d)?([.,]\d{1,9})?( ?[AaPp][Mm])?(?:( ?(?:Z|UTC|GMT))?( ?[-+]\d\d(?::?\d\d)?)?)$`)
+	clockPart = regexp.MustCompile(`(T|,? {1,2}| at |:)(\d\d?:\d\d)(:\d\d)?([.,]\d{1,9})?([ \x{a0}\x{202f}]?[AaPp][Mm])?(?:( ?(?:Z|UTC|GMT))?( ?[-+]\d\d(?::?\d\d)?)?)$`)
 	datePart  = regexp.MustCompile(`^(?:([A-Za-z]{3}|[A-Za-z]{3,6}day)(,? ))??(\d+|[A-Za-z]+)((?:st|nd|rd|th)?(?: of )?[-/., 年]{0,2})(\d+|[A-Za-z]+)((?:st|nd|rd|th)?[-/., 月]{0,2})(\d+)(日?)$`)
 )
 
@@ -61,10 +61,10 @@ func clockFormat(parts []string) string {
 	if seconds != "" {
 		format += ":%S"
 	}
-	if len(fraction) > len(".123456") {
+	if finer := fraction[min(len(fraction), len(".123456")):]; strings.Trim(finer, "0") != "" {
 		format += fraction[:1] + "%n"
 	} else if fraction != "" {
-		format += fraction[:1] + "%f"
+		format += fraction[:1] + "%f" + finer
 	}
 	if half != "" {
 		format += half[:len(half)-2] + "%p"

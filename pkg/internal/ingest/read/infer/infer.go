@@ -13,6 +13,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ingest/read/finding"
+	"flyquery/pkg/internal/text"
 )
 
 // Stored is what a file's format says about a column's values.
@@ -22,6 +23,7 @@ type Stored int
 const (
 	Unsaid   Stored = iota
 	AsNumber        // written by a program, with a decimal point
+	AsEither        // some as numbers, and some as text
 	AsString        // meant as text, though it may spell dates
 )
 
@@ -35,9 +37,9 @@ const (
 
 // Column is the evidence about one column.
 type Column struct {
-	Name   string
-	Stored Stored
-	Values []string // distinct
+	Name, Header string
+	Stored       Stored
+	Values       []string // distinct
 	// Refused are those of Values that look right but that the engine cannot convert, such as 30 February.
 	Refused []string
 }
@@ -126,20 +128,21 @@ var missingMarkers = []string{
 	"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#nv", "#wert!",
 }
 
-// named reports whether a column's name holds one of the words.
-func named(column string, words ...string) bool {
-	return slices.ContainsFunc(strings.Split(column, "_"), func(word string) bool { return slices.Contains(words, word) })
+// named reports whether the column's header holds one of the words.
+func (c Column) named(words ...string) bool {
+	return slices.ContainsFunc(text.NameWords(c.Header), func(word string) bool { return slices.Contains(words, word) })
 }
 
-func namedAsCode(column string) bool {
-	return named(column, "id", "code", "no", "nr", "number", "ref", "sku", "zip", "zipcode", "postal", "postcode", "postalcode",
-		"phone", "telephone", "tel", "mobile", "fax", "ip", "version", "firmware", "release")
+func (c Column) namedAsCode() bool {
+	return c.named("id", "code", "ref", "sku", "zip", "zipcode", "postal", "postcode", "postalcode",
+		"phone", "telephone", "tel", "mobile", "fax", "ip", "version", "firmware", "release") ||
+		c.named("no", "nr", "number") && !c.named("of")
 }
 
-func namedAsDate(column string) bool {
-	return named(column, "day", "dob", "dt", "on", "at", "born", "fecha", "data", "created", "updated", "due") ||
-		strings.Contains(column, "datum") || strings.HasPrefix(column, "date") ||
-		strings.Contains(column, "_date") || strings.HasSuffix(column, "date") && !named(column, "candidate", "mandate")
+func (c Column) namedAsDate() bool {
+	return c.named("date", "day", "dob", "dt", "born", "fecha", "data", "birthday", "birthdate", "timestamp") && !c.named("key", "id", "per", "count") ||
+		strings.Contains(c.Name, "datum") || strings.HasSuffix(c.Name, "_on") || strings.HasSuffix(c.Name, "_at") ||
+		strings.HasSuffix(c.Name, "date") && !c.named("candidate", "mandate")
 }
 
 // add appends an item that the list lacks.

@@ -35,7 +35,7 @@ func (s *numbers) format(mark string, e extent, undecided bool) numberFormat {
 		f.sqlType, fraction = "DOUBLE", dot+`\d+`
 	case e.scale == 0 && !e.huge:
 		f.sqlType, fraction = "BIGINT", ""
-	case !e.fractional && !e.huge && s.column.Stored != AsNumber: // whole numbers that passed through a float
+	case !e.fractional && !e.huge && (s.column.Stored != AsNumber || s.column.namedAsCode()): // whole numbers that passed through a float
 		f.sqlType, fraction = "BIGINT", dot+"0"
 	case e.scale <= exactPlaces && e.whole+e.scale <= 18:
 		f.sqlType = fmt.Sprintf("DECIMAL(18,%d)", e.scale)

@@ -41,7 +41,7 @@ func (s *numbers) observe(value string) bool {
 		return true
 	}
 	n, ok := parseNumber(value, s.asked)
-	if !ok || n.asPoint == nil && s.asComma.ruledOutBy != "" || n.asComma == nil && s.asPoint.ruledOutBy != "" {
+	if !ok || n.asPoint == nil && (s.asComma.ruledOutBy != "" || s.storedWithPoint()) || n.asComma == nil && s.asPoint.ruledOutBy != "" {
 		return false
 	}
 	s.count++
@@ -92,11 +92,15 @@ func (s *numbers) proves() string {
 	}
 }
 
+func (s *numbers) storedWithPoint() bool {
+	return s.column.Stored == AsNumber || s.column.Stored == AsEither
+}
+
 func (s *numbers) onlyMark() string {
 	switch {
 	case s.asPoint.ruledOutBy != "":
 		return comma
-	case s.asComma.ruledOutBy != "" || s.column.Stored == AsNumber:
+	case s.asComma.ruledOutBy != "" || s.storedWithPoint():
 		return point
 	default:
 		return ""
@@ -110,8 +114,8 @@ func (s *numbers) areLabels(e extent) bool {
 	}
 	return s.count == 0 || e.zeroLed || e.huge || s.code ||
 		!s.measured && (s.exponent || s.plus == s.count || s.brackets == s.count) || // 14E02, +44, (1)
-		e.grouped && namedAsCode(s.column.Name) && !named(s.column.Name, "number", "no", "nr") ||
-		s.marked != "" && named(s.column.Name, "version", "firmware")
+		e.grouped && s.column.namedAsCode() ||
+		s.marked != "" && s.column.named("version", "firmware")
 }
 
 func (s *numbers) reading(file locale) (Reading, bool) {
@@ -132,7 +136,7 @@ func (s *numbers) reading(file locale) (Reading, bool) {
 	if len(units) > 0 && !s.asked {
 		findings = append(findings, finding.Note("unit_removed", "read as numbers, without the %s; --type %s=text keeps it", units[0], name))
 	}
-	if s.serials == s.count && namedAsDate(name) && !s.asked {
+	if s.serials == s.count && s.column.namedAsDate() && !s.asked {
 		findings = append(findings, finding.Doubt("date_serials",
 			"the numbers look like a spreadsheet's date serials; --type %s=date reads them as dates, and --type %s=number confirms numbers", name, name))
 	}
@@ -141,7 +145,7 @@ func (s *numbers) reading(file locale) (Reading, bool) {
 }
 
 func (s *numbers) quotedFindings() []finding.Finding {
-	if namedAsCode(s.column.Name) {
+	if s.column.namedAsCode() {
 		return nil
 	}
 	return []finding.Finding{finding.Note("numbers_as_text", "kept as text, as the file stores these numbers as strings; --type %s=number converts them", s.column.Name)}

@@ -9,7 +9,7 @@ import (
 )
 
 // spaces are trimmed from around a value.
-const spaces = " \t\r\n\u00a0\u3000"
+const spaces = " \t\r\n\u00a0"
 
 // Reading is one way to convert a column.
 type Reading struct {
@@ -18,7 +18,8 @@ type Reading struct {
 	Findings []finding.Finding
 
 	padded  bool     // some value has spaces around it
-	missing []string // the values that become NULL
+	missing []string // values that become NULL, as they do not fit
+	nulls   []string // values that become NULL even if they do
 	// convert gives SQL for the converted cell, which is NULL when the cell does not fit.
 	convert func(cell string) string
 	total   bool // every cell fits
@@ -29,7 +30,7 @@ func (r Reading) Value(cell string) string {
 	if r.total {
 		return r.convert(cell)
 	}
-	cell = r.trimmed(cell)
+	cell = r.prepared(cell)
 	return fmt.Sprintf("coalesce(%s, CASE WHEN %s THEN NULL ELSE error('a value does not fit its column') END)::%s",
 		r.convert(cell), r.isMissing(cell), r.Type)
 }
@@ -39,13 +40,16 @@ func (r Reading) Misfit(cell string) string {
 	if r.total {
 		return "false"
 	}
-	cell = r.trimmed(cell)
+	cell = r.prepared(cell)
 	return fmt.Sprintf("(%s) IS NULL AND NOT (%s)", r.convert(cell), r.isMissing(cell))
 }
 
-func (r Reading) trimmed(cell string) string {
+func (r Reading) prepared(cell string) string {
 	if r.padded {
-		return trim(cell)
+		cell = trim(cell)
+	}
+	if len(r.nulls) > 0 {
+		cell = fmt.Sprintf("(CASE WHEN %s NOT IN (%s) THEN %[1]s END)", cell, stringList(r.nulls))
 	}
 	return cell
 }
@@ -78,7 +82,7 @@ func emptyReading() Reading {
 
 func booleanReading() Reading {
 	return Reading{Type: "BOOLEAN", convert: func(cell string) string {
-		return guarded(cell, "(?i)true|false", "TRY_CAST("+cell+" AS BOOLEAN)")
+		return "CASE lower(" + cell + ") WHEN 'true' THEN true WHEN 'false' THEN false END"
 	}}
 }
 
@@ -95,14 +99,25 @@ func clockReading() Reading {
 	}}
 }
 
-func textReading(nulls []string, keepSpaces bool, findings []finding.Finding) Reading {
+// textReading trims text, and evens its accents and no-break spaces, so that values which look alike are equal.
+func textReading(o Options, stored Stored, findings []finding.Finding) Reading {
 	return Reading{Type: "VARCHAR", Findings: findings, total: true, convert: func(cell string) string {
-		if !keepSpaces {
-			cell = "nfc_normalize(" + trim(cell) + ")"
+		value := cell
+		if !o.KeepSpaces {
+			trimmed := trim("replace(" + cell + ", chr(160), ' ')")
+			if stored != AsString {
+				trimmed = "nullif(" + trimmed + ", '')"
+			}
+			value = fmt.Sprintf("nfc_normalize(CASE WHEN %s THEN %s ELSE %s END)", mayNeedTrimming(cell), trimmed, cell)
 		}
-		if len(nulls) == 0 {
-			return cell
+		if len(o.Nulls) == 0 {
+			return value
 		}
-		return fmt.Sprintf("CASE WHEN %s NOT IN (%s) THEN %s END", cell, stringList(nulls), cell)
+		return fmt.Sprintf("CASE WHEN %s NOT IN (%s) THEN %s END", trim(cell), stringList(o.Nulls), value)
 	}}
+}
+
+// mayNeedTrimming costs a fifth of what trimming does.
+func mayNeedTrimming(cell string) string {
+	return fmt.Sprintf("%s < '!' OR suffix(%[1]s, ' ') OR suffix(%[1]s, chr(9)) OR suffix(%[1]s, chr(10)) OR contains(%[1]s, chr(160))", cell)
 }

@@ -51,7 +51,7 @@ func examine(c Column, o Options) study {
 // try reports whether the values are mostly of a kind, and records what they show if so.
 func (s *study) try(kind string) bool {
 	asked := s.want != ""
-	numbers, dates := newNumbers(s.Column, asked), newDates(s.Name, s.options, asked)
+	numbers, dates := newNumbers(s.Column, asked), newDates(s.Column, s.options, asked)
 	fits := map[string]func(string) bool{
 		Text:    func(string) bool { return true },
 		Boolean: func(v string) bool { return isBoolean(v, asked) },
@@ -64,7 +64,7 @@ func (s *study) try(kind string) bool {
 		if !fits(value) {
 			misfits = append(misfits, value)
 		}
-		if !asked && len(misfits) > min(len(s.filled)/3, mostMisfits) {
+		if !asked && len(misfits) > min((len(s.filled)+1)/3, mostMisfits) {
 			return false
 		}
 	}
@@ -90,13 +90,9 @@ func isBoolean(value string, asked bool) bool {
 func (s study) reading(file locale) Reading {
 	r, ok := s.typed(file)
 	if !ok {
-		nulls := slices.Clone(s.options.Nulls)
-		if s.Stored != AsString {
-			nulls = append(nulls, "")
-		}
-		return textReading(nulls, s.options.KeepSpaces, r.Findings)
+		return textReading(s.options, s.Stored, r.Findings)
 	}
-	r.padded, r.missing = s.padded, s.missing
+	r.padded, r.missing, r.nulls = s.padded, s.missing, s.options.Nulls
 	if markers := s.markers(); len(markers) > 0 && len(s.filled) > 0 {
 		r.Findings = append(r.Findings, finding.Note("missing_markers", "read %s as missing; --type %s=text keeps them", finding.List(markers), s.Name))
 	}
@@ -136,7 +132,11 @@ func (study) asText(why ...finding.Finding) (Reading, bool) { return Reading{Fin
 // nothing else, so that a first real value decides the type however late it comes.
 func (s study) unfilled() (Reading, bool) {
 	r := emptyReading()
-	if markers := s.markers(); len(markers) > 0 {
+	markers := s.markers()
+	if s.Stored == AsString && slices.Contains(s.missing, "") {
+		markers = append(markers, "")
+	}
+	if len(markers) > 0 {
 		// NA may be Namibia, so with no number or date beside them the markers stay.
 		r.Empty = false
 		r.convert = func(cell string) string {
@@ -147,7 +147,7 @@ func (s study) unfilled() (Reading, bool) {
 }
 
 func (s study) misfitFindings() []finding.Finding {
-	if s.kind == Number && (namedAsCode(s.Name) || s.Stored == AsString) {
+	if s.kind == Number && (s.namedAsCode() || s.Stored == AsString) {
 		return nil
 	}
 	return []finding.Finding{finding.Doubt("mixed_values",

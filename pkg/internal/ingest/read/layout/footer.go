@@ -29,8 +29,10 @@ var (
 	anyTotal = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:` + TotalLabel + `|(?i)(?:all|totals?|overall)(?: .*)?)$`)
 	})
-	noteOpenings = []string{"source", "note", "quelle", "generated", "exported", "printed", "report", "page ", "end of", "copyright", "confidential", "©", "*", "# ", "//", "```", "--", "==", "\x1a"}
-	rowCount     = regexp.MustCompile(`^\(?\d+ (?:row|record)`)
+	noteOpening = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(?:(?:data )?(?:sources?|notes?|quelle)\s*:|(?:report )?(?:generated|exported|printed|created|downloaded)(?::| on\b| by\b| at\b| from\b)` +
+			`|page \d|end of\b|copyright\b|confidential\b|©|\*|# |//|--|==|\x1a|\(?\d+ (?:row|record))`)
+	})
 )
 
 // mostFooterLines bounds the search, so that a table of sparse rows is not taken for notes.
@@ -108,7 +110,7 @@ func isNote(lines []Record, h Header) bool {
 // inBlockOfNotes reports whether no line since the last empty one is as full as a row.
 func inBlockOfNotes(lines []Record, width int) bool {
 	for _, r := range slices.Backward(lines) {
-		if len(r.filled()) > max(1, width/2) && len(r.Cells) >= width && !opensNote(r) {
+		if len(r.filled()) > max(1, width/2) && len(r.Cells) >= width && !strings.HasSuffix(r.filled()[0], ":") && !opensNote(r) {
 			return false
 		}
 		if r.apart {
@@ -118,10 +120,7 @@ func inBlockOfNotes(lines []Record, width int) bool {
 	return false
 }
 
-func opensNote(r Record) bool {
-	first := strings.ToLower(r.filled()[0])
-	return rowCount.MatchString(first) || slices.ContainsFunc(noteOpenings, func(s string) bool { return strings.HasPrefix(first, s) })
-}
+func opensNote(r Record) bool { return noteOpening().MatchString(r.filled()[0]) }
 
 // Labelled reports whether a filled row calls itself a total or an average, and has a number.
 func (r Record) Labelled() bool {

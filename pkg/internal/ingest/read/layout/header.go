@@ -136,7 +136,7 @@ func (h *Header) name() {
 	width, count := usualWidth(h.Body)
 	extent, fields := 0, width
 	for _, r := range h.Rows {
-		extent, fields = max(extent, r.extent()), len(r.Cells)
+		extent, fields = max(extent, r.Extent()), len(r.Cells)
 	}
 	h.Names = make([]string, max(extent, min(width, fields)))
 	for row, r := range h.Rows {
@@ -152,7 +152,7 @@ func (h *Header) name() {
 		}
 	}
 	// R writes no name for the labels of its rows.
-	if width == len(h.Names)+1 && count == len(h.Body) && count > 1 && !slices.ContainsFunc(h.Body, func(r Record) bool { return r.extent() < width }) {
+	if width == len(h.Names)+1 && count == len(h.Body) && count > 1 && !slices.ContainsFunc(h.Body, func(r Record) bool { return r.Extent() < width }) {
 		h.Names = append([]string{""}, h.Names...)
 		h.Findings = append(h.Findings, finding.Doubt("short_header",
 			"every row has one more field than the header, so the first column was taken as unnamed; add the missing name to line %d", h.Rows[0].Line))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ingest/read/infer"
 )
 
 // HeadRecords is how many records of a file's start are studied.
@@ -62,7 +63,7 @@ func quoting(head, separator string) string {
 	if strings.HasPrefix(head, "'") && strings.Contains(head, "'"+separator+"'") {
 		return SingleQuotes
 	}
-	if !strings.Contains(head, `"`) {
+	if header, _, _ := strings.Cut(head, "\n"); !strings.Contains(head, `"`) || separator == NoSeparator && strings.HasPrefix(header, `"`) {
 		return DoubleQuotes
 	}
 	for _, style := range Quotings(separator) {
@@ -95,7 +96,7 @@ func isTitled(records []Record, width, count int) bool {
 	if count < 2 || count*2 <= len(records)-first {
 		return false
 	}
-	if first > 1 || width > 2 || records[first].apart {
+	if first > 1 || records[first].apart || width > 2 && !infer.IsValue(strings.Join(records[first].Cells, ",")) {
 		return true
 	}
 	return records[first].labels() && slices.ContainsFunc(records[first:], func(r Record) bool { return !r.labels() })

@@ -115,15 +115,15 @@ func (r Record) filled() []string {
 	return slices.DeleteFunc(slices.Clone(r.Cells), func(cell string) bool { return cell == "" })
 }
 
-func (r Record) blank() bool { return r.extent() == 0 }
+func (r Record) blank() bool { return r.Extent() == 0 }
 
 // indent counts the cells before the first that is filled.
 func (r Record) indent() int {
 	return slices.IndexFunc(r.Cells, func(cell string) bool { return cell != "" })
 }
 
-// extent counts the cells up to the last that is filled.
-func (r Record) extent() int {
+// Extent counts the cells up to the last that is filled.
+func (r Record) Extent() int {
 	n := len(r.Cells)
 	for n > 0 && r.Cells[n-1] == "" {
 		n--

@@ -22,7 +22,7 @@ func tableStart(records []Record) int {
 
 // isMarkup recognises a line that is meant for a program.
 func isMarkup(r Record) bool {
-	return r.extent() == 1 && (strings.HasPrefix(r.Cells[0], "sep=") && len(r.Cells[0]) <= len("sep=;") || strings.HasPrefix(r.Cells[0], "```"))
+	return r.Extent() == 1 && (strings.HasPrefix(r.Cells[0], "sep=") && len(r.Cells[0]) <= len("sep=;") || strings.HasPrefix(r.Cells[0], "```"))
 }
 
 // isPreamble judges the first of some records, in a table whose fullest row has most cells and whose usual row has width fields.
@@ -42,7 +42,7 @@ func isPreamble(records []Record, most, width int) bool {
 		return named || len(r.Cells) < width || next.apart
 	case strings.HasSuffix(filled[0], ":") && len(filled) == 2, strings.HasPrefix(filled[0], "# ") && len(r.Cells) != width:
 		return named
-	case groupsColumns(r, next) && next.labels():
+	case groupsColumns(r, next) && next.labels() && (hasGaps(next) || hasValuesBelow(records[1:])):
 		return true
 	case len(filled) < most && (len(r.Cells) < width || len(filled)*2 <= most) && named && records[heading].labels():
 		return !r.labels() || heading > 1 || next.apart || hasValuesBelow(records[heading:])
@@ -59,7 +59,7 @@ func endsAtHeading(records []Record) bool {
 	for i, r := range records[1 : len(records)-1] {
 		filled := len(r.filled())
 		if r.apart && filled > 2 {
-			return !isHeadless(r, records[i+2:])
+			return len(records[i+2].filled()) > 2 && !isHeadless(r, records[i+2:]) || r.labels() && hasValuesBelow(records[i+1:])
 		}
 		if r.apart && filled == 2 || filled > 2 {
 			return r.labels() && hasValuesBelow(records[i+1:]) && slices.ContainsFunc(records[:i+1], func(b Record) bool { return !b.labels() })
@@ -71,12 +71,12 @@ func endsAtHeading(records []Record) bool {
 // groupsColumns reports whether a row has a few labels spread over the columns of the row beneath.
 func groupsColumns(r, below Record) bool {
 	filled := len(r.filled())
-	spread := r.extent()-below.indent() > filled || filled > 1 && hasGaps(below)
-	return spread && !below.apart && r.labels() && filled < below.extent() && len(below.filled()) > 1 &&
-		(hasGaps(below) || below.indent() > r.indent() || filled*3 <= below.extent()*2)
+	spread := r.Extent()-below.indent() > filled || filled > 1 && hasGaps(below)
+	return spread && !below.apart && r.labels() && filled < below.Extent() && len(below.filled()) > 1 &&
+		(hasGaps(below) || below.indent() > r.indent() || filled*3 <= below.Extent()*2)
 }
 
 // hasGaps reports whether a row cannot name the columns alone: a label repeats, or is missing after the first.
 func hasGaps(r Record) bool {
-	return len(slices.Compact(slices.Sorted(slices.Values(r.filled())))) < r.extent()-r.indent()
+	return len(slices.Compact(slices.Sorted(slices.Values(r.filled())))) < r.Extent()-r.indent()
 }

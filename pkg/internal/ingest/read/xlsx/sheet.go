@@ -33,9 +33,9 @@ type Cell struct {
 
 // storedCell is a cell as the file has it.
 type storedCell struct {
-	kind, value string
-	style       int
-	formula     bool
+	kind, value    string
+	style          int
+	formula, saved bool
 }
 
 // sheetReader follows a sheet's XML.
@@ -105,7 +105,7 @@ func (r *sheetReader) enter(e xml.StartElement) (err error) {
 			err = errors.New("a cell lies outside the sheet")
 		}
 	case "v", "t":
-		r.inValue = true
+		r.inValue, r.cell.saved = true, true
 	case "rPh":
 		r.phonetic = true
 	case "f":
@@ -129,7 +129,7 @@ func (r *sheetReader) leave(element string) {
 	case c.kind == "e":
 		r.Errors = append(r.Errors, address())
 		return
-	case c.formula && c.value == "" && c.kind != "str":
+	case c.formula && c.value == "" && (c.kind != "str" || !c.saved):
 		r.Unsaved = append(r.Unsaved, address())
 	case c.formula && c.value == "0":
 		r.formulas, r.zeros = r.formulas+1, append(r.zeros, address())
