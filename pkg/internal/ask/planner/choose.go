@@ -147,7 +147,8 @@ func (p *Planner) compile(c *candidate) *compose.Failure {
 		}
 	}
 	if err != nil {
-		return &compose.Failure{Reason: sentenceOf(err.Error())}
+		_, twofold := errors.AsType[*query.AmbiguousJoinError](err)
+		return &compose.Failure{Reason: sentenceOf(err.Error()), Firm: twofold}
 	}
 	c.sql = compiled.SQL
 	return nil

@@ -95,7 +95,7 @@ func (p *parser) compared(i int, right *item) (*item, int) {
 	j := p.head(i + 1)
 	after := p.at(j)
 	counted := right.kind == number && p.at(i+1).follows(english.In|english.Of) && (after.kind == thing && !after.lead.Has(english.In|english.Of) && !after.Verb && right.numbers[0].Whole() && right.Unit.Name == "" ||
-		after.numeric() && !after.measure.bare() || after.kind == field && p.at(i+1).touches() && !after.Verb || after.kind == measured && after.measure.op == query.Count)
+		after.figure() || after.kind == field && p.at(i+1).touches() && !after.Verb || after.kind == measured && after.measure.op == query.Count)
 	comparable := before.kind == field && (before.Field.Use != lexicon.Category || before.Field.Kind.Numeric() || right.kind == field || isNumeral(before.Field)) &&
 		(before.Field.Use != lexicon.Time || right.kind != number) || before.kind == measured && p.ownerAt(i-1, nil) != nil && p.findBack(i-2, func(o *item) bool { return p.noun(o) != nil }) >= 0
 	switch {
@@ -153,7 +153,7 @@ func (p *parser) implied(i int) *item {
 		if it.kind == conditioned && it.cond.ranged && it.cond.periods == nil && it.cond.field != nil {
 			return fieldItem(it.cond.field)
 		}
-		if it.numeric() && !it.measure.bare() || it.numeric() && it.kind == field {
+		if it.figure() {
 			p.cost += slightlyOdd
 			return it
 		}
@@ -193,6 +193,9 @@ func (p *parser) test(i int, op query.Op, left, right *item) condition {
 			subject = number
 		} else if left.Field.Use == lexicon.Time {
 			subject = left.Field.Date
+		}
+		if _, ok := asNumber(left.Field); !ok && right.kind == number {
+			p.fail("%s is not a number, to be compared with %s.", left.Field.Name, right.said)
 		}
 	} else {
 		m := p.flat(p.measureOf(left))

@@ -280,7 +280,7 @@ func (p *parser) countGroups() {
 		f.listed = false
 	}
 	counting := len(f.groups) > 0 || f.share || f.change || f.running
-	if len(f.measures) > 0 || !counting || f.rank != nil && !f.change || p.at(0).lead.Has(english.List|english.Which) && !p.at(0).lead.Has(english.Be) && !f.share {
+	if len(f.measures) > 0 || !counting || f.rank != nil && !f.change && (!f.listed || f.rank.of == nil || f.subject.Same(f.rank.of)) || p.at(0).lead.Has(english.List|english.Which) && !p.at(0).lead.Has(english.Be) && !f.share {
 		return
 	}
 	switch {
@@ -314,6 +314,8 @@ func (p *parser) findSubject() {
 	case len(f.shown) > 0:
 		if f.subject = p.thingOf(f.shown[0]); f.shown[0].Measurable() && !f.distinct || f.shown[0].Refers != nil && len(f.shown) > 1 {
 			f.subject = p.lex.Table(f.shown[0].Table).Rows
+		} else if f.shown[0].Refers != nil {
+			f.subject = lexicon.ValuesOf(f.shown[0])
 		}
 	case len(f.measures) > 0:
 		f.subject = p.lex.Table(f.measures[0].table()).Rows

@@ -73,8 +73,9 @@ type parser struct {
 type rule func(p *parser, i int) bool
 
 var rules = []rule{
-	(*parser).mark,
+	(*parser).ownership,
 	(*parser).compound,
+	(*parser).mark,
 	(*parser).quantity,
 	(*parser).pattern,
 	(*parser).value,
@@ -159,6 +160,7 @@ func (p *parser) mark(i int) bool {
 		if p.Previous == nil {
 			p.cost += slightlyOdd
 		} else if it.lead.Has(english.Each) {
+			p.marks = append(p.marks, it.Role)
 			return p.replace(i, i+1, thingItem(p.Previous.topic()))
 		}
 	case it.is(english.Discounted):

@@ -142,6 +142,9 @@ func (p *parser) place(i int) {
 		f.sorts = append(f.sorts, sortKey{it, wordItem(english.Descending)})
 	case it.kind == measured:
 		p.checkOwner(i, it.measure.field)
+		if it.measure.bare() && slices.ContainsFunc(f.measures, func(m measure) bool { return m.op == it.measure.op }) {
+			return // "How many ...? Show the count."
+		}
 		f.measures = append(f.measures, p.flat(it.measure))
 	case it.kind == field:
 		p.placeField(i)
@@ -205,7 +208,7 @@ func (p *parser) placeField(i int) {
 		amount.Use = lexicon.Amount
 		it.Field = &amount
 	}
-	if it.lead.Has(english.Which) && !it.lead.Has(english.Be|english.The) && it.Field.Use == lexicon.Category && !asked {
+	if it.lead.Has(english.Which) && !it.lead.Has(english.Be|english.The) && !it.numeric() && !asked {
 		f.distinct = true
 	}
 	if it.owner != nil && !it.numeric() && (it.Field.Profile.Distinct*2 > p.lex.Table(it.Field.Table).Size || len(f.shown) > 0) || it.owner != nil && it.numeric() && it.Plural && it.Field.Use != lexicon.Amount {
@@ -234,7 +237,7 @@ func (p *parser) placeThing(i int) {
 	case !asked && !attached && !p.marked(english.When, english.Where, english.Who) && !(it.pinned && p.find(i+1, (*item).sortable) >= 0),
 		!asked && p.marked(english.Who) && english.Person.In(it.Thing.Words) && !it.pinned:
 		f.subject, f.listed = it.Thing, true
-	case lead.Has(english.And|english.Comma|english.Stop) && !attached && !lead.Has(english.With|english.Be) || lead.Has(english.Its) && !lead.Has(english.Of) || lead.Has(english.Which) && !it.Verb:
+	case lead.Has(english.And|english.Comma|english.Stop) && !attached && !lead.Has(english.With|english.Be) || lead.Has(english.Its) && !lead.Has(english.Of|english.In) || lead.Has(english.Which) && !it.Verb:
 		if len(f.measures) > 0 && f.measures[0].counted != nil && it.Plural && lead.Only(english.And|english.Comma) {
 			f.measures = append(f.measures, p.countOf(it.Thing))
 		} else if !it.Thing.Same(f.subject) {

@@ -151,6 +151,9 @@ func (it *item) numeric() bool {
 	return it.kind == measured || it.kind == field && it.Field.Measurable()
 }
 
+// figure is numeric, but for a measure that does not yet say what it is of.
+func (it *item) figure() bool { return it.numeric() && (it.kind == field || !it.measure.bare()) }
+
 func (it *item) dated() bool { return it.kind == field && it.Field.Dated() }
 
 // replace puts one item in place of those from i up to j. It takes the lead of the first.

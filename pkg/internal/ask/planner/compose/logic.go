@@ -186,6 +186,7 @@ func (p *parser) share(i int) bool {
 		return false
 	}
 	if p.frame.share = true; p.marked(english.Change) {
+		it.lead &^= english.By
 		return p.remove(i)
 	}
 	j := p.head(i + 1)

@@ -275,7 +275,7 @@ func (l *lowering) outputs(tested []query.Expr, ranked bool) {
 	case l.each != nil && l.each.Rows:
 		l.q.From, l.q.Distinct = l.each.Table, l.distinct && l.rank.size > 1
 	case !grouped:
-		l.q.Distinct = l.distinct && !(l.listed && l.subject.Rows && len(l.shown) == 0) || !l.subject.Rows
+		l.q.Distinct = l.distinct && !(l.listed && l.subject.Rows && len(l.shown) == 0) || !l.subject.Rows || len(l.shown) == 1 && !l.listed && l.picked(l.shown[0])
 		if l.subject.Rows {
 			l.q.From = l.subject.Table
 		}
@@ -290,9 +290,19 @@ func (l *lowering) showThing(t *lexicon.Thing, grouped bool) {
 	if l.showFields(false, l.captions(t)...); grouped {
 		l.groupBy(t)
 	}
+	if len(l.measures) > 0 && t.Rows && !t.Same(l.each) && l.mayLack(homeOf(l.measures[0].expr), t.Table) && l.lex.Up(homeOf(l.measures[0].expr), t.Table) {
+		l.q.Where = append(l.q.Where, not(query.Call(query.IsNull, l.identity(t)[0])))
+		l.assume(nil, "Rows of %s that have no %s are left out.", homeOf(l.measures[0].expr), t.Name)
+	}
 	if !t.Rows && len(t.Labels) == 1 && t.Labels[0].Profile.Distinct < t.Key.Profile.Distinct {
 		l.assume(t.Labels[0], "%s that share a name are taken as one.", english.Plural(t.Name))
 	}
+}
+
+// picked reports whether a condition picks among the values of a field, so that each is to be shown once.
+func (l *lowering) picked(f *lexicon.Field) bool {
+	of := lexicon.ValuesOf(f)
+	return l.rank != nil && of.Same(l.rank.of) || slices.ContainsFunc(l.conditions, func(c condition) bool { return of.Same(c.of) })
 }
 
 func (l *lowering) groupBy(t *lexicon.Thing) {

@@ -119,7 +119,7 @@ func (p *parser) count(i int) bool {
 			j--
 		}
 		return p.hoist(i, j, measureItem(p.countOf(counted)))
-	case before.kind == thing && it.touches() && !before.groups():
+	case before.kind == thing && it.touches():
 		return p.replace(i-1, i+1, measureItem(p.countOf(before.Thing)))
 	case before.numeric() && before.kind == field && it.touches():
 		before.summed = true
@@ -141,6 +141,7 @@ func (p *parser) valuesCounted(it *item, distinct bool) *lexicon.Thing {
 
 // hoist puts an item in place of the operator at i and its target at j. What described the target stays, after it.
 func (p *parser) hoist(i, j int, with *item) bool {
+	with.Verb = p.at(j).Verb
 	with.said, with.lead = p.at(i).said+" "+p.at(j).said, p.at(i).lead
 	for _, between := range p.items[i+1 : j] {
 		between.cond.inner = true
@@ -287,7 +288,7 @@ var operators = map[english.Role]query.Op{english.Divided: query.Divide, english
 func (p *parser) arithmetic(i int) bool {
 	it := p.at(i)
 	operand := func(other *item) bool {
-		return other.numeric() && !(other.kind == measured && other.measure.bare()) || other.kind == thing
+		return other.figure() || other.kind == thing
 	}
 	if op, ok := operators[it.Role]; ok && it.kind == word && operand(p.at(i-1)) && (operand(p.at(i+1)) || p.at(i+1).kind == number) {
 		return p.replace(i-1, i+2, p.combined(op, p.at(i-1), p.at(i+1)))
@@ -346,7 +347,7 @@ const manyOf = 25
 // per reads "per" as a division where it cannot be meant to group: "cost per unit", "average orders per customer".
 func (p *parser) per(i int) bool {
 	it := p.at(i)
-	if !it.numeric() || it.kind == measured && it.measure.bare() {
+	if !it.figure() {
 		return false
 	}
 	j := p.find(i+1, func(other *item) bool { return other.kind != conditioned && !(other.kind == thing && other.Verb) })

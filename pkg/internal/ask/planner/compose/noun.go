@@ -2,6 +2,7 @@ package compose
 
 import (
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -115,6 +116,10 @@ func (p *parser) role(i int) bool {
 		}
 	case next.kind == field && reaches(next.Field) && next.follows(english.Own) && !next.lead.Has(english.The):
 		next.Field, next.owner = p.through(key.Field, next.Field), nil
+	case p.picksJoin(key):
+		p.frame.prefer = append(p.frame.prefer, key.Field.Refers.Role)
+		p.at(i + 1).lead |= english.Verb
+		return p.remove(i)
 	default:
 		return false
 	}
@@ -252,4 +257,51 @@ func (p *parser) nearest(from string, wanted func(*lexicon.Table) bool) *lexicon
 		}
 	}
 	return best
+}
+
+// ownership doubts a field when the thing that it is said of has one of that name itself.
+// That thing is the one after "of", or else the first that the question asks about.
+func (p *parser) ownership(i int) bool {
+	it := p.at(i)
+	if it.kind != field || len(it.Homes) < 2 || it.Owned || it.groups() {
+		return false
+	}
+	j := p.find(i+1, func(other *item) bool { return other.kind != field || !other.lead.Has(english.And|english.Comma) })
+	k := j
+	for k >= 0 && (p.at(k).kind == conditioned || p.at(k).kind == word || p.at(k).kind == number) && (k == j || p.at(k).follows(0)) {
+		k++
+	}
+	owner := p.at(k)
+	if before := p.at(i - 1); before.kind == thing && it.follows(english.Own|english.With) {
+		owner = before
+	} else if owner.kind != thing || !(p.at(j).lead | owner.lead).Has(english.Of|english.In|english.Each) {
+		owner = p.leading(i)
+	}
+	if table := owner.Table(); table != it.Field.Table && slices.Contains(it.Homes, table) {
+		p.cost += veryOdd
+	}
+	return false
+}
+
+// leading finds what a bare field at i is most likely a field of: the field that it is listed after, what is grouped by, or the first thing named.
+func (p *parser) leading(i int) *item {
+	it := p.at(i)
+	if before := p.at(i - 1); before.kind == field && it.lead.Has(english.And|english.Comma) {
+		return before
+	}
+	if it.lead.Has(english.With | english.That) {
+		return p.at(p.findBack(i, func(other *item) bool { return other.kind == thing && !other.Verb }))
+	}
+	if j := p.find(0, func(other *item) bool { return other.kind == thing && other.groups() }); j >= 0 && !it.numeric() {
+		return p.at(j)
+	}
+	return p.at(p.find(0, func(other *item) bool { return other.kind == thing && !other.Verb }))
+}
+
+// picksJoin reports whether a word only says which of two keys to a table is meant, as "permanently" does of two addresses.
+func (p *parser) picksJoin(key *item) bool {
+	target := key.Field.Refers
+	said := english.Lemmas(strings.ToLower(key.said))
+	return p.twofold(key.Field) && target.Table != key.Field.Table && !key.groups() && len(said) == 1 && !slices.Contains(target.Words, said[0]) &&
+		slices.ContainsFunc(p.items, func(it *item) bool { return it.table() == target.Table })
 }

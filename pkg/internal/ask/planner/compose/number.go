@@ -165,7 +165,7 @@ func (p *parser) equality(i int) bool {
 	}
 	const announcing = english.Be | english.Of | english.As | english.In
 	switch {
-	case before.kind == field && it.follows(announcing) && (!it.lead.Has(english.In) || before.Verb) && !it.lead.Has(english.The) && !(next.kind == thing && next.touches() && it.lead != 0):
+	case before.kind == field && it.follows(announcing) && (!it.lead.Has(english.In) || before.Verb && before.Field.Use != lexicon.Amount) && !it.lead.Has(english.The) && !(next.kind == thing && next.touches() && it.lead != 0):
 		if p.keepOwner(slices.Index(p.items, before)); negated {
 			p.remove(slices.Index(p.items, before))
 			i = slices.Index(p.items, it)

@@ -41,6 +41,9 @@ func (p *parser) presence(i int) bool {
 		if f.Use != lexicon.Flag {
 			p.cost += slightlyOdd * 2
 		}
+		if it.Verb && f.Use != lexicon.Flag && !f.Dated() {
+			p.cost += odd
+		}
 		if f.Use != lexicon.Flag && f.Profile.Nulls == 0 && !f.Measurable() && !before.is(english.Not, english.No, english.Except) {
 			p.frame.mentions = append(p.frame.mentions, p.lex.Table(f.Table).Rows)
 			p.at(i + 1).lead |= english.Verb
@@ -142,6 +145,9 @@ func (p *parser) skipBlanks(i int) bool {
 		f = p.Previous.topic().Key
 	} else {
 		return p.stray(p.at(i + 1))
+	}
+	if f.Profile.Nulls == 0 {
+		p.cost += odd
 	}
 	return p.replace(i, i+2, conditionItem(condition{field: f, test: known(f)}))
 }

@@ -109,6 +109,9 @@ func (p *parser) ranking(i int) bool {
 	if p.frame.rank != nil {
 		return p.fail("The planner ranks by one thing at a time, and %q is a second.", it.said)
 	}
+	if next := p.at(i + 1); it.Scale != nil && next.kind == field && next.lead.Has(english.Comma|english.And) && !it.lead.Has(english.Be) {
+		p.cost += veryOdd // "first and last name"
+	}
 	r := &rank{size: it.size, common: it.is(english.Commonest, english.Rarest)}
 	p.frame.rank = r
 	by := p.rankedBy(i, r)
@@ -160,6 +163,7 @@ func (p *parser) rankedBy(i int, r *rank) *item {
 		p.discard(k)
 		return taken
 	}
+	deed := &item{} // a verb, as in "sold the most"
 	opening := p.at(i + 1).follows(english.Of | english.Verb)
 	counting := it.is(english.Most, english.Fewest) && it.size == 0
 	owned := p.ownerAt(i, func(t *lexicon.Thing) bool { return t.Same(p.noun(next)) }) != nil
@@ -172,7 +176,7 @@ func (p *parser) rankedBy(i int, r *rank) *item {
 		return by
 	case opening && next.kind == thing && next.Verb && p.noun(p.at(j+1)) != nil && p.at(j+1).touches():
 		r.of, r.several = p.noun(p.at(j+1)), p.at(j+1).Plural
-		return take(j)
+		deed = take(j)
 	case opening && counting && p.noun(next) != nil && owned:
 		if p.at(j - 1).is(english.Distinct) {
 			p.discard(j - 1)
@@ -189,11 +193,10 @@ func (p *parser) rankedBy(i int, r *rank) *item {
 		if r.of, r.several = p.noun(next), next.Plural; r.of == nil {
 			r.of = lexicon.ValuesOf(next.Field)
 		}
-	case before.numeric() && !before.measure.bare() && i > 1 && !r.common || before.kind == field && before.dated() && (before.Verb || it.lead.Has(english.Be)) && it.Scale != nil ||
-		before.kind == field && before.numeric() && !r.common && (i > 1 || p.Previous != nil):
+	case before.figure() && (i > 1 || p.Previous != nil) && !r.common || before.kind == field && before.dated() && (before.Verb || it.lead.Has(english.Be)) && it.Scale != nil:
 		return take(i - 1)
 	case before.kind == thing && before.Verb:
-		return take(i - 1)
+		deed, i = take(i-1), i-1
 	}
 	if k := p.find(i+1, func(other *item) bool {
 		return other.lead.Has(english.By) || other.lead.Has(english.In|english.With) && it.is(english.Top, english.Bottom)
@@ -206,8 +209,15 @@ func (p *parser) rankedBy(i int, r *rank) *item {
 			return take(k)
 		}
 	}
+	if deed.kind == thing {
+		if sold := p.lex.Table(deed.Thing.Table).Quantity; sold != nil && !r.common {
+			p.assume(sold, "%q goes by %s.", deed.said, sold.Expr.Column)
+			return fieldItem(sold)
+		}
+		return deed
+	}
 	r.common = r.common || counting
-	return &item{}
+	return deed
 }
 
 // rankKey turns what a thing is ranked by into an expression with one value for each.

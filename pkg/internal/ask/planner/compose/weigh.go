@@ -30,6 +30,11 @@ func (p *parser) weigh(q query.Query) {
 			}
 		}
 	}
+	for _, c := range p.frame.conditions {
+		if m := p.frame.measures; len(m) > 0 && m[0].counted != nil && len(c.values) == 1 && c.field.Profile.Unique && p.labels(m[0].counted, c.field) {
+			p.cost += odd // the count could only be one
+		}
+	}
 	p.cost += joinCost * float64(len(crossed))
 	for _, e := range everyExpr(q) {
 		for node := range e.Walk() {

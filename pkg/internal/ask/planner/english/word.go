@@ -56,10 +56,13 @@ func Lemmas(phrase string) []string {
 // Stem is what the forms of a word share, such as "ship" for "shipped" and "shipping".
 func Stem(word string) string { return text.Stem(Singular(word)) }
 
-// Root is what a doer shares with the deed, such as "supplier" with "supplies", or "payment" with "pay".
+// Root is what a doer shares with the deed, such as "supplier" with "supplies", or "shipment" with "ship".
 func Root(word string) string {
 	word = Singular(word)
-	for _, suffix := range []string{"er", "or", "ment"} {
+	if root, ok := strings.CutSuffix(word, "ment"); ok && len(root) > 3 {
+		return Stem(root)
+	}
+	for _, suffix := range []string{"er", "or"} {
 		if root, ok := strings.CutSuffix(word, suffix); ok && len(root) > 3 {
 			return Stem(root + "ing")
 		}
@@ -135,6 +138,7 @@ const (
 	Joins       Concept = "joins"
 	Definitions Concept = "definitions"
 	Columns     Concept = "columns"
+	Moment      Concept = "moment"
 	Chatter     Concept = "chatter"
 	People      Concept = "people"
 	Commerce    Concept = "commerce"

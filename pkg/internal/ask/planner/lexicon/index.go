@@ -143,18 +143,21 @@ func (l *Lexicon) central(t *Table) bool {
 func (ix *index) addHabits(t *Table, central bool) {
 	field := func(c english.Concept, cost float64, f *Field) {
 		if f != nil {
-			ix.addPhrases(c.Words(), cost, t.Words, Meaning{Field: f})
+			ix.addPhrases(c.Words(), cost, nil, Meaning{Field: f})
 		}
 	}
 	if t.Revenue != nil && t.Revenue.Note == "" {
-		ix.addPhrases(english.Takings.Words(), habitCost, t.Words, Meaning{Field: t.Revenue, Note: fmt.Sprintf("Revenue is taken from %s.%s.", t.Name, t.Revenue.Expr.Column)})
+		ix.addPhrases(english.Takings.Words(), habitCost, nil, Meaning{Field: t.Revenue, Note: fmt.Sprintf("Revenue is taken from %s.%s.", t.Name, t.Revenue.Expr.Column)})
 	} else {
 		field(english.Takings, habitCost+roleCost, t.Revenue)
 	}
 	field(english.Net, 0, t.Net)
 	field(english.Valuation, vagueCost, t.Worth())
-	field(english.Units, habitCost-roleCost, t.Quantity)
+	field(english.Units, habitCost-2*roleCost, t.Quantity)
 	field(english.Margin, habitCost, t.margin())
+	if profit := t.profit(); profit != nil {
+		ix.addPhrases([]string{"loss"}, habitCost, nil, Meaning{Field: derived(t, "loss", query.Call(query.Negate, profit.Expr))})
+	}
 	if t.Time != nil {
 		ix.addPhrases([]string{"date"}, roleCost, t.Words, Meaning{Field: t.Time})
 	}
@@ -170,8 +173,12 @@ func (ix *index) addHabits(t *Table, central bool) {
 	}
 }
 
+func (t *Table) profit() *Field {
+	return t.Find(english.Profit, func(f *Field) bool { return f.Use == Amount })
+}
+
 func (t *Table) margin() *Field {
-	profit := t.Find(english.Profit, func(f *Field) bool { return f.Use == Amount })
+	profit := t.profit()
 	if profit == nil || t.Revenue == nil {
 		return nil
 	}

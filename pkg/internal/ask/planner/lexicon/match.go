@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -65,7 +66,7 @@ func (l *Lexicon) Match(tokens []english.Token) []Name {
 // Words lists the words of all names, sorted.
 func (l *Lexicon) Words() []string { return slices.Sorted(maps.Keys(l.names.byWord)) }
 
-// senses lists what the tokens from i on can say, cheapest first.
+// senses lists what the tokens from i on can say, longest and then cheapest first.
 func (ix *index) senses(tokens []english.Token, i int) []sense {
 	var found []sense
 	add := func(n int, cost float64, words ...string) {
@@ -87,7 +88,7 @@ func (ix *index) senses(tokens []english.Token, i int) []sense {
 	for _, words := range ix.initials[tokens[i].Word] {
 		add(1, rootCost, words...)
 	}
-	if general := len(english.Senses(tokens[i].Word)) > 0; !general && len(word) > 2 {
+	if general := slices.ContainsFunc(english.Senses(tokens[i].Word), func(s english.Sense) bool { return !s.Unusual }); !general && len(word) > 2 {
 		for _, other := range ix.stems[english.Stem(word)] {
 			add(1, stemCost, other)
 		}
@@ -96,7 +97,7 @@ func (ix *index) senses(tokens []english.Token, i int) []sense {
 		}
 		found = append(found, ix.endings(word, i)...)
 	}
-	slices.SortStableFunc(found, func(a, b sense) int { return int(100 * (a.cost - b.cost)) })
+	slices.SortStableFunc(found, func(a, b sense) int { return cmp.Or(b.end-a.end, cmp.Compare(a.cost, b.cost)) })
 	return found
 }
 
@@ -149,6 +150,9 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 func (e *entry) advance(p progress, senses []sense, afterOf bool) (progress, int) {
 senses:
 	for _, s := range senses {
+		if e.whole && s.cost > stemCost {
+			continue
+		}
 		next := p
 		next.cost += s.cost
 		for _, word := range s.words {
@@ -188,9 +192,11 @@ func (e *entry) omitted(p progress) (cost float64, enough bool) {
 			return 0, false
 		case small || slices.Contains(e.table, word) && len(e.words) > 1:
 			cost += impliedCost
+		case english.Is(word, english.Identifier) && e.Field != nil && e.Field.Use == Key && e.Field.Refers == nil:
+			cost += headCost // without it, the name is the thing's
 		case english.Is(word, english.Slight):
 			cost += slightCost
-		case i == head:
+		case i == head && (e.Field == nil || e.Field.Use != Time || !english.Is(word, english.Moment)):
 			cost += headCost
 		default:
 			cost += modifierCost

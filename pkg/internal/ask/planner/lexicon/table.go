@@ -162,7 +162,7 @@ func (l *Lexicon) followKeys(t *Table) {
 // findSales finds what a table sold, and for how much.
 func (l *Lexicon) findSales(t *Table) {
 	t.Quantity = t.Find(english.Quantity, func(f *Field) bool {
-		return f.Use == Amount && !slices.Contains(f.Words, "stock") && (slices.Contains(f.Words, "quantity") || t.only(f, english.Quantity, english.Trade))
+		return f.Use == Amount && !slices.Contains(f.Words, "stock") && !slices.Contains(f.Words, "on") && (slices.Contains(f.Words, "quantity") || t.only(f, english.Quantity, english.Trade))
 	})
 	commercial := english.Commerce.In(t.Words) || slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Commerce.In(f.Words) })
 	t.Revenue = t.Find(english.Revenue, func(f *Field) bool {
@@ -170,7 +170,7 @@ func (l *Lexicon) findSales(t *Table) {
 		return f.Measurable() && (outright && f.Use == Amount || commercial && t.only(f, english.Revenue, english.Commerce) || outright && t.Quantity == nil && t.only(f, english.Price, english.Commerce))
 	})
 	if price := l.unitPrice(t); t.Revenue == nil && t.Quantity != nil && price != nil {
-		t.Revenue = sales(t, "revenue", query.Call(query.Multiply, price.Expr, t.Quantity.Expr))
+		t.Revenue = derived(t, "revenue", query.Call(query.Multiply, price.Expr, t.Quantity.Expr))
 		t.Revenue.Note = fmt.Sprintf("Revenue is %s × %s.", price.Expr.Column, t.Quantity.Expr.Column)
 		t.discount()
 	}
@@ -195,9 +195,10 @@ func (l *Lexicon) unitPrice(t *Table) *Field {
 	return price
 }
 
-func sales(t *Table, name string, e query.Expr) *Field {
+// derived is an amount that no column holds.
+func derived(t *Table, name string, e query.Expr) *Field {
 	e.Label = name
-	return &Field{Expr: e, Name: name, Words: []string{"revenue"}, Table: t.Name, Use: Amount, Kind: catalog.KindFloat}
+	return &Field{Expr: e, Name: name, Words: strings.Fields(name), Table: t.Name, Use: Amount, Kind: catalog.KindFloat}
 }
 
 // discount adds revenue net of a discount that is a fraction.
@@ -217,6 +218,6 @@ func (t *Table) discount() {
 		rate = query.Call(query.Coalesce, rate, query.Number(0))
 	}
 	kept := query.Call(query.Subtract, query.Number(1), rate)
-	t.Net = sales(t, "net revenue", query.Call(query.Multiply, append(slices.Clip(t.Revenue.Expr.Args), kept)...))
+	t.Net = derived(t, "net revenue", query.Call(query.Multiply, append(slices.Clip(t.Revenue.Expr.Args), kept)...))
 	t.Net.Note = fmt.Sprintf("Net revenue is %s × (1 − %s).", formula, discount.Expr.Column)
 }

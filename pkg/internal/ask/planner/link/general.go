@@ -45,7 +45,7 @@ func (s *Sentence) tagSense(start, end int, sense english.Sense) {
 	if sense.Unusual {
 		cost += unusualCost
 	}
-	if end == start+1 && start > 0 && len(s.word(start)) == 2 && s.Tokens[start].Capitals() && !s.Tokens[start-1].Capitals() {
+	if end == start+1 && len(s.word(start)) == 2 && s.Tokens[start].Capitals() && s.source != strings.ToUpper(s.source) {
 		cost += textCost // "US" and "IN" are codes
 	}
 	s.add(start, end, cost, Tag{Kind: kind, Sense: sense, Plural: strings.HasSuffix(s.word(end-1), "s")})

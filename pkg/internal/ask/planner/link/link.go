@@ -43,6 +43,8 @@ type Tag struct {
 	Owned  bool // see lexicon.Name
 	Verb   bool // it was said as a verb, as in "shipped"
 	Plural bool
+	// Homes lists the tables in which the same span names a field about as well.
+	Homes  []string
 	Values []string
 	Number english.Number
 	Unit   english.Unit
@@ -148,6 +150,9 @@ func (s *Sentence) tagName(name lexicon.Name) {
 	if name.Thing != nil && name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) && strings.HasSuffix(first, "ing") {
 		t.Verb = false // a noun such as "booking"
 	}
+	if name.Owned && english.Participle(last) && len(span) == 2 || name.Owned && english.Singular(first) != first {
+		name.Cost += 2 * unusualCost // "staff hired" speaks of staff
+	}
 	if span[0].Quoted {
 		name.Cost += unusualCost
 	}
@@ -164,7 +169,11 @@ func (s *Sentence) tagQuantities(i int, calendar english.Calendar) {
 		s.add(i, i+m.Length, tagCost, Tag{Kind: Period, Period: m.Period, Meaning: lexicon.Meaning{Note: m.Assumed}})
 	}
 	if n, used := english.ReadNumber(s.Tokens[i:]); used > 0 {
-		s.add(i, i+used, tagCost+leadCost/2, Tag{Kind: Number, Number: n})
+		cost := tagCost + leadCost/2
+		if s.word(i-1) == "in" && len(calendar.Read(s.Tokens[i:i+1])) > 0 {
+			cost += unusualCost
+		}
+		s.add(i, i+used, cost, Tag{Kind: Number, Number: n})
 	}
 	if unit, ok := english.UnitOf(english.Lemma(s.word(i))); ok {
 		s.add(i, i+1, tagCost+leadCost/2, Tag{Kind: Unit, Unit: unit})
@@ -218,6 +227,7 @@ func (l *Linker) prune(s *Sentence, near []string) {
 			near = append(near, t.Thing.Table)
 		}
 	}
+	s.favourThings()
 	const far = 3
 	for i := range s.tags {
 		if table := s.tags[i].Table(); table != "" && len(near) > 0 {
@@ -246,6 +256,7 @@ func (l *Linker) prune(s *Sentence, near []string) {
 		}
 	}
 	s.tags = kept
+	s.findHomes()
 }
 
 // Same reports whether two tags mean the same.
@@ -269,4 +280,29 @@ func (t *Tag) Describe() string {
 		return t.Thing.Table + "." + t.Thing.Key.Expr.Column
 	}
 	return "plain English"
+}
+
+// favourThings makes a field dearer where its span is the very name of a thing, and it is only a key or a longer name.
+func (s *Sentence) favourThings() {
+	for _, thing := range s.tags {
+		if thing.Kind != Name || thing.Field != nil || thing.Cost > tagCost+0.3 {
+			continue
+		}
+		for i, t := range s.tags {
+			if t.Kind == Name && t.Field != nil && t.Start == thing.Start && t.End == thing.End && !t.Verb && !t.Field.Dated() && !t.Field.Measurable() &&
+				(t.Field.Refers != nil || t.Cost > thing.Cost || t.Field.Table == thing.Thing.Table) {
+				s.tags[i].Cost += unusualCost
+			}
+		}
+	}
+}
+
+func (s *Sentence) findHomes() {
+	for i, t := range s.tags {
+		for j := max(0, i-2*mostTags); j < min(len(s.tags), i+2*mostTags) && t.Kind == Name && t.Field != nil; j++ {
+			if rival := s.tags[j]; rival.Kind == Name && rival.Field != nil && rival.Start == t.Start && rival.End == t.End && rival.Cost < t.Cost+unusualCost {
+				s.tags[i].Homes = append(s.tags[i].Homes, rival.Field.Table)
+			}
+		}
+	}
 }

@@ -18,6 +18,7 @@ import (
 const (
 	variantCost  = 0.12
 	partCost     = 0.6
+	passingCost  = 0.7  // it is the name of a thing, and only mentioned here
 	commonCost   = 1.3  // its words are everyday ones, which a long column of titles is bound to hold
 	announceGain = 0.25 // its field is named beside it
 	crowdCost    = 0.03 // for each power of ten in the number of its field's values
@@ -103,7 +104,7 @@ func (l *Linker) tagValues(ctx context.Context, s *Sentence) error {
 	if err := l.tagParts(ctx, s); err != nil {
 		return err
 	}
-	s.weighValues()
+	l.weighValues(s)
 	return nil
 }
 
@@ -163,11 +164,11 @@ func (s *Sentence) everyday(start, end int) bool {
 
 // named reports whether a token plainly names something in the catalog.
 func (s *Sentence) named(i int) bool {
-	return slices.ContainsFunc(s.tags, func(t Tag) bool { return t.Kind == Name && t.Start <= i && i < t.End && t.Cost < tagCost+0.3 })
+	return slices.ContainsFunc(s.tags, func(t Tag) bool { return t.Kind == Name && t.Start <= i && i < t.End && t.Cost < tagCost+0.45 })
 }
 
 // weighValues favours a value beside the name of its field, or in a list with another of that field, and doubts any other made of everyday words.
-func (s *Sentence) weighValues() {
+func (l *Linker) weighValues(s *Sentence) {
 	slices.SortStableFunc(s.tags, func(a, b Tag) int { return a.Start - b.Start })
 	announced := map[int]bool{}
 	for i := range s.tags {
@@ -179,6 +180,11 @@ func (s *Sentence) weighValues() {
 			before := t.End == v.Start || t.End == v.Start-1 && slices.Contains([]string{"is", "=", "of", "as", ":", "was"}, s.word(t.End)) && s.word(v.Start) != "a"
 			listed := t.Kind == Value && announced[j] && t.End == v.Start-1 && slices.Contains([]string{"and", "or", ",", "vs"}, s.word(t.End))
 			announced[i] = announced[i] || t.Field == v.Field && (t.Kind == Name && (before || t.Start == v.End && !english.Is(s.word(v.Start), english.Small)) || listed)
+		}
+		if !announced[i] && v.Field.Profile.Distinct > someValues && !l.labels(v.Field) && slices.ContainsFunc(s.tags, func(t Tag) bool {
+			return t.Kind == Value && t.Start == v.Start && t.End == v.End && l.labels(t.Field)
+		}) {
+			v.Cost += passingCost
 		}
 		switch small := v.End == v.Start+1 && english.Is(s.word(v.Start), english.Small) && s.word(v.Start) != "a"; {
 		case announced[i] && !small:
@@ -299,4 +305,8 @@ func (s *Sentence) tagPart(start, end int, h holding) {
 		one := []string{value}
 		s.tagValue(start, end, partCost, holding{field: h.field, values: one}, note(one))
 	}
+}
+
+func (l *Linker) labels(f *lexicon.Field) bool {
+	return slices.Contains(l.Lexicon.Table(f.Table).Rows.Labels, f)
 }
