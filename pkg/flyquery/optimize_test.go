@@ -263,9 +263,12 @@ func TestAnOutageStopsARunThatThenResumes(t *testing.T) {
 	if _, err := q.open().Optimize(t.Context(), flyquery.OptimizeOptions{Suite: q.suite}); !errors.Is(err, llm.ErrDown) {
 		t.Fatalf("got %v", err)
 	}
-	q.model.Reply("reflection", "no JSON", "none again", `{"instructions": "`+netRule+`"}`)
+	q.model.Reply("reflection", llmtest.Response{Content: "{", FinishReason: "length"}, "no JSON", "none again", `{"instructions": "`+netRule+`"}`)
 	run := q.optimize(flyquery.OptimizeOptions{})
 	if run.Run != 1 || run.Finding != catalog.FindingBetter || run.Spend.Calls != len(q.model.Requests())-1 {
 		t.Errorf("got %+v, after %d requests", run, len(q.model.Requests()))
+	}
+	if again := q.optimize(flyquery.OptimizeOptions{}); again.Spend.Calls != run.Spend.Calls || again.Rewrites != run.Rewrites {
+		t.Errorf("repeated: %+v\nat first: %+v", again, run)
 	}
 }

@@ -12,10 +12,10 @@ import (
 	"flyquery/pkg/catalog"
 )
 
-// Kinds is a table of the tallies: of each kind of case, and last of all of them.
+// Kinds is a table of the tallies: of each kind of case, and last of all of them. It fits 80 columns.
 func Kinds(e *catalog.Evaluation) catalog.Result {
 	result := catalog.Result{Columns: []catalog.Field{{Name: "kind", Kind: catalog.KindText}}}
-	for _, name := range []string{"right", "wrong", "declined", "failed", "unscored", "score %", "low %", "high %", "visible %"} {
+	for _, name := range []string{"right", "wrong", "declined", "failed", "score %", "low %", "high %", "visible %"} {
 		result.Columns = append(result.Columns, catalog.Field{Name: name, Kind: catalog.KindInteger})
 	}
 	for _, k := range e.Kinds {
@@ -27,7 +27,7 @@ func Kinds(e *catalog.Evaluation) catalog.Result {
 
 func tallyRow(kind string, t catalog.Tally) catalog.Row {
 	row := catalog.Row{{Kind: catalog.KindText, Text: kind}}
-	for _, n := range []int{t.Right, t.Wrong, t.Declined, t.Failed, t.Unscored} {
+	for _, n := range []int{t.Right, t.Wrong, t.Declined, t.Failed} {
 		row = append(row, catalog.Value{Kind: catalog.KindInteger, Text: strconv.Itoa(n)})
 	}
 	for _, share := range []float64{t.Score, t.Interval[0], t.Interval[1], t.Visible} {
@@ -49,7 +49,7 @@ func Summary(e *catalog.Evaluation) string {
 			style.Paint(style.Strong, headline), Percent(e.Interval[0]), Percent(e.Interval[1]), e.Wrong, e.Declined, e.Failed, Percent(e.Visible)))
 	}
 	if e.Unscored > 0 {
-		lines = append(lines, style.Paint(style.Caution, fmt.Sprintf("%s went unscored, and count neither way: %s",
+		lines = append(lines, style.Paint(style.Caution, fmt.Sprintf("%s went unscored: %s",
 			style.Count(e.Unscored, "case"), style.Escape(whyUnscored(e.Cases)))))
 	}
 	if e.Baseline != nil {

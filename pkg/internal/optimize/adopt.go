@@ -47,14 +47,22 @@ func Adopt(dir string, run *catalog.Optimization, force bool) ([]catalog.PromptC
 		return nil, fmt.Errorf("run %d %s; --force adopts it anyway", run.Run, objection)
 	}
 	for _, change := range changes {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return nil, err
-		}
-		if err := eval.WriteWhole(prompts.Path(dir, change.Agent), []byte(change.After)); err != nil {
+		if err := override(dir, change.Agent, change.After); err != nil {
 			return nil, err
 		}
 	}
 	return changes, nil
+}
+
+// override first sets aside any earlier one, which a person may have written.
+func override(dir, agent, instructions string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if _, err := Reset(dir, []string{agent}); err != nil {
+		return err
+	}
+	return eval.WriteWhole(prompts.Path(dir, agent), []byte(instructions))
 }
 
 func objection(run *catalog.Optimization, current prompts.Set) string {

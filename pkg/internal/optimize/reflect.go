@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -103,7 +104,10 @@ type unusableError struct{ error }
 
 // reflect asks for new instructions for one agent. It spends nothing unless the budget can also score them.
 func (s *search) reflect(ctx context.Context, parent prompts.Set, l lesson) (prompts.Set, error) {
-	g := s.gate(fmt.Sprint("rewrite ", s.rewrites))
+	g := s.gate(digest(s.rewrites, l))
+	if flaw, ok := s.journal.reply(g.scope); ok {
+		return parent, unusableError{errors.New(flaw)}
+	}
 	g.sequel = s.perCase.times(float64(len(l.Cases) + len(s.selection)))
 	job := s.Team.Gated(g.pass).BeginQuestion("optimize: rewriting the "+l.Agent+" instructions", s.Events)
 	out, err := reflection.Sample(ctx, job, l, reflectionTemperature)
@@ -114,8 +118,8 @@ func (s *search) reflect(ctx context.Context, parent prompts.Set, l lesson) (pro
 	switch {
 	case g.stop != nil:
 		return parent, g.stop
-	case errors.Is(err, llm.ErrBadReply):
-		return parent, unusableError{err}
+	case errors.Is(err, llm.ErrBadReply): // the gate keeps no reply that was cut, so a resumed run would buy it again
+		return parent, cmp.Or[error](s.journal.add(entry{Key: g.scope, Reply: new(err.Error())}), unusableError{err})
 	case err != nil:
 		return parent, fmt.Errorf("asking the reflection model: %w", err)
 	}
