@@ -3,6 +3,9 @@ package cmd
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -103,6 +106,11 @@ func (f pairsFlag) Set(pair string) error {
 func runIngest(ctx context.Context, a *app, options flyquery.IngestOptions) error {
 	if err := options.Load.Validate(); err != nil {
 		return &usageError{err}
+	}
+	for _, path := range options.Paths { // a slip of the pen should not leave a new workspace behind
+		if _, err := os.Stat(path); path != "-" && errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot read %s: no such file or folder", path)
+		}
 	}
 	w, err := a.create(ctx)
 	if err != nil {

@@ -71,12 +71,13 @@ func (f *flow) pairColumns(t *target) ([]pair, error) {
 		if isSourceColumn(c) {
 			continue
 		}
-		p := pair{name: cmp.Or(f.renames()[c.Name], c.Name), old: &t.previous.Columns[i]}
+		p := pair{name: cmp.Or(f.Renames[c.Name], c.Name), old: &t.previous.Columns[i]}
 		if p.name == read.SourceColumn {
 			p.name = read.OwnSourceColumn
 		}
 		if at := slices.IndexFunc(incoming, func(name string) bool { return name == p.name || slices.Contains(c.FormerNames, name) }); at >= 0 {
-			p.added, incoming, matched = incoming[at], slices.Delete(incoming, at, at+1), true
+			p.added, matched = incoming[at], true
+			incoming = slices.Delete(incoming, at, at+1)
 		}
 		pairs = append(pairs, p)
 	}

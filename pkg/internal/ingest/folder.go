@@ -21,44 +21,53 @@ func (f *flow) planFolder(ctx context.Context, folder string) ([]*target, error)
 	if err != nil {
 		return nil, err
 	}
-	var targets []*target
+	var files []*target
 	var findings []finding.Finding
-	series := map[string][]*target{}
 	for _, path := range paths {
 		opened, err := f.open(ctx, path, seriesName(folder, path, ""))
-		if errors.Is(err, read.ErrEmpty) {
+		switch {
+		case errors.Is(err, read.ErrEmpty):
 			findings = append(findings, finding.Doubt("empty_file", "%v, so it was left out", err))
-		} else if err != nil {
+		case err != nil:
 			return nil, err
-		}
-		for _, t := range opened {
-			name := seriesName(folder, path, t.parts[0].Section)
-			i := slices.IndexFunc(series[name], func(first *target) bool { return continues(first, t) })
-			if i < 0 {
-				series[name], targets = append(series[name], t), append(targets, t)
-				continue
-			}
-			first := series[name][i]
-			first.name, first.parts = name, append(first.parts, t.parts...)
+		case read.Extension(path) == ".txt" && len(opened[0].parts[0].Columns) == 1: // prose
+			others = append(others, filepath.Base(path))
+		default:
+			files = append(files, opened...)
 		}
 	}
-	if len(targets) == 0 {
+	if len(files) == 0 {
 		return nil, fmt.Errorf("%s holds no file with data whose name ends in one of %s", folder, strings.Join(read.Extensions, " "))
 	}
 	if len(others) > 0 {
 		findings = append(findings, finding.Note("files_left_out", "%s: left out %s; name a file to load it", folder, finding.List(others)))
 	}
-	reviewSeries(series)
-	targets[0].findings = append(targets[0].findings, findings...)
-	return targets, nil
+	files[0].findings = findings
+	return joinSeries(folder, files), nil
 }
 
-// continues reports whether a file belongs with a series. The same name in another format is more likely a copy.
+// joinSeries merges the files that have one header, and whose names differ only by a date or number.
+func joinSeries(folder string, files []*target) []*target {
+	var targets []*target
+	series := map[string][]*target{}
+	for _, t := range files {
+		name := seriesName(folder, t.parts[0].File.Name, t.parts[0].Section)
+		if i := slices.IndexFunc(series[name], func(first *target) bool { return continues(first, t) }); i >= 0 {
+			first := series[name][i]
+			first.name, first.parts = name, append(first.parts, t.parts...)
+		} else {
+			series[name], targets = append(series[name], t), append(targets, t)
+		}
+	}
+	reviewSeries(series)
+	return targets
+}
+
+// continues reports whether a file belongs with a series. The last one's name in another format is more likely a copy.
 func continues(series, t *target) bool {
-	first, p := series.parts[0], t.parts[0]
-	bare := func(path string) string { return filepath.Join(filepath.Dir(path), tableName(path, "")) }
-	isCopy := slices.ContainsFunc(series.parts, func(other *read.Part) bool { return other.File != p.File && bare(other.File.Name) == bare(p.File.Name) })
-	return sameColumns(first.Names(), p.Names()) && !isCopy
+	last, p := series.parts[len(series.parts)-1], t.parts[0]
+	isCopy := filepath.Dir(last.File.Name) == filepath.Dir(p.File.Name) && tableName(last.File.Name, "") == tableName(p.File.Name, "")
+	return sameColumns(last.Names(), p.Names()) && !isCopy
 }
 
 // reviewSeries points out files that are named as a series, but were kept apart.

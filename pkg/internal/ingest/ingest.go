@@ -4,7 +4,9 @@ package ingest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
@@ -27,6 +29,27 @@ type Request struct {
 	Forget  bool
 	Choices map[string]catalog.LoadOptions
 	Events  event.Sink
+}
+
+// checked returns the request with each table and column under the name that it has in a workspace.
+func (r Request) checked() (Request, error) {
+	if len(r.Paths) == 0 {
+		return r, errors.New("no file to load was named")
+	}
+	if r.Table != "" && read.Name(r.Table) == "" {
+		return r, fmt.Errorf("--table %q has no letter or digit", r.Table)
+	}
+	renames, types := map[string]string{}, map[string]string{}
+	for old, now := range r.Renames {
+		renames[read.Name(old)] = read.Name(now)
+	}
+	for column, kind := range r.Load.Types {
+		types[read.Name(column)] = kind
+	}
+	if r.Table, r.Renames = read.Name(r.Table), renames; len(types) > 0 {
+		r.Load.Types = types
+	}
+	return r, r.Load.Validate()
 }
 
 // flow is one ingest, while it holds the workspace's write lock.
@@ -56,8 +79,17 @@ type target struct {
 
 // Run loads every file or none.
 func Run(ctx context.Context, space *workspace.Workspace, s settings.Settings, request Request) (_ []catalog.Ingested, err error) {
-	if err := request.Load.Validate(); err != nil {
+	if request, err = request.checked(); err != nil {
 		return nil, err
+	}
+	if request.Stdin != nil && slices.Contains(request.Paths, read.StdinPath) {
+		// The program that writes to the pipe may be reading this workspace, so the lock must wait for its last byte.
+		piped, err := read.Drain(ctx, request.Stdin, s.Loading)
+		if err != nil {
+			return nil, err
+		}
+		defer piped.Close()
+		request.Stdin = piped
 	}
 	load, err := space.BeginLoad(ctx, request.Events)
 	if err != nil {

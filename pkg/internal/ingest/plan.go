@@ -3,8 +3,6 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,12 +16,6 @@ import (
 
 // plan opens the files, and decides which tables they make.
 func (f *flow) plan(ctx context.Context) error {
-	if f.Table != "" && read.Name(f.Table) == "" {
-		return fmt.Errorf("--table %q has no letter or digit", f.Table)
-	}
-	if len(f.Paths) == 0 {
-		return errors.New("no file to load was named")
-	}
 	for i, path := range f.Paths {
 		if slices.Contains(f.Paths[:i], path) {
 			continue
@@ -57,7 +49,7 @@ func (f *flow) open(ctx context.Context, path, series string) ([]*target, error)
 		return nil, err
 	}
 	parts, err := f.reader.Find(ctx, file, func(section string) catalog.LoadOptions {
-		return f.optionsFor(f.Table, tableName(path, section), tableName(path, ""), series)
+		return f.optionsFor(tableName(path, section), tableName(path, ""), series)
 	})
 	targets := make([]*target, len(parts))
 	for i, p := range parts {
@@ -80,7 +72,7 @@ func tableName(path, section string) string {
 // optionsFor lays the user's options over those that the first known of some tables remembers.
 func (f *flow) optionsFor(names ...string) catalog.LoadOptions {
 	if f.Table != "" {
-		names = []string{read.Name(f.Table)}
+		names = []string{f.Table}
 	}
 	for _, name := range names {
 		if chosen, ok := f.Choices[name]; ok {
@@ -125,7 +117,7 @@ func (f *flow) nameTargets() {
 	var named []*target
 	taken, byName := read.Namer{}, map[string]*target{}
 	for _, t := range f.targets {
-		wanted := cmp.Or(read.Name(f.Table), t.name)
+		wanted := cmp.Or(f.Table, t.name)
 		if first := byName[wanted]; first != nil && (f.Table != "" || f.Append) {
 			first.parts, first.findings = append(first.parts, t.parts...), append(first.findings, t.findings...)
 			continue
@@ -133,7 +125,9 @@ func (f *flow) nameTargets() {
 		if t.name = taken.Unique(wanted); t.name != wanted {
 			t.findings = append(t.findings, finding.Note("name_taken", "%s: loaded as %s, since another file is named like it; --table loads them as one", t.parts[0].Place(), t.name))
 		}
-		t.options, t.previous = f.optionsFor(t.name), f.load.Catalog.Table(t.name)
+		if t.options = f.optionsFor(t.name); f.load.Catalog.Table(t.name) != nil {
+			t.previous = new(*f.load.Catalog.Table(t.name))
+		}
 		byName[t.name], named = t, append(named, t)
 	}
 	f.targets = named

@@ -11,29 +11,19 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/curate"
 	"flyquery/pkg/internal/ingest/drift"
-	"flyquery/pkg/internal/ingest/read"
 	"flyquery/pkg/internal/ingest/read/finding"
 	"flyquery/pkg/internal/ingest/relate"
 )
 
-// renames are those that the user stated, by header or by name.
-func (f *flow) renames() map[string]string {
-	renames := map[string]string{}
-	for old, now := range f.Renames {
-		renames[read.Name(old)] = read.Name(now)
-	}
-	return renames
-}
-
 // reconcile compares each new snapshot with the last, and each new table with those that it may have been meant to replace.
 func (f *flow) reconcile(ctx context.Context) (err error) {
-	unused, known := f.renames(), []string(nil)
+	unused, known := maps.Clone(f.Renames), []string(nil)
 	for _, t := range f.targets {
 		if t.previous == nil {
 			f.suggestTable(t)
 			continue
 		}
-		renames := f.renames()
+		renames := maps.Clone(f.Renames)
 		maps.DeleteFunc(renames, func(old, _ string) bool { return t.previous.Column(old) == nil })
 		maps.DeleteFunc(unused, func(old, _ string) bool { return renames[old] != "" })
 		if known = append(known, t.previous.ColumnNames()...); t.unchanged {
@@ -104,18 +94,13 @@ func (f *flow) judge(context.Context) error {
 // relate finds joins before publishing, so that no table is ever seen without them.
 func (f *flow) relate(ctx context.Context) (relate.Findings, error) {
 	var names []string
-	draft := f.load.Catalog
+	draft := f.load.Catalog // no later stage reads it
 	for _, t := range f.changed() {
-		if t.previous != nil {
-			t.previous = new(*t.previous) // the draft's own is about to be replaced
-		}
+		curate.Advance(draft, t.next, t.changes)
 		names = append(names, t.name)
 	}
 	if len(names) == 0 {
 		return relate.Findings{}, nil
-	}
-	for _, t := range f.changed() {
-		curate.Advance(draft, t.next, t.changes)
 	}
 	f.Events.Emit(event.Started{Stage: "relate"})
 	return relate.Detect(ctx, f.load, draft, relate.Options{Changed: names, ByStorage: true})

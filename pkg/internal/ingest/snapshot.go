@@ -20,6 +20,9 @@ import (
 
 // read loads each target whose content is new into a table that nobody sees yet.
 func (f *flow) read(ctx context.Context) error {
+	if err := f.checkNamedColumns(); err != nil {
+		return err
+	}
 	for _, t := range f.targets {
 		if err := t.draft(f.Append); err != nil {
 			return err
@@ -28,15 +31,17 @@ func (f *flow) read(ctx context.Context) error {
 			continue
 		}
 		f.Events.Emit(event.Started{Stage: "load", Detail: t.name})
-		load := f.loadAfresh
+		var err error
 		if f.Append && t.previous != nil {
-			load = f.loadAfter
+			err = f.loadAfter(ctx, t)
+		} else {
+			err = f.loadParts(ctx, t, t.options)
 		}
-		if err := load(ctx, t); err != nil {
+		if err != nil {
 			return err
 		}
 	}
-	return f.checkNamedColumns()
+	return nil
 }
 
 // draft starts the next snapshot, and notices when it would be the same as the last.
@@ -54,7 +59,9 @@ func (t *target) draft(appending bool) error {
 		// The same bytes, read with other options, are other content.
 		digest := sha256.Sum256(append([]byte(source.Digest), options...))
 		source.Digest = hex.EncodeToString(digest[:])
-		if i := slices.IndexFunc(t.next.Sources, func(s catalog.Source) bool { return sameSource(s, source) }); i >= 0 {
+		if i := slices.IndexFunc(t.next.Sources, func(s catalog.Source) bool {
+			return s == source || t.previous != nil && slices.Contains(t.previous.Sources, s) && sameSource(s, source)
+		}); i >= 0 {
 			t.next.Sources[i] = source
 		} else {
 			t.next.Sources = append(t.next.Sources, source)
@@ -101,10 +108,6 @@ func (t *target) labels() []string {
 		}
 	}
 	return labels
-}
-
-func (f *flow) loadAfresh(ctx context.Context, t *target) error {
-	return f.loadParts(ctx, t, t.options)
 }
 
 func (f *flow) loadParts(ctx context.Context, t *target, options catalog.LoadOptions) error {

@@ -19,7 +19,8 @@ var (
 	unmistakable = lazily(`^(?:\+\d[\d ().-]{7,}\d|(?:1[ -])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}(?: ?x\d+)?|\(\d{1,4}\) ?\d[\d .-]{5,}\d` +
 		`|[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?` +
 		`|\d{3}-\d\d-\d{4}|[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]|\d{3}\.\d{3}\.\d{3}-\d\d|[A-Z]{5}\d{4}[A-Z])$`)
-	longNumber = lazily(`^[A-Za-z+(]{0,4}[ -]?\d(?:[ ()./-]{0,2}\d){5,}(?:-?[A-Za-z]{1,2}\d*)?$`)
+	longNumber   = lazily(`^[A-Za-z+(]{0,4}[ -]?\d(?:[ ()./-]{0,2}\d){5,}(?:-?[A-Za-z]{1,2}\d*)?$`)
+	dateOrAmount = lazily(`^(?:\d{4}-\d\d-\d\d|\d+\.\d{1,2})$`)
 	// numberNames say what a long number is.
 	numberNames = lazily(`\b(?:(?:tele|cell|mobile|home|work)?phone(?:number|no)?|tel|telefon\w*|mobile|cell|fax|msisdn|whatsapp|ssn|sin|nin|nino|tin|cpf|dni|nif|bsn|pesel|aadhaa?r|passport|iban|pan` +
 		`|social security|(?:national|tax|citizen) (?:id|insurance|number|no)|(?:account|acct|card|cc|licen[cs]e|routing|contact|nhs) (?:number|num|no|nr)|bank account|(?:credit|debit) card)\b`)
@@ -42,7 +43,7 @@ func LooksPersonal(name string, values []string) bool {
 	for _, value := range values {
 		switch {
 		case len(value) < 6 || len(value) > 42:
-		case unmistakable().MatchString(value) || named && longNumber().MatchString(value):
+		case unmistakable().MatchString(value) || named && longNumber().MatchString(value) && !dateOrAmount().MatchString(value):
 			alike++
 		case isCardNumber(value):
 			cards++

@@ -111,68 +111,6 @@ func (r *Reader) replace(ctx context.Context, f *File, content io.Reader) (err e
 	return err
 }
 
-// spool saves a stream in the scratch folder. It gives up on cancellation even while a pipe is silent.
-func (r *Reader) spool(ctx context.Context, stream io.Reader) (string, error) {
-	copied, err := os.CreateTemp(r.Scratch, "")
-	if err != nil {
-		return "", err
-	}
-	done := make(chan error, 1)
-	go func() {
-		_, err := io.Copy(copied, stream)
-		done <- err
-	}()
-	select {
-	case err = <-done:
-	case <-ctx.Done():
-		err = ctx.Err()
-	}
-	return copied.Name(), errors.Join(err, copied.Close())
-}
-
-// section copies a range of a file's bytes to the scratch folder.
-func (r *Reader) section(ctx context.Context, path string, start, end int64) (string, error) {
-	source, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer source.Close()
-	return r.spool(ctx, io.NewSectionReader(source, start, end-start))
-}
-
-// bytesAt reads up to n bytes of a file.
-func bytesAt(path string, start, n int64) (string, error) {
-	source, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer source.Close()
-	content, err := io.ReadAll(io.NewSectionReader(source, start, n))
-	return string(content), err
-}
-
-// unpackLimit lets a small file unpack freely, and a large one only by a ratio that real data stays far below.
-func (r *Reader) unpackLimit(packed int64) int64 {
-	return min(int64(r.Limits.MaxUnpackedMB)<<20, max(64<<20, packed*int64(r.Limits.MaxUnpackRatio)))
-}
-
-func unpackError(limit int64) error {
-	return fmt.Errorf("it unpacks to more than %d MB; FLYQUERY_MAX_UNPACKED_MB and FLYQUERY_MAX_UNPACK_RATIO raise that limit", limit>>20)
-}
-
-type boundedReader struct {
-	io.Reader
-	read, limit int64
-}
-
-func (b *boundedReader) Read(p []byte) (int, error) {
-	n, err := b.Reader.Read(p)
-	if b.read += int64(n); b.read > b.limit {
-		return n, unpackError(b.limit)
-	}
-	return n, err
-}
-
 // Extension is that of a file's format, in lower case, even when the file is packed.
 func Extension(path string) string {
 	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
