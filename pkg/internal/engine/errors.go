@@ -34,3 +34,10 @@ type LimitError struct {
 func (e *LimitError) Error() string {
 	return "the query was stopped at " + e.Limit + "; " + e.Setting + " raises it"
 }
+
+// DiskFullError says that a write found no room.
+type DiskFullError struct{}
+
+func (*DiskFullError) Error() string {
+	return "the disk is full, and nothing was changed; free some space and try again"
+}

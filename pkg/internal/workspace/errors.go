@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/store"
 )
 
@@ -42,8 +43,12 @@ func (e *ReadOnlyError) Error() string {
 var ErrConnected = errors.New("this workspace is connected to a warehouse and stores no rows, so files cannot be loaded into it, nor tables dropped or restored; name another with --workspace")
 
 func (w *Workspace) diagnose(err error) error {
-	if store.IsDamage(err) {
+	switch {
+	case store.IsDamage(err):
 		return &DamagedError{Dir: w.dir, Fault: metadataFile + ": " + err.Error()}
+	case store.IsDiskFull(err):
+		return &engine.DiskFullError{}
+	default:
+		return err
 	}
-	return err
 }

@@ -50,6 +50,8 @@ func (in *instance) explain(ctx context.Context, err error, phase engine.Phase) 
 		return &engine.LimitError{Limit: fmt.Sprintf("its limit of %d MB spilled to disk", in.limits.SpillLimitMB), Setting: "FLYQUERY_SPILL_LIMIT_MB"}
 	case r.Kind == "Out of Memory":
 		return &engine.LimitError{Limit: fmt.Sprintf("its memory limit of %d MB", in.limits.MemoryLimitMB), Setting: "FLYQUERY_MEMORY_LIMIT_MB"}
+	case strings.HasSuffix(r.Message, ": No space left on device"): // DuckDB passes on only the system's text
+		return &engine.DiskFullError{}
 	case r.Kind == "Permission":
 		return refuse("%s", r.Message)
 	case r.Kind == "IO":
