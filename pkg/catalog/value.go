@@ -1,6 +1,9 @@
 package catalog
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // Kind is the family of a type, the same on every engine.
 type Kind string
@@ -43,6 +46,16 @@ func (v Value) NonFinite() bool {
 	return v.Kind == KindFloat && (v.Text == "nan" || v.Text == "-nan" || v.Text == "inf" || v.Text == "-inf")
 }
 
+// String is the cell as every format prints it: its Text, but with a space for
+// the T of a timestamp that has no zone, as databases and spreadsheets write it.
+func (v Value) String() string {
+	day, clock, ok := strings.Cut(v.Text, "T")
+	if v.Kind != KindTimestamp || !ok || strings.ContainsAny(clock, "+-Z") {
+		return v.Text
+	}
+	return day + " " + clock
+}
+
 // MarshalJSON writes numbers, booleans and nested values as themselves, NaN
 // and infinity as null, and the rest as strings.
 func (v Value) MarshalJSON() ([]byte, error) {
@@ -52,7 +65,7 @@ func (v Value) MarshalJSON() ([]byte, error) {
 	case v.Kind.Numeric() || v.Kind == KindBoolean || v.Kind == KindNested && json.Valid([]byte(v.Text)):
 		return []byte(v.Text), nil
 	default:
-		return json.Marshal(v.Text)
+		return json.Marshal(v.String())
 	}
 }
 
