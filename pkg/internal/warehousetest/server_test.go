@@ -10,7 +10,7 @@ import (
 	"crypto/elliptic"
 	"crypto/pbkdf2"
 	"crypto/rand"
-	"crypto/sha1" //nolint:gosec // the hash of Trino's password file
+	"crypto/sha1"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"database/sql"

@@ -59,6 +59,8 @@ func (i *impostor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	i.authorizations = append(i.authorizations, r.Header.Get("Authorization"))
 	w.WriteHeader(i.status)
 	switch {
+	case i.status == http.StatusOK && i.cell == "complain":
+		fmt.Fprintf(w, `{"id": "q", "error": {"errorName": "PERMISSION_DENIED", "message": %q}}`, r.Header.Get("Authorization"))
 	case i.status != http.StatusOK:
 		_ = r.Header.Write(w)
 	case r.Method == http.MethodPost:
@@ -124,7 +126,8 @@ func TestSecretGoesOnlyToAServerThatTheUserNamed(t *testing.T) {
 	if want := slices.Repeat([]string{"Bearer " + token}, 3); !slices.Equal(named.authorizations, want) {
 		t.Errorf("the named server was sent %q", named.authorizations)
 	}
-	for _, named.status = range []int{http.StatusUnauthorized, http.StatusInternalServerError, http.StatusFound} {
+	named.cell = "complain"
+	for _, named.status = range []int{http.StatusOK, http.StatusUnauthorized, http.StatusInternalServerError, http.StatusFound} {
 		if err := use(named, false); err == nil || strings.Contains(err.Error(), token) {
 			t.Errorf("a reply that repeats the request gave %v", err)
 		}

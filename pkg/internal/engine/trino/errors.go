@@ -75,7 +75,7 @@ func (e *Engine) explain(err error, started bool) error {
 }
 
 func (e *Engine) reported(r *driver.ErrTrino) error {
-	message := placePrefix.ReplaceAllString(r.Message, "")
+	message := e.login.redact(placePrefix.ReplaceAllString(r.Message, ""))
 	switch {
 	case r.ErrorName == "USER_CANCELED" || r.ErrorName == "ADMINISTRATIVELY_KILLED":
 		return e.serverError("cancelled the query ("+message+")", "ask its administrator why")

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	passwordVariable = "FLYQUERY_TRINO_PASSWORD" //nolint:gosec // the name of a variable
-	tokenVariable    = "FLYQUERY_TRINO_TOKEN"    //nolint:gosec // the name of a variable
+	passwordVariable = "FLYQUERY_TRINO_PASSWORD"
+	tokenVariable    = "FLYQUERY_TRINO_TOKEN"
 )
 
 // login is what a server is told about the user.
@@ -22,6 +22,14 @@ type login struct {
 	user          string
 	authorization string // the header that holds the secret, or empty
 	advice        string // what to try when the server refuses it
+}
+
+// redact hides the secret in a message of the server's that repeats the request.
+func (l login) redact(message string) string {
+	if _, secret, sent := strings.Cut(l.authorization, " "); sent {
+		return strings.ReplaceAll(message, secret, "[secret]")
+	}
+	return message
 }
 
 // newLogin takes the secret from the environment. A workspace may come from
