@@ -15,6 +15,7 @@ const (
 type forms struct {
 	operators                       map[Op]string
 	weekday, weekdayName, monthName string
+	toInteger                       string
 	layout                          *strings.Replacer // rewrites the layout of a ParseDate
 	qualify                         bool              // it has a QUALIFY clause
 }
@@ -25,6 +26,9 @@ func (d Dialect) forms() forms {
 	}
 	return duckDBForms
 }
+
+// startsBetween truncates first, since date_diff counts whole weeks in DuckDB, and whole units of any kind in Trino.
+const startsBetween = "date_diff('{unit}', date_trunc('{unit}', CAST({0} AS TIMESTAMP)), date_trunc('{unit}', CAST({1} AS TIMESTAMP)))"
 
 var duckDBForms = forms{
 	operators: map[Op]string{
@@ -39,14 +43,17 @@ var duckDBForms = forms{
 		Percentile: "quantile_cont({distinct}CAST({value} AS DOUBLE), {1}){filter}",
 	},
 	weekday: "isodow({0})", weekdayName: "dayname({0})", monthName: "monthname({0})",
-	layout:  strings.NewReplacer(),
-	qualify: true,
+	toInteger: "TRY_CAST({0} AS BIGINT)",
+	layout:    strings.NewReplacer(),
+	qualify:   true,
 }
 
 var trinoForms = forms{
 	operators: map[Op]string{
 		Divide:     "CAST({0} AS DOUBLE) / nullif({1}, 0)",
-		Between:    "date_diff('{unit}', date_trunc('{unit}', {0}), date_trunc('{unit}', {1}))",
+		Between:    startsBetween,
+		Least:      "array_min(filter(ARRAY[{*}], x -> x IS NOT NULL))", // its own least gives NULL when any argument is
+		Greatest:   "array_max(filter(ARRAY[{*}], x -> x IS NOT NULL))",
 		Shift:      "date_add('{unit}', {1}, {0})",
 		ParseDate:  "CAST(try(date_parse({0}, {1})) AS DATE)",
 		EndsWith:   "starts_with(reverse(lower({0})), reverse(lower({1})))",
@@ -57,6 +64,7 @@ var trinoForms = forms{
 	weekday:     "day_of_week({0})",
 	weekdayName: "date_format(CAST({0} AS TIMESTAMP), '%W')",
 	monthName:   "date_format(CAST({0} AS TIMESTAMP), '%M')",
+	toInteger:   "TRY_CAST(TRY_CAST({0} AS DECIMAL(38, 10)) AS BIGINT)", // '2.6' is no BIGINT to it
 	layout:      strings.NewReplacer("%B", "%M"),
 }
 

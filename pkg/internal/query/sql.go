@@ -72,6 +72,10 @@ func (s *scope) sql(e Expr) string {
 
 func (s *scope) template(e Expr) string {
 	switch {
+	case e.Op == Between && e.Unit == Week:
+		return startsBetween
+	case e.Op == Cast && e.Kind == catalog.KindInteger:
+		return s.dialect.toInteger
 	case e.Op == Cast:
 		return "TRY_CAST({0} AS " + typeNames[e.Kind] + ")"
 	case e.Op == Part && e.Unit == Weekday:

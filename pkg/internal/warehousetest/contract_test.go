@@ -194,9 +194,9 @@ func (s subject) errors(t *testing.T) {
 		{"SELECT CAST(name AS INTEGER) FROM people", "", engine.Running},
 	} {
 		_, err := session.Run(t.Context(), c.sql, 0)
-		failure := wantError[*engine.QueryError](t, err, "")
-		if failure.Phase != c.phase || c.at != "" && failure.Offset != len(c.sql)-len(c.at) {
-			t.Errorf("%s\ngave %#v; want phase %d at %q", c.sql, failure, c.phase, c.at)
+		failure, ok := errors.AsType[*engine.QueryError](err)
+		if !ok || failure.Phase != c.phase || c.at != "" && failure.Offset != len(c.sql)-len(c.at) {
+			t.Errorf("%s\ngave %#v; want phase %d at %q", c.sql, err, c.phase, c.at)
 		}
 	}
 	_, err := session.Run(t.Context(), "SELECT 1"+strings.Repeat(" ", settings.Default().MaxSQLBytes), 0)

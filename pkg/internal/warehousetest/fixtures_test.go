@@ -24,13 +24,12 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func wantError[E error](t testing.TB, err error, saying string) E {
+func wantError[E error](t testing.TB, err error, saying string) {
 	t.Helper()
 	typed, ok := errors.AsType[E](err)
 	if !ok || !strings.Contains(err.Error(), saying) {
 		t.Fatalf("got the error %v (%T), want a %T that says %q", err, err, typed, saying)
 	}
-	return typed
 }
 
 // patient are settings under which a busy machine fails no test.

@@ -42,7 +42,7 @@ type cluster struct {
 
 var (
 	shared      cluster
-	startShared = sync.OnceValue(func() error { return shared.start() })
+	startShared = sync.OnceValue(shared.start)
 )
 
 func TestMain(m *testing.M) {
