@@ -118,6 +118,10 @@ func (s *Server) Requests(agents ...string) []Request {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodPost {
+		http.NotFound(w, r)
+		return
+	}
 	request := readRequest(r)
 	s.mu.Lock()
 	s.requests = append(s.requests, request)
