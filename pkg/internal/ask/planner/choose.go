@@ -17,10 +17,8 @@ import (
 // How readings are weighed against each other, on the scale of link's costs.
 const (
 	mostReadings = 400
-	// farthest is how much dearer than the plainest row of tags a reading may be. Past it, it is a way to make sense of nonsense.
-	farthest = 2.1
-	// oddest is the most that composing may add, beyond joins.
-	oddest = 3.0
+	// oddest is how much dearer than the plainest row of tags a reading may be, joins apart. Past it, it is a way to make sense of nonsense.
+	oddest = 1.1
 	// A rival within closeCall of the best is named as an assumption, and one within deadHeat declines the question.
 	closeCall = 0.2
 	deadHeat  = 0.004
@@ -108,14 +106,14 @@ func (p *Planner) candidates(sentence *link.Sentence, c compose.Context) (found 
 	limit := 0.0
 	for i, reading := range readings {
 		if i == 0 {
-			limit = reading.Cost + farthest
+			limit = reading.Cost + oddest
 		}
 		if reading.Cost > limit {
 			break
 		}
 		tags := reading.Tags()
 		result, failure := compose.Compose(c, tags)
-		if failure == nil && result.Cost > oddest {
+		if failure == nil && reading.Cost-readings[0].Cost+result.Oddness > oddest {
 			continue
 		}
 		next := &candidate{Result: result, tags: tags}

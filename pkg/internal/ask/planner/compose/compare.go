@@ -8,6 +8,7 @@ import (
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/query"
+	"flyquery/pkg/internal/text"
 )
 
 var comparators = map[english.Role]query.Op{
@@ -18,42 +19,15 @@ var comparators = map[english.Role]query.Op{
 
 var mirrored = map[query.Op]query.Op{query.Greater: query.Less, query.Less: query.Greater}
 
-// benchmark gathers what follows a comparison and starts with an aggregate: "the overall average", "the lowest price in Oslo".
-func (p *parser) benchmark(i int) bool {
-	it := p.at(i)
-	op, ok := aggregates[it.Role]
-	if it.is(english.Highest, english.Lowest) {
-		op, ok = map[bool]query.Op{true: query.Max, false: query.Min}[p.descending(it, p.at(i+1).Field)], true
-	}
-	_, compared := comparators[p.at(i-1).Role]
-	if it.kind != word || !ok || op == query.Sum || op == query.Percentile || !it.lead.Has(english.Than) && !(compared && p.at(i-1).kind == word) {
-		return false
-	}
-	b := &item{kind: benchmark, measure: measure{op: op}}
-	end := i + 1
-	var tests []query.Expr
-	for ; p.at(end).follows(english.Of | english.In | english.Own | english.Per | english.From | english.With); end++ {
-		next := p.at(end)
-		if next.kind == field && b.measure.field == nil && (next.numeric() || next.dated()) {
-			b.measure.field = next.Field
-		} else if next.kind == conditioned && next.cond.plain() && next.cond.periods == nil && (p.at(end-1).kind == thing || next.touches() || next.lead.Has(english.Of)) {
-			tests = append(tests, next.cond.test)
-		} else if t := p.noun(next); t != nil && (next.kind == thing || next.touches() || next.lead.Has(english.Per)) {
-			b.measure.counted = t
-		} else if !next.is(english.Sum, english.Count) {
-			break
-		}
-	}
-	b.cond.members = tests
-	return p.replace(i, end, b)
-}
-
 // comparison makes a condition of a word such as "over", what is compared, and what it is compared with.
 func (p *parser) comparison(i int) bool {
 	it := p.at(i)
 	op, ok := comparators[it.Role]
 	if it.kind != word || !ok && !it.is(english.Between) {
 		return false
+	}
+	if _, doubled := comparators[p.at(i+1).Role]; it.is(english.Equal) && doubled {
+		return p.remove(i)
 	}
 	j := i + 1
 	var left *item
@@ -95,7 +69,7 @@ func (p *parser) compared(i int, right *item) (*item, int) {
 	j := p.head(i + 1)
 	after := p.at(j)
 	counted := right.kind == number && p.at(i+1).follows(english.In|english.Of) && (after.kind == thing && !after.lead.Has(english.In|english.Of) && !after.Verb && right.numbers[0].Whole() && right.Unit.Name == "" ||
-		after.figure() || after.kind == field && p.at(i+1).touches() && !after.Verb || after.kind == measured && after.measure.op == query.Count)
+		after.figure() || after.kind == field && p.at(i+1).touches() && !after.Verb && (!after.dated() || after.Field.Expr.Unit != "") || after.kind == measured && after.measure.op == query.Count)
 	comparable := before.kind == field && (before.Field.Use != lexicon.Category || before.Field.Kind.Numeric() || right.kind == field || isNumeral(before.Field)) &&
 		(before.Field.Use != lexicon.Time || right.kind != number) || before.kind == measured && p.ownerAt(i-1, nil) != nil && p.findBack(i-2, func(o *item) bool { return p.noun(o) != nil }) >= 0
 	switch {
@@ -150,7 +124,7 @@ func (p *parser) implied(i int) *item {
 				return fieldItem(f)
 			}
 		}
-		if it.kind == conditioned && it.cond.ranged && it.cond.periods == nil && it.cond.field != nil {
+		if it.kind == conditioned && it.cond.ranged && it.cond.periods == nil && it.cond.field != nil && slices.ContainsFunc(p.items[j+1:i+1], func(o *item) bool { return o.lead.Has(english.And | english.Or) }) {
 			return fieldItem(it.cond.field)
 		}
 		if it.figure() {
@@ -163,6 +137,8 @@ func (p *parser) implied(i int) *item {
 		return measureItem(previous.measures[0])
 	case previous != nil && p.worth(previous.topic()) != nil:
 		return fieldItem(p.worth(previous.topic()))
+	case p.at(i-1).kind == conditioned && p.at(i-1).table() != "" && p.lex.Table(p.at(i-1).table()).Worth() != nil:
+		return fieldItem(p.lex.Table(p.at(i - 1).table()).Worth())
 	}
 	return nil
 }
@@ -194,7 +170,7 @@ func (p *parser) test(i int, op query.Op, left, right *item) condition {
 		} else if left.Field.Use == lexicon.Time {
 			subject = left.Field.Date
 		}
-		if _, ok := asNumber(left.Field); !ok && right.kind == number {
+		if _, ok := asNumber(left.Field); right.kind == number && (!ok || left.Field.Use == lexicon.Key && !english.Identifier.In(english.Lemmas(text.Fold(left.said)))) {
 			p.fail("%s is not a number, to be compared with %s.", left.Field.Name, right.said)
 		}
 	} else {
@@ -202,15 +178,16 @@ func (p *parser) test(i int, op query.Op, left, right *item) condition {
 		if m.op == query.Count && m.bare() {
 			m = p.countFor(p.ownerAt(i, nil))
 		}
-		c.of = p.ownerAt(i, func(t *lexicon.Thing) bool { return m.counted != nil && !p.finer(m.counted, t) })
+		c.of = p.ownerAt(i, func(t *lexicon.Thing) bool { return m.counted != nil && !p.finer(m.counted, t) || p.rowWise(m, t) })
 		if c.of == nil || m.bare() || m.outer != "" {
 			p.fail("It is not clear whose %s is compared.", left.said)
 			return c
 		}
-		if m.counted == nil && m.field != nil && c.of.Rows && p.holds(c.of, m.field) {
-			p.cost += odd
-		}
 		subject, c.compared, c.field = m.expr, m.expr, m.field
+	}
+	if right.kind == benchmark && right.measure.per != nil {
+		c.test = p.amongPeers(op, c, right)
+		return c
 	}
 	others := p.operands(right, c, subject)
 	switch {
@@ -297,35 +274,6 @@ func (p *parser) operands(right *item, c condition, subject query.Expr) []query.
 		return []query.Expr{f.Date}
 	}
 	return []query.Expr{right.Field.Expr}
-}
-
-// standard is the query for a benchmark: over rows for a field or an average, and over the things' own totals for a sum or a count.
-func (p *parser) standard(b *item, c condition, subject query.Expr) *query.Query {
-	q := &query.Query{Where: b.cond.members}
-	if c.of == nil || subject.Op == b.measure.op {
-		f := b.measure.field
-		if f == nil {
-			f = c.field
-		}
-		if f == nil {
-			p.stray(b)
-			return q
-		}
-		q.Select = query.Outputs(p.summary(b.measure.op, f).expr)
-		return q
-	}
-	if f := b.measure.field; f != nil && f != c.field {
-		p.stray(b)
-	}
-	for _, it := range p.items {
-		if it.kind == conditioned && it.cond.plain() && p.lex.Up(homeOf(subject), it.table()) {
-			q.Where = append(q.Where, it.cond.test)
-		}
-	}
-	q.Select, q.GroupBy = []query.Output{{Expr: subject, Name: "value"}}, p.identity(c.of)
-	value := query.Col("", "value")
-	value.Label = "one per " + c.of.Name
-	return &query.Query{Over: q, Select: query.Outputs(query.Call(b.measure.op, value))}
 }
 
 // homeOf gives the first table that an expression reads.

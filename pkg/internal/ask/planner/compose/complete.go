@@ -80,7 +80,7 @@ func (p *parser) person(tables []string) *lexicon.Thing {
 		for _, t := range p.lex.Tables {
 			near := len(tables) == 0 || slices.ContainsFunc(tables, func(from string) bool { d, ok := p.lex.Distance(from, t.Name); return ok && d == distance })
 			for _, candidate := range append([]*lexicon.Thing{t.Rows}, t.Groups...) {
-				if near && (english.Person.In(candidate.Words) || candidate.Rows && t.FullName != nil) {
+				if near && (candidate.Person() || candidate.Rows && t.FullName != nil) {
 					found = append(found, candidate)
 				}
 			}

@@ -30,7 +30,8 @@ type Context struct {
 type Result struct {
 	Frame       *Frame
 	Query       query.Query
-	Cost        float64 // of all that is odd about it
+	Oddness     float64 // of the way in which its parts fit together
+	Cost        float64 // Oddness, and the price of its joins
 	Assumptions []string
 	Warnings    []catalog.Warning
 	// Fresh says that it owes nothing to the question before.
@@ -62,10 +63,11 @@ type parser struct {
 	items []*item
 	frame Frame
 	marks []english.Role // words about the whole question, such as "instead"
-	// opening is the lead of the first word.
-	opening english.Leads
+	// opening is the lead of the first word, and closing what follows the last.
+	opening, closing english.Leads
 
 	cost    float64
+	joins   int
 	failure *Failure
 }
 
@@ -75,8 +77,11 @@ type rule func(p *parser, i int) bool
 var rules = []rule{
 	(*parser).ownership,
 	(*parser).compound,
+	(*parser).naming,
 	(*parser).mark,
 	(*parser).quantity,
+	(*parser).event,
+	(*parser).weekday,
 	(*parser).pattern,
 	(*parser).value,
 	(*parser).role,
@@ -93,6 +98,7 @@ var rules = []rule{
 	(*parser).aggregate,
 	(*parser).arithmetic,
 	(*parser).per,
+	(*parser).contest,
 	(*parser).comparison,
 	(*parser).equality,
 	(*parser).sorting,
@@ -124,7 +130,7 @@ func Compose(c Context, tags []*link.Tag) (Result, *Failure) {
 	if p.failure != nil {
 		return Result{}, p.failure
 	}
-	result := Result{Frame: &p.frame, Query: q, Cost: p.cost, Fresh: fresh}
+	result := Result{Frame: &p.frame, Query: q, Oddness: p.cost, Cost: p.cost + joinCost*float64(p.joins), Fresh: fresh}
 	result.Assumptions, result.Warnings = p.remarks(q)
 	return result, nil
 }

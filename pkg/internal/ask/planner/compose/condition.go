@@ -124,6 +124,9 @@ func (p *parser) value(i int) bool {
 	case names(next) && (next.touches() || next.lead.Has(english.As|english.Its)):
 		return p.replace(i, i+2, it)
 	}
+	if it.lead.Has(english.From) && english.Destination.In(f.Words) || it.lead.Has(english.To) && english.Origin.In(f.Words) {
+		p.cost += odd
+	}
 	p.pin(i)
 	return false
 }

@@ -108,7 +108,8 @@ func (p *parser) gather() {
 // group takes an item that is led by "by", "each" or "per" as something to group by, if it can be.
 func (p *parser) group(i int) bool {
 	it, before, f := p.at(i), p.at(i-1), &p.frame
-	agent := it.lead.Has(english.By) && !it.lead.Has(english.Each) && (it.lead.Has(english.Verb) || before.Verb) && it.kind == thing && it.Plural
+	agent := it.lead.Has(english.By) && !it.lead.Has(english.Each) && (it.lead.Has(english.Verb) || before.Verb) && it.kind == thing &&
+		(p.at(i+1).kind == conditioned && !p.at(i+1).lead.Has(breaks) && (p.at(i+1).cond.periods == nil || it.Plural) || p.find(0, (*item).numeric) < 0)
 	named := it.lead.Has(english.By) && it.kind == thing && (it.pinned || it.lead.Has(english.The) && !it.Plural || f.rank != nil && it.Thing.Same(f.rank.of) && len(f.shown) > 0)
 	if agent || named || it.lead.Has(english.By) && it.kind == thing && it.Plural && p.find(0, (*item).numeric) < 0 && len(f.shown) > 0 {
 		return false
@@ -175,7 +176,7 @@ func (p *parser) checkOwner(i int, f *lexicon.Field) {
 	})
 	if of := p.at(j); f != nil && of.kind == thing && (of.lead | p.at(j-1).lead).Has(english.Of) && !of.groups() && p.at(i).owner == nil {
 		p.belongs(f, of.Thing)
-		if d, _ := p.lex.Distance(of.Thing.Table, f.Table); d > 0 && english.Person.In(of.Thing.Words) && english.Personal.In(f.Words) {
+		if d, _ := p.lex.Distance(of.Thing.Table, f.Table); d > 0 && of.Thing.Person() && english.Personal.In(f.Words) {
 			p.fail("%s has no %s.", of.Thing.Table, f.Name)
 		}
 	}
@@ -196,7 +197,7 @@ func (p *parser) placeField(i int) {
 	case it.touches() && (before.kind == field && before.Role != english.Adjective && !before.Verb && !it.Verb || before.kind == measured && before.measure.counted == nil && !before.measure.bare()):
 		p.fail("No column is called %q.", before.said+" "+it.said)
 	case asked && it.lead.Has(english.In|english.Of|english.From|english.To) && !it.lead.Has(breaks|english.Its|english.Which|english.Ask):
-		if f.mentions = append(f.mentions, p.lex.Table(it.Field.Table).Rows); t != nil && t.Rows || it.Field.Refers != nil && !it.numeric() {
+		if f.mentions = append(f.mentions, p.lex.Table(it.Field.Table).Rows); t != nil && t.Rows || it.Field.Refers != nil && it.Field.Refers.Table != it.Field.Table {
 			return
 		}
 		p.cost += veryOdd
@@ -235,18 +236,26 @@ func (p *parser) placeThing(i int) {
 	attached := lead.Has(english.Of|english.In|english.From|english.To|english.Verb|english.By|english.That) && !lead.Has(english.Which|english.List) || it.Verb
 	switch {
 	case !asked && !attached && !p.marked(english.When, english.Where, english.Who) && !(it.pinned && p.find(i+1, (*item).sortable) >= 0),
-		!asked && p.marked(english.Who) && english.Person.In(it.Thing.Words) && !it.pinned:
+		!asked && p.marked(english.Who) && it.Thing.Person() && !it.pinned:
 		f.subject, f.listed = it.Thing, true
+	case it.pinned && asked || lead.Has(english.And) && slices.ContainsFunc(f.mentions, it.Thing.Same):
+		f.mentions = append(f.mentions, it.Thing)
+	case before.kind == thing && before.lead.Has(english.Of|english.In|english.By) && lead.Only(english.And|english.Or|english.By) && lead.Has(english.And|english.Or) && len(f.shown) > 0 && !it.Thing.Same(before.Thing) && !before.Verb &&
+		(i == len(p.items)-1 && !p.closing.Has(english.Verb|english.Filler|english.With) || it.lead.Has(english.By)):
+		p.fail("The planner does not merge %s with %s.", before.said, it.said)
 	case lead.Has(english.And|english.Comma|english.Stop) && !attached && !lead.Has(english.With|english.Be) || lead.Has(english.Its) && !lead.Has(english.Of|english.In) || lead.Has(english.Which) && !it.Verb:
 		if len(f.measures) > 0 && f.measures[0].counted != nil && it.Plural && lead.Only(english.And|english.Comma) {
 			f.measures = append(f.measures, p.countOf(it.Thing))
-		} else if !it.Thing.Same(f.subject) {
+		} else if !f.listed || !it.Thing.Same(f.subject) {
 			f.shown = append(f.shown, p.captions(it.Thing)...)
 			f.mentions = append(f.mentions, it.Thing)
 		}
 	default:
 		if it.touches() && !it.Verb && (before.kind == field && !before.Verb || before.kind == measured && before.measure.counted == nil) && before.Role != english.Adjective {
 			p.cost += veryOdd
+		}
+		if lead.Has(english.With|english.That) && len(f.shown) == 1 && !f.shown[0].Measurable() && len(f.mentions) == 0 && !f.listed {
+			f.distinct = true // "cities with a shop"
 		}
 		f.mentions = append(f.mentions, it.Thing)
 	}

@@ -1,12 +1,15 @@
 package compose
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/query"
+	"flyquery/pkg/internal/text"
 )
 
 // grain makes a field of a word such as "monthly", from the date beside it or the one that the question is about.
@@ -71,7 +74,7 @@ func (p *parser) split(f *lexicon.Field, g english.Grain) *lexicon.Field {
 	case f.Use == lexicon.Year && g.Unit == query.Year:
 		return f
 	case f.Use == lexicon.Year, f.Monthly() && !coarse, g.Unit == query.Hour && f.Kind != catalog.KindTimestamp:
-		p.fail("%s is not fine enough to split by %s.", f.Expr.Column, g.Unit)
+		p.fail("%s is not fine enough to split by %s.", f.Name, g.Unit)
 		return nil
 	}
 	split := &lexicon.Field{Name: string(g.Unit), Table: f.Table, Use: lexicon.Time, Kind: catalog.KindDate, Date: f.Date, Profile: f.Profile}
@@ -131,10 +134,61 @@ func (p *parser) duration(i int) bool {
 		return false
 	}
 	p.cost -= odd
-	between := query.Dated(query.Between, query.Unit(it.Unit.Name), from.Date, to.Date)
-	table := to.Table
+	elapsed := lexicon.Elapsed(from, to, it.Unit)
 	if p.lex.Up(from.Table, to.Table) {
-		table = from.Table
+		elapsed.Table = from.Table
 	}
-	return p.replace(i, j+1, fieldItem(&lexicon.Field{Expr: between, Name: it.Unit.Name + "s", Table: table, Use: lexicon.Level, Kind: catalog.KindInteger, Unit: it.Unit}))
+	return p.replace(i, j+1, fieldItem(elapsed))
+}
+
+// weekday makes a value of a day of the week, or of "weekend".
+func (p *parser) weekday(i int) bool {
+	it := p.at(i)
+	if it.kind != days {
+		return false
+	}
+	f, start, end := p.dateAt(i)
+	if f == nil || f.Use != lexicon.Time {
+		return p.fail("There is no date to which %q could apply.", it.said)
+	}
+	day := p.split(f, english.Grain{Unit: query.Weekday, Cyclic: true})
+	if day == nil {
+		return false
+	}
+	value := time.Weekday(it.Days[0] % 7).String()
+	if len(it.Days) > 1 {
+		const friday = 5
+		weekend := query.Call(query.Greater, query.Dated(query.Part, query.Weekday, f.Date), query.Number(friday))
+		day.Expr = labelled("part of week", query.Call(query.Case, weekend, query.String("weekend"), not(weekend), query.String("weekday")))
+		value = map[bool]string{true: "weekend", false: "weekday"}[it.Days[0] > friday]
+	}
+	return p.replace(start, end, conditionItem(among(day, texts([]string{value}))))
+}
+
+// event reads the plural of what a date records, such as "hires" or "signups", as the rows that have that date.
+// "New" adds nothing to rows that are dated by their own start.
+func (p *parser) event(i int) bool {
+	it, next := p.at(i), p.at(i+1)
+	timed := p.find(0, func(other *item) bool { return other.kind == period || other.kind == grain || other.is(english.Trend) }) >= 0
+	if it.is(english.Adjective) && it.Scale[0].Concept == english.Time && strings.EqualFold(it.said, "new") && timed {
+		if t := p.noun(next); t != nil && t.Rows && p.lex.Table(t.Table).Time != nil && !english.Sequel.In(p.lex.Table(t.Table).Time.Words) {
+			p.frame.clock = p.lex.Table(t.Table).Time
+			return p.remove(i)
+		} else if next.dated() {
+			return p.remove(i)
+		}
+	}
+	said := english.Lemmas(text.Fold(it.said))
+	if !it.dated() || !it.Plural || english.Moment.In(said) || slices.Contains(said, "year") || english.Birth.In(it.Field.Words) || next.lead.Has(english.Of) {
+		return false
+	}
+	f := it.Field
+	if p.frame.clock = f; f.Profile.Nulls > 0 {
+		p.frame.conditions = append(p.frame.conditions, condition{field: f, test: known(f)})
+	}
+	rows := thingItem(p.lex.Table(f.Table).Rows)
+	rows.Plural = true
+	p.cost += slightlyOdd
+	p.replace(i, i+1, rows)
+	return false
 }

@@ -86,6 +86,7 @@ func (p *parser) read(tags []*link.Tag) {
 			p.assume(t.Field, "%s", t.Note)
 		}
 	}
+	p.closing = lead
 }
 
 func (p *parser) readName(it *item) {

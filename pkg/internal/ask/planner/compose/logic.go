@@ -181,7 +181,7 @@ func (p *parser) eachOf(i int, apart bool) {
 // share takes "percent" or "rate", and marks the conditions that pick the part rather than the whole.
 func (p *parser) share(i int) bool {
 	it, before := p.at(i), p.at(i-1)
-	rated := it.is(english.Rate) && before.kind == conditioned && it.touches()
+	rated := it.is(english.Rate) && before.kind == conditioned && it.touches() && before.table() != ""
 	if !it.is(english.Share) && !rated {
 		return false
 	}
@@ -200,7 +200,9 @@ func (p *parser) share(i int) bool {
 	} else if whole.kind != measured {
 		j = i
 	}
-	p.markParts(i, j, rated)
+	if p.markParts(i, j, rated); rated && p.findBack(i, func(other *item) bool { return other.kind == thing && !other.groups() }) < 0 && j == i {
+		p.frame.mentions = append([]*lexicon.Thing{p.counted(p.lex.Table(before.table()))}, p.frame.mentions...)
+	}
 	return p.remove(i)
 }
 

@@ -3,11 +3,13 @@ package compose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/query"
+	"flyquery/pkg/internal/text"
 )
 
 // measure is a number worked out from many rows.
@@ -98,8 +100,10 @@ func (p *parser) count(i int) bool {
 		return false
 	}
 	j := p.head(i + 1)
-	target, opening := p.at(j), p.at(i+1).follows(english.Of)
+	target, opening := p.at(j), p.at(i+1).follows(english.Of|english.Its)
 	switch {
+	case it.Unusual && strings.HasSuffix(it.said, "of") && !p.at(i+1).follows(0):
+		return p.stray(it)
 	case opening && target.is(english.Count):
 		return p.replace(i, j+1, it)
 	case opening && target.kind == measured:
@@ -133,6 +137,9 @@ func (p *parser) count(i int) bool {
 
 // valuesCounted gives what "how many" of a field counts: its values, or the things that they name.
 func (p *parser) valuesCounted(it *item, distinct bool) *lexicon.Thing {
+	if it.dated() && it.Field.Expr.Unit == "" && !english.Moment.In(english.Lemmas(text.Fold(it.said))) && !slices.Contains(it.Field.Words, "year") {
+		p.cost += veryOdd
+	}
 	if t := p.lex.ThingOf(it.Field); it.Field.Refers == nil && (!t.Rows || !distinct) && t.Key != nil {
 		return t
 	}
@@ -170,7 +177,7 @@ func (p *parser) opAt(i int) (query.Op, bool) {
 	}) >= 0 || p.Previous != nil && p.marked(english.Them)
 	ranks := asked && !it.lead.Has(english.And|english.Comma|english.Stop|english.Its|english.Ask) && (!ok || it.lead.Has(english.With|english.That|english.Verb|english.Be|english.In|english.Of))
 	named := p.at(p.head(i+1)+1).touches() && p.noun(p.at(p.head(i+1)+1)) != nil
-	if ranks || named || !chained && !ok && (target.kind != field || !target.Field.Measurable() && !target.dated() || target.Verb || target.Field.Expr.Unit != "" && it.Scale == nil) {
+	if ranks || named || !chained && !ok && (target.kind != field || !target.Field.Measurable() && !target.dated() || target.Verb || target.Field.Expr.Unit != "" && (it.Scale == nil || len(it.said) <= len("first"))) {
 		return "", false
 	}
 	if p.descending(it, target.Field) {
@@ -181,6 +188,9 @@ func (p *parser) opAt(i int) (query.Op, bool) {
 
 // aggregate makes a measure of a word such as "average" and what it is of.
 func (p *parser) aggregate(i int) bool {
+	if p.at(i).is(english.Range) {
+		return p.extremes(i)
+	}
 	op, ok := p.opAt(i)
 	if !ok {
 		return false
@@ -213,8 +223,31 @@ func (p *parser) aggregate(i int) bool {
 	if before := p.at(i - 1); op == query.Sum && before.kind == measured {
 		return p.discard(i)
 	}
+	if op == query.Average && p.findBack(i, (*item).superlative) >= 0 {
+		p.marks = append(p.marks, english.Average)
+		return p.discard(i)
+	}
+	if p.Previous == nil && (i > 0 && !p.at(i-1).groups() || op != query.Sum) {
+		return p.stray(it)
+	}
 	p.cost += odd
 	return p.replace(i, i+1, measureItem(measure{op: op}))
+}
+
+// extremes reads the "range" of a field as its least and its greatest.
+func (p *parser) extremes(i int) bool {
+	j := i + 1
+	if p.at(i).touches() {
+		j = i - 1
+	}
+	if !p.at(j).dated() && (p.at(j).kind != field || !p.at(j).numeric()) {
+		return false
+	}
+	greatest := measureItem(p.summary(query.Max, p.at(j).Field))
+	greatest.lead = english.And
+	p.replace(min(i, j), max(i, j)+1, measureItem(p.summary(query.Min, p.at(j).Field)))
+	p.items = slices.Insert(p.items, min(i, j)+1, greatest)
+	return false
 }
 
 // totals reports whether an item is something that has a total for each period.
@@ -237,6 +270,9 @@ func (p *parser) aggregated(op query.Op, word, target *item, per *lexicon.Thing)
 		}
 		p.cost += slightlyOdd
 	} else if target.kind == thing {
+		if !target.Plural && !t.Person() {
+			p.cost += veryOdd
+		}
 		target = measureItem(p.countOf(t))
 	}
 	switch {
@@ -292,6 +328,10 @@ func (p *parser) arithmetic(i int) bool {
 	}
 	if op, ok := operators[it.Role]; ok && it.kind == word && operand(p.at(i-1)) && (operand(p.at(i+1)) || p.at(i+1).kind == number) {
 		return p.replace(i-1, i+2, p.combined(op, p.at(i-1), p.at(i+1)))
+	}
+	if it.is(english.Share) && it.lead.Has(english.As) && p.at(i-1).figure() && p.at(i+1).figure() && p.at(i+1).lead.Has(english.Of) && p.at(i-1).Field != p.at(i+1).Field {
+		part, whole := p.measureOf(p.at(i-1)), p.measureOf(p.at(i+1))
+		return p.replace(i-1, i+2, measureItem(measure{expr: labelled("percent", percent(part.expr, whole.expr)), field: part.field}))
 	}
 	if it.is(english.Ratio) && operand(p.at(i+1)) && operand(p.at(i+2)) && p.at(i+2).lead.Has(english.To|english.And) {
 		return p.replace(i, i+3, p.combined(query.Divide, p.at(i+1), p.at(i+2)))
@@ -359,6 +399,16 @@ func (p *parser) per(i int) bool {
 	switch {
 	case !target.lead.Has(english.Per):
 		return false
+	case target.kind == unit && p.measuredIn(j, target.Unit) != nil:
+		f := p.measuredIn(j, target.Unit)
+		if f.Unit.Name != "" && f.Unit != target.Unit {
+			return false
+		}
+		p.assume(f, "%s is taken to be in %ss.", f.Expr.Column, target.Unit.Name)
+		if it.kind == field {
+			it = measureItem(p.summary(query.Sum, it.Field))
+		}
+		return p.hoist(i, j, p.combined(query.Divide, it, measureItem(p.summary(query.Sum, f))))
 	case target.numeric() && (target.kind == measured || target.Field.Use == lexicon.Amount):
 		if it.kind == field {
 			it = measureItem(p.summary(query.Sum, it.Field))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/query"
@@ -60,7 +61,7 @@ func (p *parser) adopt(it *item) {
 	if it.Thing.Role == "" {
 		return
 	}
-	if t, c, err := p.lex.Catalog.FindColumn(it.Thing.Role); err == nil && p.twofold(p.lex.Field(t.Name, c.Name)) {
+	if t, c, err := p.lex.Catalog.FindColumn(it.Thing.Role); err == nil && t.Name == it.Thing.Table {
 		it.kind, it.Field, it.Thing = field, p.lex.Field(t.Name, c.Name), nil
 		return
 	}
@@ -109,7 +110,7 @@ func (p *parser) role(i int) bool {
 	switch {
 	case next.kind == thing && next.Thing.Table == key.Field.Refers.Table && next.follows(english.To|english.By|english.From|english.In) && p.at(i+2).kind == conditioned:
 		return p.discard(i + 1)
-	case next.kind == conditioned && reaches(next.cond.field) && !next.lead.Has(english.And|english.Comma|english.Stop) && (i > 0 && !next.lead.Has(english.Of|english.Verb|english.Filler) || key.Verb || next.lead.Has(english.To)):
+	case next.kind == conditioned && reaches(next.cond.field) && (key.Field.Refers.Table != key.Field.Table || p.labels(key.Field.Refers, next.cond.field)) && !next.lead.Has(english.And|english.Comma|english.Stop) && (i > 0 && !next.lead.Has(english.Of|english.Verb|english.Filler) || key.Verb || next.lead.Has(english.To)):
 		next.cond.test, next.cond.field = via(key.Field, next.cond.test), p.through(key.Field, next.cond.field)
 		if !p.twofold(key.Field) {
 			next.cond = among(next.cond.field, next.cond.values)
@@ -263,7 +264,7 @@ func (p *parser) nearest(from string, wanted func(*lexicon.Table) bool) *lexicon
 // That thing is the one after "of", or else the first that the question asks about.
 func (p *parser) ownership(i int) bool {
 	it := p.at(i)
-	if it.kind != field || len(it.Homes) < 2 || it.Owned || it.groups() {
+	if it.kind != field && it.kind != thing || len(it.Homes) == 0 || it.groups() || it.Verb {
 		return false
 	}
 	j := p.find(i+1, func(other *item) bool { return other.kind != field || !other.lead.Has(english.And|english.Comma) })
@@ -275,9 +276,15 @@ func (p *parser) ownership(i int) bool {
 	if before := p.at(i - 1); before.kind == thing && it.follows(english.Own|english.With) {
 		owner = before
 	} else if owner.kind != thing || !(p.at(j).lead | owner.lead).Has(english.Of|english.In|english.Each) {
+		if it.Owned || it.kind == thing {
+			return false
+		}
 		owner = p.leading(i)
 	}
-	if table := owner.Table(); table != it.Field.Table && slices.Contains(it.Homes, table) {
+	if it.kind == thing && (it.Plural && owner.lead.Has(english.In|english.Each) || p.at(i-1).kind == word || it.lead.Has(english.Of)) {
+		return false
+	}
+	if table := owner.Table(); table != it.Table() && slices.Contains(it.Homes, table) {
 		p.cost += veryOdd
 	}
 	return false
@@ -304,4 +311,36 @@ func (p *parser) picksJoin(key *item) bool {
 	said := english.Lemmas(strings.ToLower(key.said))
 	return p.twofold(key.Field) && target.Table != key.Field.Table && !key.groups() && len(said) == 1 && !slices.Contains(target.Words, said[0]) &&
 		slices.ContainsFunc(p.items, func(it *item) bool { return it.table() == target.Table })
+}
+
+// naming drops a "name" that is a field's own value, as in "the names of studios" or "studios whose name contains".
+func (p *parser) naming(i int) bool {
+	it, next := p.at(i), p.at(i+1)
+	kinds := func(other *item) bool {
+		return other.kind == field && other.Field.Use == lexicon.Category && other.Field.Kind == catalog.KindText && !other.Verb && !other.justName()
+	}
+	if it.kind == field && kinds(next) && next.lead.Has(english.Of) && slices.Contains(next.Field.Words, english.Singular(strings.ToLower(it.said))) {
+		next.lead &^= english.Of
+		return p.remove(i)
+	}
+	if !it.justName() {
+		return false
+	}
+	if kinds(next) && next.lead.Has(english.Of) && !next.groups() {
+		next.lead &^= english.Of
+		return p.remove(i)
+	}
+	if j := p.findBack(i-1, (*item).sortable); it.lead.Has(english.With|english.Its) && !it.lead.Has(breaks) && kinds(p.at(j)) && !english.Label.In(p.at(j).Field.Words) && p.find(j, func(o *item) bool { return o.kind == literal }) >= 0 {
+		it.Field = p.at(j).Field
+	}
+	return false
+}
+
+func (it *item) justName() bool {
+	return it.kind == field && english.Singular(strings.ToLower(it.said)) == "name"
+}
+
+// rowWise reports whether a measure would take a single row for each of a thing, and so cannot be meant of it.
+func (p *parser) rowWise(m measure, t *lexicon.Thing) bool {
+	return m.counted == nil && m.field != nil && m.op != "" && m.per == nil && t.Rows && p.lex.Up(t.Table, m.field.Table)
 }

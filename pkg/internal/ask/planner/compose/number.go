@@ -30,6 +30,9 @@ func (p *parser) quantity(i int) bool {
 		return p.replace(i, i+2, next)
 	case it.kind == field && next.kind == unit && next.follows(english.In):
 		return p.convert(i)
+	case it.kind == word && comparators[it.Role] != "" && next.kind == field && next.follows(0) && p.at(i+2).kind == number && p.at(i+2).follows(english.Of):
+		p.items[i], p.items[i+1] = next, it // "under age 30"
+		next.lead, it.lead = it.lead|english.With, 0
 	case it.kind == number:
 		return p.number(i)
 	}
@@ -165,7 +168,7 @@ func (p *parser) equality(i int) bool {
 	}
 	const announcing = english.Be | english.Of | english.As | english.In
 	switch {
-	case before.kind == field && it.follows(announcing) && (!it.lead.Has(english.In) || before.Verb && before.Field.Use != lexicon.Amount) && !it.lead.Has(english.The) && !(next.kind == thing && next.touches() && it.lead != 0):
+	case before.kind == field && it.follows(announcing) && (!it.lead.Has(english.In) || before.Verb && before.Field.Use != lexicon.Amount) && !(it.lead.Has(english.The) && len(it.numbers) == 1) && !(next.kind == thing && next.touches() && it.lead != 0):
 		if p.keepOwner(slices.Index(p.items, before)); negated {
 			p.remove(slices.Index(p.items, before))
 			i = slices.Index(p.items, it)
@@ -199,7 +202,7 @@ func (p *parser) counts(i int) bool {
 
 func (p *parser) equals(start, end int, it *item, f *lexicon.Field) bool {
 	values := p.literals(it, f)
-	if f.Use == lexicon.Time {
+	if f.Use == lexicon.Time || f.Use == lexicon.Amount && len(it.numbers) > 1 {
 		return p.stray(it)
 	}
 	for i, v := range values {
@@ -231,8 +234,8 @@ func (p *parser) measuredIn(i int, unit english.Unit) *lexicon.Field {
 		}); j >= 0 {
 			return t.Fields[j]
 		}
-		timed := unit.Dimension == "time" || unit.Dimension == "calendar"
-		if f := t.Find(english.Duration, func(f *lexicon.Field) bool { return f.Measurable() && len(f.Words) == 1 }); f != nil && timed {
+		concept := map[string]english.Concept{"time": english.Duration, "calendar": english.Duration, "distance": english.Distance}[unit.Dimension]
+		if f := t.Find(concept, func(f *lexicon.Field) bool { return f.Measurable() && len(f.Words) <= 2 && f.Unit.Name == "" }); f != nil {
 			return f
 		}
 	}

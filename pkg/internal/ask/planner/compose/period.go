@@ -43,7 +43,8 @@ func (p *parser) periodList(i int) bool {
 	if len(it.periods) > 1 || it.periods[0].From.IsZero() || it.periods[0].To.IsZero() {
 		return false
 	}
-	if open, ok := opened(it.periods[0], before.Role); ok && before.kind == word {
+	if open, ok := opened(it.periods[0], before.Role); ok && before.kind == word &&
+		(before.is(english.After, english.Before, english.Since, english.Until) || p.at(i-2).dated() || p.at(i-2).kind == grain || before.Scale != nil && before.Scale[0].Concept == english.Time) {
 		it.periods = []english.Period{open}
 		return p.replace(i-1, i+1, it)
 	}
@@ -88,23 +89,12 @@ func opened(p english.Period, role english.Role) (english.Period, bool) {
 // period makes a condition of a period, on the date beside it or on the one that the question is about.
 func (p *parser) period(i int) bool {
 	it := p.at(i)
-	if it.kind != period && it.kind != days {
+	if it.kind != period {
 		return false
 	}
 	f, start, end := p.dateAt(i)
 	if f == nil {
 		return p.fail("There is no date to which %q could apply.", it.said)
-	}
-	if it.kind == days {
-		weekday := p.split(f, english.Grain{Unit: query.Weekday, Cyclic: true})
-		if weekday == nil {
-			return false
-		}
-		var values []query.Expr
-		for _, d := range it.Days {
-			values = append(values, query.String(time.Weekday(d%7).String()))
-		}
-		return p.replace(start, end, conditionItem(among(weekday, values)))
 	}
 	c := p.during(f, it)
 	return p.failure == nil && p.replace(start, end, conditionItem(c))
@@ -134,6 +124,9 @@ func (p *parser) dateAt(i int) (f *lexicon.Field, start, end int) {
 func (p *parser) clock(i int) *lexicon.Field {
 	if j := p.find(0, func(it *item) bool { return it.dated() && (it.Verb || it.Field.Use == lexicon.Year && it.groups()) }); j >= 0 {
 		return p.at(j).Field
+	}
+	if p.frame.clock != nil {
+		return p.frame.clock
 	}
 	if p.Previous != nil && p.Previous.clock != nil {
 		return p.Previous.clock
@@ -186,17 +179,20 @@ func (it *item) table() string {
 	return it.Table()
 }
 
-// dateOf gives a table's own date, or that of the nearest that it refers to, so long as that is no person's.
+// dateOf gives a table's own date, or the best of those that it refers to, so long as that is no person's.
 // Unless strict, it takes a plain year from a table further off.
 func (p *parser) dateOf(table string, strict bool) *lexicon.Field {
 	var best *lexicon.Field
 	least := math.MaxInt
 	for _, t := range p.lex.Tables {
 		d, joined := p.lex.Distance(table, t.Name)
-		if t.Time == nil || !joined || d >= least || d > 0 && english.Person.In(t.Words) && english.Is(t.Words[len(t.Words)-1], english.Person) {
+		if t.Time == nil || !joined || d > 0 && t.Rows.Person() {
 			continue
 		}
-		if p.lex.Single(table, t.Name) || !strict && slices.Equal(t.Time.Words, []string{"year"}) {
+		if d > 0 && (t.Time.Use == lexicon.Year || !english.Start.In(slices.Concat(t.Words, t.Time.Words))) {
+			d += 2 // when a book came out says less of a sale than when its order did
+		}
+		if d < least && (p.lex.Single(table, t.Name) || !strict && slices.Equal(t.Time.Words, []string{"year"})) {
 			best, least = t.Time, d
 		}
 	}

@@ -61,7 +61,7 @@ func (p *parser) tested(i int) bool {
 		next = p.at(i + 2)
 	}
 	_, compares := comparators[next.Role]
-	return next.kind == word && (compares || next.is(english.Between) || next.superlative() && !next.lead.Has(english.And|english.Comma)) ||
+	return next.kind == word && (compares || next.is(english.Between) || next.superlative() && !next.lead.Has(english.And|english.Comma) && (next.Scale != nil || p.at(i).numeric())) ||
 		next.kind == number && !next.lead.Has(english.And|english.Comma)
 }
 

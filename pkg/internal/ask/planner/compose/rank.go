@@ -110,7 +110,7 @@ func (p *parser) ranking(i int) bool {
 		return p.fail("The planner ranks by one thing at a time, and %q is a second.", it.said)
 	}
 	if next := p.at(i + 1); it.Scale != nil && next.kind == field && next.lead.Has(english.Comma|english.And) && !it.lead.Has(english.Be) {
-		p.cost += veryOdd // "first and last name"
+		return p.stray(it) // "first and last name"
 	}
 	r := &rank{size: it.size, common: it.is(english.Commonest, english.Rarest)}
 	p.frame.rank = r
@@ -122,12 +122,16 @@ func (p *parser) ranking(i int) bool {
 	if r.of == nil {
 		r.of = p.ownerAt(i, func(t *lexicon.Thing) bool {
 			counted := p.noun(by)
-			return counted != nil && by.kind != field && !p.finer(counted, t) || by.kind == field && t.Key == by.Field && !t.Rows && p.find(0, func(o *item) bool { return o.kind == thing }) >= 0
+			if by.kind == field && p.find(i, func(o *item) bool { return o.groups() && t.Same(p.noun(o)) }) >= 0 {
+				return true // "top 3 salaries in each team" ranks rows
+			}
+			return counted != nil && by.kind != field && !p.finer(counted, t) || p.rowWise(by.measure, t) || by.kind == field && t.Key == by.Field && !t.Rows && p.find(0, func(o *item) bool { return o.kind == thing }) >= 0
 		})
 	}
 	if by.kind == nothing && it.Scale != nil && r.of != nil {
 		by = p.adjectival(it, r.of)
 	}
+	r.several = r.several && (it.Scale == nil || p.findBack(i-1, func(other *item) bool { return other.kind == field }) < 0)
 	r.descending = p.descending(it, by.Field)
 	p.rankKey(r, by, it)
 	p.claimSize(i, r)
@@ -189,6 +193,8 @@ func (p *parser) rankedBy(i int, r *rank) *item {
 		return take(j)
 	case opening && counting && next.kind != nothing && !next.lead.Has(english.Verb) && next.kind != conditioned:
 		p.fail("It is not clear what has %s %s.", it.said, next.said)
+	case opening && next.kind == thing && owned && p.marked(english.Average) && p.gauge(next.Thing, it.Scale) != nil:
+		return fieldItem(p.gauge(take(j).Thing, it.Scale))
 	case opening && (next.kind == thing || next.kind == field):
 		if r.of, r.several = p.noun(next), next.Plural; r.of == nil {
 			r.of = lexicon.ValuesOf(next.Field)
@@ -237,9 +243,13 @@ func (p *parser) rankKey(r *rank, by, word *item) {
 		switch f := by.Field; {
 		case p.holds(r.of, f):
 			r.by = inOrder(f)
-		case f.Dated():
+		case p.marked(english.Average):
+			r.by = p.summary(query.Average, f).expr
+		case f.Dated(), english.Single.In(f.Words) && !by.Plural && word.is(english.Highest, english.Lowest) && !p.marked(english.Overall):
 			r.by = p.summary(extreme, f).expr
-		case word.is(english.Top, english.Bottom, english.Most, english.Fewest) || by.summed || p.marked(english.Overall):
+		case by.summed || p.marked(english.Overall) && f.Use != lexicon.Level:
+			r.by = p.summary(query.Sum, f).expr
+		case word.is(english.Top, english.Bottom, english.Most, english.Fewest):
 			r.by = p.usual(f, query.Average).expr
 		default:
 			r.by = p.usual(f, extreme).expr
@@ -248,9 +258,6 @@ func (p *parser) rankKey(r *rank, by, word *item) {
 		m := p.flat(p.measureOf(by))
 		if r.by, r.field = m.expr, m.field; m.outer != "" {
 			p.stray(by)
-		}
-		if m.counted == nil && m.field != nil && r.of != nil && r.of.Rows && p.holds(r.of, m.field) {
-			p.cost += odd
 		}
 	}
 }

@@ -47,8 +47,9 @@ func (p *parser) sorting(i int) bool {
 		direction = wordItem(english.Descending)
 	}
 	start := i
+	var lead english.Leads // of what follows the words
 	for ; p.at(i).is(english.Sort, english.Rank) || p.at(i).directs(); p.remove(i) {
-		if it = p.at(i); it.directs() {
+		if it, lead = p.at(i), p.at(i+1).lead; it.directs() {
 			direction = it
 		}
 	}
@@ -62,7 +63,7 @@ func (p *parser) sorting(i int) bool {
 		} else if len(p.items) == 1 && p.Previous != nil && next.sortable() {
 			return p.sortKeys(0, direction)
 		}
-	case next.sortable() && !it.Verb && !next.lead.Has(english.Stop|english.Each) && (leadsKey(it.said) || next.lead.Has(english.By|english.Of) || next.lead&^it.lead&^(english.The|english.Its|english.In) == 0):
+	case next.sortable() && !it.Verb && !lead.Has(english.Stop|english.Each) && (leadsKey(it.said) || lead.Has(english.By|english.Of) || lead.Only(english.Its|english.In)):
 		return p.sortKeys(i, direction)
 	}
 	if last := len(p.frame.sorts) - 1; last >= 0 && (p.frame.sorts[last].direction.kind == nothing || p.frame.sorts[last].direction.said == "") {

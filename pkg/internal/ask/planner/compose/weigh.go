@@ -31,11 +31,12 @@ func (p *parser) weigh(q query.Query) {
 		}
 	}
 	for _, c := range p.frame.conditions {
-		if m := p.frame.measures; len(m) > 0 && m[0].counted != nil && len(c.values) == 1 && c.field.Profile.Unique && p.labels(m[0].counted, c.field) {
+		if m := p.frame.measures; len(m) > 0 && m[0].counted != nil && len(c.values) == 1 && (c.field.Profile.Unique || !m[0].counted.Rows) && p.labels(m[0].counted, c.field) {
 			p.cost += odd // the count could only be one
 		}
 	}
-	p.cost += joinCost * float64(len(crossed))
+	p.joins = len(crossed)
+	p.weighOutputs(q)
 	for _, e := range everyExpr(q) {
 		for node := range e.Walk() {
 			if node.Op == query.Sum {
@@ -127,4 +128,33 @@ func (p *parser) partialEnds() []remark {
 		return nil
 	}
 	return []remark{{text: fmt.Sprintf("The data holds only a part of the %s %s: %s.", strings.Join(ends, " and the "), unit, runs(f)), warning: true}}
+}
+
+// weighOutputs doubts a list that pairs the rows of two tables which only share a third, or that goes down from what is tested or ranked.
+func (p *parser) weighOutputs(q query.Query) {
+	var keys []query.Expr
+	for _, o := range q.Select {
+		if !o.Expr.Aggregated() {
+			keys = append(keys, o.Expr)
+		}
+	}
+	tables := tablesOf(query.Query{Select: query.Outputs(keys...)}, false)
+	for _, table := range tables[min(1, len(tables)):] {
+		path, _ := p.lex.Graph.Path(tables[0], table)
+		for i := 1; i < len(path.Steps); i++ {
+			if path.Steps[i].Down && !path.Steps[i-1].Down && !p.lex.Single(tables[0], table) && !q.Aggregated() {
+				p.cost += odd
+			}
+		}
+	}
+	for _, m := range p.frame.measures {
+		if m.counted != nil && m.op == query.Count && m.outer == "" && len(m.counted.Labels) > 0 && slices.ContainsFunc(keys, func(e query.Expr) bool { return e.Same(p.identity(m.counted)[0]) }) {
+			p.cost += veryOdd // each count could only be one
+		}
+		if slices.ContainsFunc(p.frame.groups, func(g *lexicon.Thing) bool {
+			return g.Rows && g.Same(m.counted) && m.op == query.Count || m.op != query.Sum && p.rowWise(m, g) && len(p.frame.groups) == 1
+		}) {
+			p.cost += veryOdd
+		}
+	}
 }

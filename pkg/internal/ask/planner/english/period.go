@@ -177,7 +177,7 @@ func (c Calendar) partOfYear(words []string) Match {
 	if near := c.relative(words[at:]); near.Unit == query.Year {
 		return Match{m.InYear(near.From.Year()), at + near.Length}
 	}
-	if words[0] == "last" {
+	if words[0] == "last" && m.Length == 2 {
 		return Match{} // "last quarter" alone counts from today
 	}
 	return m
@@ -201,6 +201,13 @@ func yearless(words []string) Match {
 	last := words[0] == "last" || words[0] == "final"
 	size := map[string]int{"month": 1, "quarter": 3, "half": 6}[words[1]]
 	units := map[int]query.Unit{1: query.Month, 3: query.Quarter}
+	if m := month(words[3]); words[1] == "week" && words[2] == "of" && m > 0 && (last || nth > 0 && nth < 5) {
+		from := day(anyYear, m, 7*nth-6)
+		if last {
+			from = day(anyYear, m+1, -6)
+		}
+		return Match{Period{From: from, To: from.AddDate(0, 0, 7), Yearless: true, Assumed: "A week of a month is seven days, counted from its nearer end."}, 4}
+	}
 	switch code := slices.Index([]string{"q1", "q2", "q3", "q4", "h1", "h2"}, words[0]); {
 	case code >= 4:
 		return months(1+(code-4)*6, 6, "", 1)

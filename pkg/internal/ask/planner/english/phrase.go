@@ -78,6 +78,7 @@ const (
 	Running      Role = "running"
 	Discounted   Role = "net"
 	Undiscounted Role = "gross"
+	Range        Role = "range"
 	Spread       Role = "spread"
 	Trend        Role = "trend"
 

@@ -74,7 +74,7 @@ func Root(word string) string {
 func Plural(noun string) string {
 	last := noun[strings.LastIndex(noun, " ")+1:]
 	switch {
-	case last == "" || Singular(last) != last || slices.Contains([]string{"staff", "data", "species", "series"}, last):
+	case last == "" || Singular(last) != last || strings.HasSuffix(last, "is") || slices.Contains([]string{"staff", "data", "species", "series"}, last):
 		return noun
 	case strings.HasSuffix(noun, "y") && !strings.ContainsAny(noun[max(0, len(noun)-2):len(noun)-1], "aeiou"):
 		return noun[:len(noun)-1] + "ies"
@@ -139,6 +139,11 @@ const (
 	Definitions Concept = "definitions"
 	Columns     Concept = "columns"
 	Moment      Concept = "moment"
+	Single      Concept = "single"
+	Origin      Concept = "origin"
+	Destination Concept = "destination"
+	Distance    Concept = "distance"
+	Sorts       Concept = "sorts"
 	Chatter     Concept = "chatter"
 	People      Concept = "people"
 	Commerce    Concept = "commerce"
@@ -231,3 +236,16 @@ var known = sync.OnceValue(func() map[string]bool {
 
 // Known reports whether a word is among those listed for names, and so is neither a typo nor two words run together.
 func Known(word string) bool { return known()[word] || known()[Singular(word)] }
+
+var rows = sync.OnceValue(func() []line { return read("rows") })
+
+// RowNames lists what the rows of a table may be called, given the words of its columns.
+func RowNames(columns []string) []string {
+	var names []string
+	for _, l := range rows() {
+		if slices.ContainsFunc(l.items, func(word string) bool { return slices.Contains(columns, word) }) {
+			names = append(names, split(l.key)...)
+		}
+	}
+	return names
+}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
@@ -89,62 +88,6 @@ func (f *Field) setFlag() bool {
 	}
 	f.Yes = query.Call(query.Equal, f.Expr, query.Lit(f.Kind, values[says(english.True)]))
 	return true
-}
-
-// layouts holds the forms of date that a load leaves as text, as SQL and as Go write them.
-var layouts = [][2]string{
-	{"%b-%Y", "Jan-2006"}, {"%b %Y", "Jan 2006"}, {"%B %Y", "January 2006"}, {"%Y-%m", "2006-01"}, {"%Y/%m", "2006/01"}, {"%m/%Y", "01/2006"},
-	{"%d %B %Y", "2 January 2006"}, {"%B %d, %Y", "January 2, 2006"}, {"%Y-%m-%d", time.DateOnly},
-}
-
-// layout gives the form in which every value of a text field is a date, if there is one.
-func (f *Field) layout() string {
-	values := f.Profile.Values
-	if f.Kind != catalog.KindText || !f.Profile.Complete || len(values) == 0 || !strings.ContainsAny(values[0], "12") {
-		return ""
-	}
-	for _, layout := range layouts {
-		if !slices.ContainsFunc(values, func(v string) bool { _, err := time.Parse(layout[1], v); return err != nil }) {
-			return layout[0]
-		}
-	}
-	return ""
-}
-
-// Span gives the first and last day of a dated field, if they are known.
-func (f *Field) Span() (first, last time.Time, ok bool) {
-	if f.Use == Year {
-		least, greatest, ok := f.Range()
-		return time.Date(int(least), 1, 1, 0, 0, 0, 0, time.UTC), time.Date(int(greatest), 12, 31, 0, 0, 0, 0, time.UTC), ok
-	}
-	if f.Date.Op == query.ParseDate {
-		return f.textSpan()
-	}
-	day := func(s string) (time.Time, error) {
-		return time.Parse(time.DateOnly, s[:min(len(s), len(time.DateOnly))])
-	}
-	first, firstErr := day(f.Profile.Min)
-	last, lastErr := day(f.Profile.Max)
-	return first, last, firstErr == nil && lastErr == nil
-}
-
-func (f *Field) textSpan() (first, last time.Time, ok bool) {
-	layout := layouts[slices.IndexFunc(layouts, func(l [2]string) bool { return l[0] == f.Date.Args[1].Text })]
-	var days []time.Time
-	for _, value := range f.Profile.Values {
-		day, _ := time.Parse(layout[1], value) // layout has tried them all
-		days = append(days, day)
-	}
-	first, last = slices.MinFunc(days, time.Time.Compare), slices.MaxFunc(days, time.Time.Compare)
-	if f.Monthly() {
-		last = last.AddDate(0, 1, -1)
-	}
-	return first, last, true
-}
-
-// Monthly reports whether a dated field tells no more than the month.
-func (f *Field) Monthly() bool {
-	return f.Date.Op == query.ParseDate && !strings.Contains(f.Date.Args[1].Text, "%d")
 }
 
 // Fraction reports whether the field holds a share of one, so that 80% is 0.8 in it.

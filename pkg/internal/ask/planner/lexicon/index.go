@@ -54,6 +54,7 @@ func (l *Lexicon) index(words splitter) index {
 	for i, t := range l.Tables {
 		ix.addTable(t, &l.Catalog.Tables[i], words)
 		ix.addHabits(t, l.central(t))
+		ix.addDurations(t)
 	}
 	l.addDefinitions(&ix)
 	for _, word := range slices.Sorted(maps.Keys(ix.byWord)) {
@@ -112,7 +113,7 @@ func (ix *index) addTable(t *Table, source *catalog.Table, words splitter) {
 		}
 		ix.addPhrases(c.FormerNames, 0, t.Words, m)
 		ix.addPhrases(c.Synonyms, synonymCostOf(c), t.Words, m)
-		if f.Refers != nil && !slices.ContainsFunc(f.Refers.Words, func(w string) bool { return slices.Contains(f.Words, w) }) && f.identifies() && len(t.own(f)) > 1 {
+		if f.Refers != nil && len(t.Words) > 0 && !slices.ContainsFunc(f.Refers.Words, func(w string) bool { return slices.Contains(f.Words, w) }) && f.identifies() && len(t.own(f)) > 1 && english.Stem(f.Words[0]) != english.Stem(t.Words[0]) {
 			ix.add(entry{words: f.Words[:len(f.Words)-1], cost: roleCost, Meaning: Meaning{Thing: f.Refers}})
 		}
 	}
@@ -159,7 +160,7 @@ func (ix *index) addHabits(t *Table, central bool) {
 		ix.addPhrases([]string{"loss"}, habitCost, nil, Meaning{Field: derived(t, "loss", query.Call(query.Negate, profit.Expr))})
 	}
 	if t.Time != nil {
-		ix.addPhrases([]string{"date"}, roleCost, t.Words, Meaning{Field: t.Time})
+		ix.addPhrases([]string{"date"}, roleCost, nil, Meaning{Field: t.Time})
 	}
 	rows := Meaning{Thing: t.Rows}
 	if t.Revenue != nil && (t.Quantity != nil || english.Commerce.In(t.Words)) {
@@ -167,9 +168,16 @@ func (ix *index) addHabits(t *Table, central bool) {
 	}
 	if central {
 		ix.addPhrases(english.Row.Words(), vagueCost-roleCost, t.Words, rows)
+		var words []string
+		for _, f := range t.Fields {
+			words = append(words, f.Words...)
+		}
+		for _, name := range english.RowNames(words) {
+			ix.addPhrases([]string{name}, vagueCost, nil, Meaning{Thing: t.Rows, Note: fmt.Sprintf("Each row of %s is taken to be one %s.", t.Name, name)})
+		}
 	}
-	if central && slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Personal.In(f.Words) }) || english.Person.In(t.Words) {
-		ix.addPhrases(english.People.Words(), vagueCost, nil, Meaning{Thing: t.Rows, Note: "Each row of " + t.Name + " is taken to be one person."})
+	if central && slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Personal.In(f.Words) }) || t.Rows.Person() {
+		ix.addPhrases(english.People.Words(), habitCost, nil, Meaning{Thing: t.Rows, Note: "Each row of " + t.Name + " is taken to be one person."})
 	}
 }
 

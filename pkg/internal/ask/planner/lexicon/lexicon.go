@@ -226,3 +226,8 @@ func (l *Lexicon) Roles(s query.Step) int {
 	}
 	return score
 }
+
+// Person reports whether the thing is a kind of person.
+func (t *Thing) Person() bool {
+	return len(t.Words) > 0 && english.Is(t.Words[len(t.Words)-1], english.Person)
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
 )
 
@@ -122,6 +123,9 @@ type progress struct {
 
 // match follows the tokens for as long as they say words of the entry, and adds a name wherever they could stop.
 func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names []Name) []Name {
+	if first := tokens[start].Word; first == "no" && e.words[0] != "number" || english.Lemma(first) == "number" && e.Field != nil && e.Field.Use != Amount && e.Field.Use != Number && !slices.Contains(e.words[:1], "number") && start+1 < len(tokens) && tokens[start+1].Word == "of" {
+		return names // "no orders" and "number of orders" are not an order's number
+	}
 	p := progress{last: -1}
 	for at, skipped := start, false; at < len(tokens); {
 		next, end := e.advance(p, senses[at], skipped)
@@ -161,13 +165,16 @@ senses:
 			if own < 0 && tables >= 0 && p.last < 0 {
 				bit = len(e.words) + tables
 			}
-			if bit < 0 || next.said&(1<<bit) != 0 || tables >= 0 && afterOf && !slices.Contains(e.words, "of") {
+			if bit < 0 || next.said&(1<<bit) != 0 || (tables >= 0 || e.Field == nil || e.Field.Use == Key) && afterOf && !slices.Contains(e.words, "of") {
 				continue senses
+			}
+			if own < 0 && tables < len(e.table)-1 && !english.Is(e.table[len(e.table)-1], english.Slight) {
+				next.cost += suffixCost
 			}
 			if own >= 0 && own < next.last && !afterOf {
 				next.cost += disorderCost
 			}
-			next.said, next.last, next.owned = next.said|1<<bit, max(next.last, own), next.owned || tables >= 0
+			next.said, next.last, next.owned = next.said|1<<bit, max(next.last, own), next.owned || tables >= 0 && tables == len(e.table)-1
 		}
 		return next, s.end
 	}
@@ -190,11 +197,13 @@ func (e *entry) omitted(p progress) (cost float64, enough bool) {
 			enough = enough || !small || len(e.words) == 1
 		case e.whole:
 			return 0, false
-		case small || slices.Contains(e.table, word) && len(e.words) > 1:
+		case small || slices.Contains(e.table, word) && len(e.words) > 1 && (e.Field.Refers == nil || e.Field.Profile.Unique):
 			cost += impliedCost
 		case english.Is(word, english.Identifier) && e.Field != nil && e.Field.Use == Key && e.Field.Refers == nil:
 			cost += headCost // without it, the name is the thing's
 		case english.Is(word, english.Slight):
+			cost += slightCost
+		case e.Field != nil && e.Field.Unit.Name == word && len(e.words) > 1:
 			cost += slightCost
 		case i == head && (e.Field == nil || e.Field.Use != Time || !english.Is(word, english.Moment)):
 			cost += headCost
@@ -208,7 +217,12 @@ func (e *entry) omitted(p progress) (cost float64, enough bool) {
 // pads reports whether a word after the name adds nothing to it, as "number" adds nothing to "fax".
 func (e *entry) pads(word string) bool {
 	word = english.Lemma(word)
-	switch {
+	const few = 25
+	switch f := e.Field; {
+	case f != nil && english.Is(word, english.Sorts):
+		return f.Use == Category && f.Kind == catalog.KindText && f.Profile.Distinct <= few && !f.Profile.Unique && !english.Sorts.In(e.words) && !english.Label.In(e.words)
+	case f != nil && word == "time":
+		return f.Unit.Dimension == "time" || f.Kind == catalog.KindTimestamp || slices.Contains(e.words, "delay")
 	case !english.Is(word, english.Padding) || slices.Contains(e.words, word):
 		return false
 	case e.Field == nil:

@@ -18,6 +18,8 @@ func (l *Lexicon) learn(source *catalog.Table, words splitter) *Table {
 		f := newField(t.Name, c, words)
 		if _, refers := l.Graph.Follow(t.Name, c.Name); refers && !f.Dated() {
 			f.Use = Key
+		} else if f.Use == Number && slices.Equal(f.Words, lemmas) {
+			f.Use = Category // a flight's own number
 		}
 		t.Fields = append(t.Fields, f)
 	}
@@ -33,7 +35,9 @@ func (l *Lexicon) learn(source *catalog.Table, words splitter) *Table {
 		joined.Label = t.Rows.Name + " name"
 		t.FullName = &Field{Expr: joined, Name: "name", Words: []string{"name"}, Table: t.Name, Kind: catalog.KindText, Parts: labels}
 	}
-	t.Time = t.time()
+	if t.Time = t.time(); t.Time != nil && t.Time.Use == Year && t.assembled() != nil {
+		t.Time = t.assembled()
+	}
 	return t
 }
 
@@ -119,6 +123,8 @@ func (t *Table) labelScore(f *Field) int {
 		return 3
 	case len(t.Fields) == 2 && t.Rows.Key != nil && f != t.Rows.Key:
 		return 2
+	case f.Profile.Unique && f.Profile.Nulls == 0 && !f.Profile.Personal && len(t.Fields) > 1 && (f == t.Fields[0] || f == t.Fields[1]) && f != t.Rows.Key && !english.Identifier.In(own):
+		return 1
 	}
 	return 0
 }

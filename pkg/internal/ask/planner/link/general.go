@@ -59,6 +59,10 @@ func (s *Sentence) allows(i int, sense english.Sense) bool {
 		return s.opens(i) && slices.Contains([]string{"the", "all", "them", "it", "that", "those", "every"}, s.word(i+1))
 	case sense.Lead == english.Ask || sense.Lead == english.List:
 		return s.opens(i) || s.word(i-1) == "the" || s.word(i-1) == "a"
+	case sense.Lead == english.In && (s.word(i) == "over" || s.word(i) == "under"):
+		return !slices.ContainsFunc(s.Tokens[i+1:min(i+3, len(s.Tokens))], func(t english.Token) bool { return strings.ContainsAny(t.Word, "0123456789") })
+	case sense.Lead == english.Filler && sense.Unusual && strings.ContainsAny(s.word(i-1), "0123456789") && english.Singular(s.word(i)) == "person":
+		return false // "1000 people" counts something
 	case questions:
 		return s.opens(i)
 	case sense.Lead == english.Which:
@@ -95,3 +99,19 @@ func (s *Sentence) Beyond() *Tag {
 	}
 	return nil
 }
+
+// favourPhrases makes the words inside an operator such as "at least" dearer by themselves.
+func (s *Sentence) favourPhrases() {
+	for _, phrase := range s.tags {
+		if phrase.Kind != Word || phrase.Unusual || phrase.End-phrase.Start < 2 || !slices.Contains(boundRoles, phrase.Role) {
+			continue
+		}
+		for i, t := range s.tags {
+			if t.Kind == Word && phrase.Start <= t.Start && t.End <= phrase.End && t.End-t.Start < phrase.End-phrase.Start {
+				s.tags[i].Cost += textCost
+			}
+		}
+	}
+}
+
+var boundRoles = []english.Role{english.AtLeast, english.AtMost, english.Commonest, english.Rarest, english.Running}

@@ -153,6 +153,9 @@ func (s *Sentence) tagName(name lexicon.Name) {
 	if name.Owned && english.Participle(last) && len(span) == 2 || name.Owned && english.Singular(first) != first {
 		name.Cost += 2 * unusualCost // "staff hired" speaks of staff
 	}
+	if name.Field != nil {
+		name.Cost += leadCost / 5 // a thing wins a tie with a field
+	}
 	if span[0].Quoted {
 		name.Cost += unusualCost
 	}
@@ -227,7 +230,8 @@ func (l *Linker) prune(s *Sentence, near []string) {
 			near = append(near, t.Thing.Table)
 		}
 	}
-	s.favourThings()
+	s.favourExact()
+	s.favourPhrases()
 	const far = 3
 	for i := range s.tags {
 		if table := s.tags[i].Table(); table != "" && len(near) > 0 {
@@ -282,25 +286,53 @@ func (t *Tag) Describe() string {
 	return "plain English"
 }
 
-// favourThings makes a field dearer where its span is the very name of a thing, and it is only a key or a longer name.
-func (s *Sentence) favourThings() {
-	for _, thing := range s.tags {
-		if thing.Kind != Name || thing.Field != nil || thing.Cost > tagCost+0.3 {
+// favourExact makes the other meanings of a span dearer where it is the very name of a thing or a column.
+func (s *Sentence) favourExact() {
+	for _, exact := range slices.Clone(s.tags) {
+		if exact.Kind != Name || exact.Cost > tagCost+0.3 {
 			continue
 		}
 		for i, t := range s.tags {
-			if t.Kind == Name && t.Field != nil && t.Start == thing.Start && t.End == thing.End && !t.Verb && !t.Field.Dated() && !t.Field.Measurable() &&
-				(t.Field.Refers != nil || t.Cost > thing.Cost || t.Field.Table == thing.Thing.Table) {
-				s.tags[i].Cost += unusualCost
+			if t.Start == exact.Start && t.End == exact.End {
+				s.tags[i].Cost += t.yields(exact)
 			}
 		}
 	}
 }
 
+// yields gives what a tag costs beside a name of the same span.
+func (t *Tag) yields(name Tag) float64 {
+	switch {
+	case t.Kind == Word && name.Cost < tagCost+leadCost && slices.Contains([]english.Role{english.Rank, english.Share, english.Rate, english.Change, english.Limit}, t.Role):
+		return 2 * leadCost
+	case t.Kind != Name || name.Field != nil || t.Verb:
+		return 0
+	case t.Field == nil && t.Cost > name.Cost && name.Cost < tagCost+leadCost:
+		return unusualCost
+	case t.Field == nil || t.Field.Measurable() && (t.Cost < tagCost+leadCost || !t.Plural || t.Field.Expr.Column == "") || t.Field.Dated() && !t.Plural:
+		return 0
+	case t.Field.Refers != nil || t.Cost > name.Cost || t.Field.Table == name.Thing.Table:
+		return unusualCost
+	}
+	return 0
+}
+
+// rivalled reports whether a field is about as good a meaning of a span as the tag.
+func (t *Tag) rivalled(field Tag) bool {
+	switch {
+	case t.Field == nil:
+		return field.Field.Refers == nil && field.Cost < t.Cost+partCost
+	case t.Owned:
+		return field.Cost < t.Cost+leadCost
+	default:
+		return field.Cost < t.Cost+unusualCost
+	}
+}
+
 func (s *Sentence) findHomes() {
 	for i, t := range s.tags {
-		for j := max(0, i-2*mostTags); j < min(len(s.tags), i+2*mostTags) && t.Kind == Name && t.Field != nil; j++ {
-			if rival := s.tags[j]; rival.Kind == Name && rival.Field != nil && rival.Start == t.Start && rival.End == t.End && rival.Cost < t.Cost+unusualCost {
+		for j := max(0, i-2*mostTags); j < min(len(s.tags), i+2*mostTags) && t.Kind == Name; j++ {
+			if rival := s.tags[j]; rival.Kind == Name && rival.Field != nil && rival.Start == t.Start && rival.End == t.End && t.rivalled(rival) {
 				s.tags[i].Homes = append(s.tags[i].Homes, rival.Field.Table)
 			}
 		}

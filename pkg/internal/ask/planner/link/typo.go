@@ -19,6 +19,9 @@ const (
 
 // mend replaces each unknown word that is one slip from a single known one, and reports whether there was any.
 func (l *Linker) mend(ctx context.Context, s *Sentence) (bool, error) {
+	if s.splitNegations() {
+		return true, nil
+	}
 	tried := 0
 	for i, open := range s.open() {
 		t := s.Tokens[i]
@@ -91,4 +94,21 @@ func slipped(typed, word string) bool {
 		}
 	}
 	return len(word) > shortestTypo+1 && levenshtein.ComputeDistance(typed, word) == 1
+}
+
+// splitNegations makes "not shipped" of an unknown "unshipped", and reports whether there was any.
+func (s *Sentence) splitNegations() (found bool) {
+	for i, open := range slices.Backward(s.open()) {
+		t := s.Tokens[i]
+		rest, negated := strings.CutPrefix(t.Word, "un")
+		if t.Word == "inactive" {
+			rest, negated = "active", true
+		}
+		if open && negated && (english.Participle(rest) || rest == "active" || rest == "available") {
+			not, word := t, t
+			not.Word, word.Word, word.Text, found = "not", rest, rest, true
+			s.Tokens = slices.Replace(s.Tokens, i, i+1, not, word)
+		}
+	}
+	return found
 }

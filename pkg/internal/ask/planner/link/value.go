@@ -186,6 +186,9 @@ func (l *Linker) weighValues(s *Sentence) {
 		}) {
 			v.Cost += passingCost
 		}
+		if s.dates(v) {
+			v.Cost += passingCost
+		}
 		switch small := v.End == v.Start+1 && english.Is(s.word(v.Start), english.Small) && s.word(v.Start) != "a"; {
 		case announced[i] && !small:
 			v.Cost -= announceGain
@@ -205,7 +208,7 @@ func (l *Linker) weighValues(s *Sentence) {
 func (l *Linker) tagParts(ctx context.Context, s *Sentence) (err error) {
 	open := s.open()
 	s.spans(3, func(start, end int) {
-		whole := slices.ContainsFunc(s.tags, func(t Tag) bool {
+		whole := len(english.Senses(s.word(start))) == 0 && slices.ContainsFunc(s.tags, func(t Tag) bool {
 			return t.Kind == Value && t.Start <= start && end <= t.End && t.Field.Profile.Distinct <= someValues
 		})
 		if err != nil || whole || !s.telling(start) || !s.telling(end-1) || s.named(start) && end == start+1 {
@@ -309,4 +312,12 @@ func (s *Sentence) tagPart(start, end int, h holding) {
 
 func (l *Linker) labels(f *lexicon.Field) bool {
 	return slices.Contains(l.Lexicon.Table(f.Table).Rows.Labels, f)
+}
+
+// dates reports whether a value is also the name of a date that a period follows, as "shipped" is in "shipped after March".
+func (s *Sentence) dates(v *Tag) bool {
+	return slices.ContainsFunc(s.tags, func(t Tag) bool { return t.Kind == Period && (t.Start == v.End || t.Start == v.End+1) }) &&
+		slices.ContainsFunc(s.tags, func(t Tag) bool {
+			return t.Kind == Name && t.Start == v.Start && t.Verb && t.Field != nil && t.Field.Dated()
+		})
 }
