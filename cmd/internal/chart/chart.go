@@ -20,6 +20,7 @@ type Chart struct {
 	measure string   // what the numbers are
 	labels  []string // one for each point of every series
 	places  []place  // where each label lies; for lines only
+	step    float64  // between two places with no gap
 	series  []series
 	notes   []string // what was left out
 }

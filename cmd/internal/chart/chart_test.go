@@ -179,3 +179,10 @@ func TestAPNGRefusesLettersThatItsFontLacks(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAmountsOfOtherUnitsDoNotShareAnAxis(t *testing.T) {
+	c := arranged(t, catalog.ChartBar, "shop:text|sales:float|cost:float|orders:integer|sales_pct:float|tax:float", "A|100|80|90|60|0.1")
+	if c.measure != "sales, cost" || !reflect.DeepEqual(c.notes, []string{"not drawn: orders, sales_pct, tax"}) {
+		t.Errorf("drew %s, and noted %q", c.measure, c.notes)
+	}
+}

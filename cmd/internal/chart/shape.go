@@ -117,13 +117,20 @@ func (s shape) sharingScale() (shared, rest []int) {
 	}
 	first := size(s.measures[0])
 	for _, m := range s.measures {
-		if this := size(m); len(shared) < len(style.Series) && this <= first*ratio && first <= this*ratio {
+		if this := size(m); len(shared) < len(style.Series) && alike(s.Columns[m], s.Columns[s.measures[0]]) && this <= first*ratio && first <= this*ratio {
 			shared = append(shared, m)
 		} else {
 			rest = append(rest, m)
 		}
 	}
 	return shared, rest
+}
+
+var proportion = regexp.MustCompile(`(?i)percent|pct|%|(^|_)(share|ratio|rate)(_|$)`)
+
+// alike tells counts, proportions and other amounts apart, as one axis has one unit.
+func alike(a, b catalog.Field) bool {
+	return (a.Kind == catalog.KindInteger) == (b.Kind == catalog.KindInteger) && proportion.MatchString(a.Name) == proportion.MatchString(b.Name)
 }
 
 func (c *Chart) arrange(s shape) error {

@@ -69,6 +69,7 @@ func (c *Chart) lineTicks(steps int) []tick {
 func (c *Chart) labelTicks(room int) []tick {
 	first, last := c.places[0].x, c.places[len(c.places)-1].x
 	apart := (last - first) * float64(style.Widest(c.labels)+3) / float64(room)
+	apart = (math.Ceil(apart/c.step) - 0.5) * c.step // whole steps, though months differ in length
 	var ticks []tick
 	for i, p := range c.places {
 		if i == 0 || p.x-ticks[len(ticks)-1].at >= apart {

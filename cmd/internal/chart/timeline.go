@@ -57,7 +57,7 @@ func (c *Chart) sortAlong(s *shape, axis int) {
 func (c *Chart) place(numeric bool) {
 	c.places = make([]place, len(c.labels))
 	moments := make([]time.Time, len(c.labels))
-	step := math.Inf(1)
+	c.step = math.Inf(1)
 	for i, label := range c.labels {
 		if numeric {
 			c.places[i].x, _ = strconv.ParseFloat(label, 64)
@@ -66,17 +66,17 @@ func (c *Chart) place(numeric bool) {
 			c.places[i].x = seconds(moments[i])
 		}
 		if i > 0 {
-			step = min(step, c.places[i].x-c.places[i-1].x)
+			c.step = min(c.step, c.places[i].x-c.places[i-1].x)
 		}
 	}
 	if period, ok := grainOf(moments); ok && !numeric {
-		step = period.length.Seconds()
+		c.step = period.length.Seconds()
 		for i, m := range moments {
 			c.labels[i] = period.format(m)
 		}
 	}
 	for i := 1; i < len(c.places); i++ {
-		c.places[i].afterGap = c.places[i].x-c.places[i-1].x > 1.5*step
+		c.places[i].afterGap = c.places[i].x-c.places[i-1].x > 1.5*c.step
 	}
 	if slices.ContainsFunc(c.places, func(p place) bool { return p.afterGap }) {
 		c.notes = append(c.notes, "the line breaks where the result has no row")
@@ -140,16 +140,16 @@ type grain struct {
 
 // grainOf finds the longest period of which every moment is the start.
 func grainOf(moments []time.Time) (grain, bool) {
-	const day = 24 * time.Hour
+	const day, year = 24 * time.Hour, 8766 * time.Hour
 	layout := func(l string) func(time.Time) string { return func(t time.Time) string { return t.Format(l) } }
 	quarter := func(t time.Time) string { return fmt.Sprintf("%d-Q%d", t.Year(), (t.Month()+2)/3) }
 	if slices.ContainsFunc(moments, func(t time.Time) bool { return t.Hour()+t.Minute()+t.Second()+t.Nanosecond() > 0 }) {
 		return grain{}, false
 	}
 	for _, g := range []grain{
-		{365 * day, func(t, _ time.Time) bool { return t.YearDay() == 1 }, layout("2006")},
-		{91 * day, func(t, _ time.Time) bool { return t.Day() == 1 && t.Month()%3 == 1 }, quarter},
-		{30 * day, func(t, _ time.Time) bool { return t.Day() == 1 }, layout("2006-01")},
+		{year, func(t, _ time.Time) bool { return t.YearDay() == 1 }, layout("2006")},
+		{year / 4, func(t, _ time.Time) bool { return t.Day() == 1 && t.Month()%3 == 1 }, quarter},
+		{year / 12, func(t, _ time.Time) bool { return t.Day() == 1 }, layout("2006-01")},
 		{7 * day, func(t, first time.Time) bool { return t.Weekday() == first.Weekday() }, layout(time.DateOnly)},
 	} {
 		if !slices.ContainsFunc(moments, func(t time.Time) bool { return !g.starts(t, moments[0]) }) {

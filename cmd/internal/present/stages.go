@@ -186,10 +186,12 @@ func call(u catalog.Usage, width int) string {
 // Activity says what a stage that has begun is doing.
 func Activity(e event.Started) string {
 	doing := map[string]string{
-		"retrieve": "looking through the schema", "ground": "finding the tables and columns", "plan": "planning",
-		"propose": "writing SQL", "generate": "writing SQL", "run": "running", "vote": "comparing the results", "repair": "repairing the SQL",
-		"explain": "explaining", "read": "reading", "profile": "profiling", "reconcile": "comparing with the last snapshot",
-		"publish": "publishing", "relate": "looking for joins", "describe": "describing",
+		"example": "running an example", "plan": "planning", "retrieve": "looking through the schema", "widen": "looking further",
+		"ground": "finding the tables and columns", "generate": "writing SQL", "check": "checking the SQL", "run": "running",
+		"vote": "comparing the results", "rank": "ranking the candidates", "repair": "repairing the SQL", "explain": "explaining",
+		"read": "reading", "load": "loading", "profile": "profiling", "publish": "publishing", "relate": "looking for joins",
+		"rename": "matching the renamed columns of", "describe": "describing",
+		"inspect": "inspecting", "probe": "trying", "optimize": "optimising:", "rewrite": "rewriting",
 	}
 	return strings.TrimSpace(cmp.Or(doing[e.Stage], e.Stage) + " " + e.Detail)
 }

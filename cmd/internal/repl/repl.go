@@ -38,8 +38,11 @@ type Options struct {
 func Run(ctx context.Context, options Options) error {
 	session, end := context.WithCancel(ctx)
 	m := newModel(session, options)
-	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(),
+	program := tea.NewProgram(m, tea.WithoutSignalHandler(),
 		tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithColorProfile(options.Colours))
+	// Unlike tea.WithContext, this leaves as the user would, and so clears the prompt away.
+	stop := context.AfterFunc(ctx, func() { program.Send(change(func(m *model) tea.Cmd { return m.quit("") })) })
+	defer stop()
 	_, err := program.Run()
 	end()
 	m.working.Wait() // so that the caller may close the workspace
@@ -143,7 +146,7 @@ func (m *model) page(p *pager.Pager) {
 
 func (m *model) quit(string) tea.Cmd {
 	m.cancelJob()
-	m.leaving = true
+	m.pager, m.leaving = nil, true
 	return nil
 }
 

@@ -1,0 +1,120 @@
+package repl
+
+import (
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"flyquery/cmd/internal/pager"
+	"flyquery/cmd/internal/present"
+	"flyquery/cmd/internal/style"
+	"flyquery/cmd/internal/table"
+	"flyquery/pkg/catalog"
+)
+
+// previewRows are shown of a result that is too long for the screen.
+const previewRows = 8
+
+// show prints how a question or a query ended, and pages through rows that do not fit.
+func (m *model) show(answer *catalog.Answer, err error) {
+	const aroundRows = 9 // lines of an answer that are not rows
+	width := m.textWidth()
+	m.asked = answer
+	if answer.Question != "" {
+		m.print(present.Folded(answer, width))
+	}
+	doubts := doubtsOf(answer, width)
+	if !answer.Status.Answered() {
+		m.print(doubts)
+		if err != nil {
+			m.fail(err)
+		}
+		if len(answer.Usage) > 0 {
+			m.print(present.Footer(answer, false, width))
+		}
+		return
+	}
+	m.last = answer
+	layout := present.Layout{Fit: table.Fit{Width: width}, Display: m.settings.Display, MaxBars: m.settings.ChartBars, Hint: "ctrl+t pages through"}
+	if len(answer.Rows) > max(m.height-aroundRows, previewRows) {
+		layout.Rows = previewRows
+	}
+	body := present.NewBody(answer, layout)
+	m.print(present.Paragraphs(present.Reading(answer, width), body.String(), present.Lines(doubts, present.Footer(answer, true, width))))
+	if busy := m.editor.Value() != "" || len(m.queue) > 0 || m.pager != nil; body.Hidden && m.settings.AutoPager && !busy {
+		m.showRows("")
+	}
+}
+
+// doubtsOf gives what a user should know about an answer, with the REPL's own remedies. The stages hold each warning in full.
+func doubtsOf(answer *catalog.Answer, width int) string {
+	lines, joins := []string{present.Clarification(answer, width)}, 0
+	for _, w := range answer.Warnings {
+		switch w.Code {
+		case "mended": // the folded stages tell of each repair
+		case "unapproved_join":
+			joins++
+		case "pinned_snapshot":
+			lines = append(lines, present.Warning(w.Message+" (/new)", width))
+		default:
+			lines = append(lines, present.Warning(w.Message, width))
+		}
+	}
+	if joins > 0 {
+		lines = append(lines, present.Warning(style.Count(joins, "join")+" not approved yet; ctrl+o shows which, /review decides", width))
+	}
+	if answer.Truncated {
+		lines = append(lines, present.Aside("cut at "+style.Count(len(answer.Rows), "row")+"; /export FILE writes all", width))
+	}
+	return present.Lines(lines...)
+}
+
+func (m *model) showRows(string) tea.Cmd {
+	if m.last == nil {
+		m.notice = errNoResult.Error()
+		return nil
+	}
+	title := m.last.Reading
+	if title == "" {
+		title = strings.Join(strings.Fields(m.last.SQL), " ")
+	}
+	m.page(pager.Rows(title, m.last.Result))
+	return nil
+}
+
+// showStages opens the stages of the question that is running, or else of the last one.
+func (m *model) showStages(string) tea.Cmd {
+	answer := m.asked
+	if m.job != nil && present.Stages(&m.job.answer, 0) != "" {
+		answer = &m.job.answer
+	}
+	if answer == nil || present.Stages(answer, 0) == "" {
+		m.notice = "there are no stages to show"
+		return nil
+	}
+	m.page(pager.Text(strings.TrimSuffix("Stages: "+answer.Question, ": "), func(width int) string {
+		return present.Paragraphs(present.Reading(answer, width), present.Stages(answer, width), present.Calls(answer, width), present.Warnings(answer.Warnings, width))
+	}))
+	return nil
+}
+
+// offerAfter offers the ways on from a question that was declined or unclear, or that failed.
+func (m *model) offerAfter(answer *catalog.Answer) {
+	if answer.Status.Answered() && len(answer.Clarification) == 0 {
+		return
+	}
+	choices := questionChoices(answer.Suggestions)
+	if m.followed != nil && !answer.Status.Answered() && m.usesModel() {
+		choices = append(choices, entryChoice("Ask it afresh, not as a follow-up", "/new "+answer.Question))
+	}
+	if m.usesModel() {
+		choices = append(choices, fillChoice("Say what you mean, and ask again", "/hint "))
+	}
+	choices = append(choices, fillChoice("Reword the question", answer.Question))
+	if !m.usesModel() && answer.Status == catalog.StatusDeclined {
+		choices = append(choices, entryChoice("See how to name a model, for harder questions", "/model"))
+	}
+	m.offer(choices...)
+}
+
+func (m *model) usesModel() bool { return m.settings.Model != "" && m.settings.Answerer != "planner" }
