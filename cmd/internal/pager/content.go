@@ -76,7 +76,7 @@ func (r *rows) record(row int) *Pager {
 		nameWidth := min(style.Widest(names), width/2)
 		lines := make([]string, len(names))
 		for i, v := range r.result.Rows[row] {
-			value := style.EscapeLines(v.Text)
+			value := style.EscapeLines(v.String())
 			if v.IsNull() {
 				value = style.Muted.Render("NULL")
 			}

@@ -116,16 +116,16 @@ type Body struct {
 func (b Body) String() string { return Paragraphs(b.Rows, b.Summary, b.Chart) }
 
 // NewBody draws an answer. Bars that fit stand beside the rows, not below them.
-func NewBody(a *catalog.Answer, layout Layout) Body {
-	const gap = 3
-	if layout.Display == "model" && a.Question != "" {
-		return Body{Summary: Prose(a.Summary, layout.Width)}
-	}
-	shown := table.New(a.Result).Text(layout.Fit)
-	body := Body{Rows: Lines(shown.Text, LeftOut(shown, layout.Hint, layout.Width))}
+func NewBody(a *catalog.Answer, layout Layout) (body Body) {
 	if layout.Display != "user" {
 		body.Summary = Prose(a.Summary, layout.Width)
 	}
+	if layout.Display == "model" && a.Question != "" {
+		return body
+	}
+	rows := table.New(a.Result)
+	shown := rows.Text(layout.Fit)
+	body.Rows = Lines(shown.Text, LeftOut(shown, layout.Hint, layout.Width))
 	body.Hidden = shown.HiddenRows > 0 || len(shown.HiddenColumns) > 0
 	if a.ChartHint == "" || a.ChartHint == catalog.ChartNone || a.ChartHint == catalog.ChartTable || len(a.Rows) < 2 {
 		return body
@@ -135,17 +135,25 @@ func NewBody(a *catalog.Answer, layout Layout) Body {
 		body.Chart = Aside("no chart: "+err.Error(), layout.Width)
 		return body
 	}
-	lines := strings.Split(shown.Text, "\n")
-	tableWidth := style.Widest(lines) + gap
-	if bars := drawn.Beside(layout.Width - tableWidth); shown.Whole() && len(bars) == len(lines) {
-		for i := range lines {
-			lines[i] = style.Left(lines[i], tableWidth) + bars[i]
-		}
-		body.Rows = strings.Join(lines, "\n")
-		return body
+	if both, fits := sideBySide(rows, drawn, layout.Width); fits {
+		return Body{Rows: both, Summary: body.Summary}
 	}
 	body.Chart, body.Hidden = drawn.Text(layout.Width), false
 	return body
+}
+
+func sideBySide(rows *table.Table, drawn *chart.Chart, width int) (text string, fits bool) {
+	const gap = 3
+	lines := strings.Split(rows.Text(table.Fit{}).Text, "\n")
+	tableWidth := style.Widest(lines) + gap
+	bars := drawn.Beside(width - tableWidth)
+	if len(bars) != len(lines) {
+		return "", false
+	}
+	for i := range lines {
+		lines[i] = style.Left(lines[i], tableWidth) + bars[i]
+	}
+	return strings.Join(lines, "\n"), true
 }
 
 // Chart arranges a result to be drawn on a terminal.

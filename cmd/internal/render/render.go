@@ -72,7 +72,7 @@ func names(columns []catalog.Field) []string {
 func texts(row catalog.Row) []string {
 	all := make([]string, len(row))
 	for i, v := range row {
-		all[i] = v.Text
+		all[i] = v.String()
 	}
 	return all
 }

@@ -73,3 +73,10 @@ func TestColoursReadOnBlackAndOnWhite(t *testing.T) {
 		}
 	}
 }
+
+func TestWrappingKeepsSignsFlagsAndDatesWhole(t *testing.T) {
+	got := Hang("> ", "the lowest is -3,361 on 2024-01-02; try --max-rows", 17)
+	if want := "> the lowest is\n  -3,361 on\n  2024-01-02; try\n  --max-rows"; got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}

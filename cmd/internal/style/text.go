@@ -73,7 +73,10 @@ func Hang(marker, text string, width int) string {
 	const narrowest = 10
 	indent := Width(marker)
 	if width > 0 {
-		text = lipgloss.Wrap(text, max(width-indent, narrowest), "")
+		// The library breaks after any hyphen, which would part a number from its minus sign.
+		const hidden = "\ufdd0" // no character, and kept by Unicode for such use
+		text = lipgloss.Wrap(strings.ReplaceAll(text, "-", hidden), max(width-indent, narrowest), "")
+		text = strings.ReplaceAll(text, hidden, "-")
 	}
 	return marker + strings.ReplaceAll(text, "\n", "\n"+Spaces(indent))
 }
