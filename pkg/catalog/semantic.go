@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -34,6 +35,16 @@ type Example struct {
 	Question string `json:"question"`
 	SQL      string `json:"sql"`
 	Draft    bool   `json:"draft"` // not yet approved
+}
+
+var (
+	relativeTime = regexp.MustCompile(`(?i)\b(today|yesterday|ytd|mtd|ago|to date|so far|(this|last|past|previous|current|next)( \w+)? (day|week|month|quarter|year)s?)\b`)
+	fixedYear    = regexp.MustCompile(`\b(19|20)\d\d\b`)
+)
+
+// Outdates reports whether the question counts from today while the SQL has fixed dates.
+func (e Example) Outdates() bool {
+	return relativeTime.MatchString(e.Question) && fixedYear.MatchString(e.SQL)
 }
 
 // Metric returns the metric of that name, in any case and with spaces for underscores, or nil.

@@ -2,7 +2,6 @@ package curate
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,11 +27,6 @@ func ExampleFor(cat *catalog.Catalog, question string) *catalog.Example {
 	return nil
 }
 
-var (
-	relativePeriod = regexp.MustCompile(`(?i)\b(today|yesterday|ago|ytd|to date|(this|last|past|previous|next) (\w+ )?(day|week|month|quarter|year)s?)\b`)
-	fixedDate      = regexp.MustCompile(`'\d{4}-\d\d-\d\d`)
-)
-
 // AddExample stores an example, in place of any with the same question.
 func AddExample(cat *catalog.Catalog, e catalog.Example) (catalog.Edit, error) {
 	e.Question, e.SQL = strings.TrimSpace(e.Question), strings.TrimSpace(e.SQL)
@@ -40,10 +34,10 @@ func AddExample(cat *catalog.Catalog, e catalog.Example) (catalog.Edit, error) {
 	if QuestionKey(e.Question) == "" || e.SQL == "" {
 		return edit, errors.New("an example needs a question and its SQL")
 	}
-	if period := relativePeriod.FindString(e.Question); period != "" && fixedDate.MatchString(e.SQL) {
+	if e.Outdates() {
 		edit.Warnings = []catalog.Warning{{
 			Code:    "example_fixed_dates",
-			Message: `the question says "` + period + `", but its SQL has fixed dates and will keep them; name the period, or count from current_date`,
+			Message: "the question counts from today but its SQL has fixed dates, so it will answer nothing; name the period, or use current_date",
 		}}
 	}
 	stored := ExampleFor(cat, e.Question)

@@ -97,6 +97,11 @@ func measure(cat *catalog.Catalog, m catalog.Metric) (query.Expr, error) {
 	if column, found := outsideAggregates(e); found {
 		return e, fmt.Errorf("%s.%s must be inside an aggregate, such as sum or max", column.Table, column.Column)
 	}
+	for node := range e.Walk() {
+		if (node.Op == query.Sum || node.Op == query.Average) && query.KindOf(node.Args[0], cat) == catalog.KindText {
+			return e, fmt.Errorf("%s needs numbers, but %s is text", node.Op, query.ReadExpr(node.Args[0], cat))
+		}
+	}
 	return e, nil
 }
 

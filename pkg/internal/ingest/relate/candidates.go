@@ -96,7 +96,8 @@ func (s *schema) named(from *column, n name, alias string, judge func(*column, n
 			break
 		}
 		c, ok := judge(from, n, to)
-		if !ok || !Comparable(from.Column, to.Column) || twins(from.table, to.table) {
+		// The plainest name is kept even across types, so that the mismatch can be reported.
+		if !ok || twins(from.table, to.table) || (!compatible(from, to.column) && (c != sameID || to.column != to.table.identity)) {
 			continue
 		}
 		if owner := s.byStem[alias]; owner != nil && owner != to.table && to.claim < headOfName {
@@ -159,7 +160,7 @@ func (s *schema) byRole(from *column, n name) []candidate {
 func identities(from *column, tables []*table, c clue) []candidate {
 	var found []candidate
 	for _, t := range tables[:min(len(tables), maxCandidates)] {
-		if to := t.identity; to != nil && to != from && Comparable(from.Column, to.Column) {
+		if to := t.identity; to != nil && to != from && compatible(from, to) {
 			found = append(found, candidate{from, to, c})
 		}
 	}

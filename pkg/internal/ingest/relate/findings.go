@@ -72,6 +72,7 @@ func (d *detector) review(ctx context.Context, r catalog.Relation) error {
 	renamed := func(c catalog.SchemaChange) bool { return r.Joins(c.Table, c.Column) }
 	switch {
 	case measured.Broken && slices.ContainsFunc(d.cat.PendingChanges(), renamed): // confirming the rename restores it
+	case r.Detected() && d.flawed[r.From()]: // already said
 	case r.Usable && measured.Broken:
 		d.warn("join_lost", fmt.Sprintf("the join %s no longer holds: %s", r, Finding(measured)))
 	case r.Detected():
@@ -100,11 +101,9 @@ func (g gauge) remeasure(ctx context.Context, cat *catalog.Catalog, r catalog.Re
 		return conclude(true, r.From()+" is gone"), nil
 	case to == nil:
 		return conclude(true, r.To()+" is gone"), nil
-	case !Comparable(from.Column, to.Column):
-		return conclude(true, fmt.Sprintf("%s is %s, but %s is %s", from, from.Type, to, to.Type)), nil
 	}
 	measured, err := g.measure(ctx, from, to)
-	return conclude(measured.repeats || (measured.share == 0 && !measured.partial), measured.describe(to)), err
+	return conclude(measured.flaw != "" || (measured.share == 0 && !measured.partial), measured.describe(to)), err
 }
 
 func find(cat *catalog.Catalog, tableName, columnName string) *column {

@@ -12,15 +12,15 @@ import (
 	"flyquery/pkg/internal/text"
 )
 
-// Comparable reports whether two columns can be joined with no conversion that might fail.
-func Comparable(a, b *catalog.Column) bool {
+// compatible reports whether two columns can be joined with no conversion that might fail.
+func compatible(a, b *column) bool {
 	return (a.Kind.Numeric() && b.Kind.Numeric()) || (a.Kind == b.Kind && (a.Kind != catalog.KindOther || a.Type == b.Type))
 }
 
 // fit is how well the data bears a join out.
 type fit struct {
 	share   float64 // of the referring values that the key holds
-	repeats bool    // the key is not unique
+	flaw    string  // why the columns cannot be joined, whatever their values
 	sampled bool
 	partial bool // only part of the key was read, so share is a lower bound
 }
@@ -28,8 +28,8 @@ type fit struct {
 func (f fit) describe(key *column) string {
 	var said string
 	switch {
-	case f.repeats:
-		return fmt.Sprintf("%s holds a value more than once", key)
+	case f.flaw != "":
+		return f.flaw
 	case f.partial && f.share < 0.01:
 		return fmt.Sprintf("%s is unique in a sample, which is too small a part of it to compare the values", key)
 	case f.partial:
@@ -54,8 +54,10 @@ type gauge struct {
 func (g gauge) measure(ctx context.Context, from, to *column) (fit, error) {
 	sampled := from.Profile.Sampled || to.Profile.Sampled
 	switch {
+	case !compatible(from, to):
+		return fit{flaw: fmt.Sprintf("%s is %s, but %s is %s", from, from.Type, to, to.Type)}, nil
 	case !to.Profile.Unique:
-		return fit{repeats: true}, nil
+		return repeating(to), nil
 	case from.present() == 0:
 		return fit{share: 1}, nil
 	case !sampled && holdsAll(from, to):
@@ -64,6 +66,10 @@ func (g gauge) measure(ctx context.Context, from, to *column) (fit, error) {
 		return fit{}, nil
 	}
 	return g.query(ctx, from, to)
+}
+
+func repeating(key *column) fit {
+	return fit{flaw: fmt.Sprintf("%s holds a value more than once", key)}
 }
 
 func holdsAll(from, to *column) bool {
@@ -123,9 +129,11 @@ FROM (SELECT v, count(*) AS n FROM (%s) AS referring GROUP BY v) AS f
 		n, _ := strconv.ParseFloat(result.Rows[0][i].Text, 64) // NULL counts as 0
 		return n
 	}
+	if number(4) > 1 {
+		return repeating(to), nil
+	}
 	return fit{
 		share:   max(number(1)/max(number(0), 1), number(3)/max(number(2), 1)),
-		repeats: number(4) > 1,
 		sampled: g.SampleRows > 0 && (from.Profile.Sampled || to.Profile.Sampled || from.table.Rows > int64(g.SampleRows)),
 		partial: g.KeyRows > 0 && number(5) >= float64(g.KeyRows) && !apart(from, to),
 	}, nil

@@ -68,7 +68,7 @@ func (p Proposals) Verify(ctx context.Context, runner engine.Runner, cat *catalo
 	kept := map[[2]string]int{}
 	for _, item := range slices.SortedStableFunc(slices.Values(p.Items), likeliestFirst) {
 		from, to := find(cat, item.FromTable, item.FromColumn), find(cat, item.ToTable, item.ToColumn)
-		if from == nil || to == nil || from.Column == to.Column || !Comparable(from.Column, to.Column) {
+		if from == nil || to == nil || from.Column == to.Column || !compatible(from, to) {
 			dropped = append(dropped, fmt.Sprintf("%s.%s = %s.%s", item.FromTable, item.FromColumn, item.ToTable, item.ToColumn))
 			continue
 		}

@@ -40,9 +40,10 @@ type detector struct {
 	*schema
 	gauge
 	cat *catalog.Catalog
-	// These two are kept by the referring table.column.
+	// These are kept by the referring table.column.
 	known      map[string][]catalog.Relation
 	confidence map[string]float64
+	flawed     map[string]bool
 	Findings
 }
 
@@ -50,6 +51,7 @@ type detector struct {
 func Detect(ctx context.Context, runner engine.Runner, cat *catalog.Catalog, options Options) (Findings, error) {
 	d := &detector{schema: newSchema(cat), gauge: gauge{runner, options}, cat: cat}
 	d.known, d.confidence = map[string][]catalog.Relation{}, map[string]float64{}
+	d.flawed = map[string]bool{}
 	d.searched, d.reviewed = map[string]bool{}, map[[2]string]catalog.Relation{}
 	for _, r := range cat.Relations {
 		d.known[r.From()] = append(d.known[r.From()], r)
@@ -102,7 +104,7 @@ func (d *detector) inQuestion(from *column, candidates []candidate) bool {
 
 // best gives the candidate that the data bears out best, if it bears out any.
 func (d *detector) best(ctx context.Context, candidates []candidate) ([]join, error) {
-	var best []join
+	var best, flawed []join
 	for _, c := range candidates {
 		if best != nil && c.confidence < best[0].score() {
 			continue
@@ -113,8 +115,8 @@ func (d *detector) best(ctx context.Context, candidates []candidate) ([]join, er
 		}
 		j := join{c, measured}
 		switch {
-		case measured.repeats && c.clue == sameID && c.to == c.to.table.identity:
-			d.warn("join_key_repeats", fmt.Sprintf("%s cannot join %s, which holds a value more than once; mend that file and load it again", c.from, c.to))
+		case j.flaw != "" && c.clue == sameID && c.to == c.to.table.identity:
+			flawed = append(flawed, j)
 		case !j.holds():
 		case best == nil || j.score() > best[0].score():
 			best = []join{j}
@@ -122,6 +124,11 @@ func (d *detector) best(ctx context.Context, candidates []candidate) ([]join, er
 			best[0].clue = clue{doubtful, fmt.Sprintf("%s, but %s fits as well", j.says, j.to)}
 			return best, nil
 		}
+	}
+	if best == nil && flawed != nil {
+		j := flawed[0]
+		d.flawed[j.from.String()] = true
+		d.warn("join_impossible", fmt.Sprintf("%s cannot join %s: %s; questions cannot cross these tables until the data, or its --type, is mended", j.from, j.to, j.flaw))
 	}
 	return best, nil
 }
@@ -134,7 +141,7 @@ type join struct {
 
 // holds trusts the plainest name where a key is too large for its sample to meet the values.
 func (j join) holds() bool {
-	return !j.repeats && (j.share >= leastShare || (j.partial && (j.share > 0 || j.clue == sameID)))
+	return j.flaw == "" && (j.share >= leastShare || (j.partial && (j.share > 0 || j.clue == sameID)))
 }
 
 func (j join) score() float64 {

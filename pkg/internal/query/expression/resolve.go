@@ -1,9 +1,13 @@
 package expression
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/query"
@@ -11,6 +15,8 @@ import (
 
 // maxNodes bounds the tree, which BETWEEN, CASE and metrics can make far larger than its text.
 const maxNodes = 4 * maxTokens
+
+const shownChoices = 5
 
 // resolver gives the names in an expression their meaning.
 type resolver struct {
@@ -196,9 +202,8 @@ func (r *resolver) column(source string, ref reference, homes []*catalog.Table) 
 	case len(tables) == 0:
 		return query.Expr{}, r.unknown(source, ref, homes)
 	case len(tables) > 1:
-		const shown = 5
 		var choices []string
-		for _, t := range tables[:min(len(tables), shown)] {
+		for _, t := range tables[:min(len(tables), shownChoices)] {
 			choices = append(choices, t.Name+"."+ref.name.text)
 		}
 		return query.Expr{}, errorAt(source, ref.name, "%d tables could be meant by %q; write %s", len(tables), ref.name.text, strings.Join(choices, " or "))
@@ -220,8 +225,19 @@ func (r *resolver) unknown(source string, ref reference, homes []*catalog.Table)
 			missing.Known = append(missing.Known, t.ColumnNames()...)
 		}
 	}
+	missing.Known = nearest(strings.ToLower(ref.name.text), missing.Known)
 	if ref.name.kind == quoted {
 		return errorAt(source, ref.name, "%w (text goes in single quotes)", missing)
 	}
 	return errorAt(source, ref.name, "%w", missing)
+}
+
+func nearest(typed string, names []string) []string {
+	const compared = 64 // bytes, so that a huge name costs no more than a long one
+	distances := map[string]int{}
+	for _, name := range names {
+		distances[name] = levenshtein.ComputeDistance(name, typed[:min(len(typed), compared)])
+	}
+	names = slices.SortedFunc(maps.Keys(distances), func(a, b string) int { return cmp.Or(cmp.Compare(distances[a], distances[b]), cmp.Compare(a, b)) })
+	return names[:min(len(names), shownChoices)]
 }
