@@ -13,13 +13,13 @@ import (
 // agreement is how two columns compare row by row, leaving out the rows where both are empty.
 type agreement struct {
 	rows, same int
-	chance     float64 // that two of their values taken at random are equal
+	chance     float64 // that their values in two different rows are equal
 }
 
 func agree(old, next []string) agreement {
 	var a agreement
-	counts := map[string]int{}
-	for i := range min(len(old), len(next)) {
+	n := min(len(old), len(next))
+	for i := range n {
 		if old[i] == "" && next[i] == "" {
 			continue
 		}
@@ -27,23 +27,24 @@ func agree(old, next []string) agreement {
 			a.same++
 		}
 	}
-	if a.same == 0 {
+	if a.same < 2 {
 		return a
 	}
-	for _, value := range old[:min(len(old), len(next))] {
-		if value != "" {
-			counts[value]++
-		}
+	counts, equal := map[string]int{}, 0
+	for _, value := range old[:n] {
+		counts[value]++
 	}
-	for _, value := range next[:min(len(old), len(next))] {
-		a.chance += float64(counts[value]) / float64(a.rows*a.rows)
+	delete(counts, "")
+	for _, value := range next[:n] {
+		equal += counts[value]
 	}
+	a.chance = float64(equal-a.same) / float64(a.rows*(a.rows-1))
 	return a
 }
 
 // beyondChance is Cohen's kappa, and 0 when the rows are so few or so alike that luck could explain it.
 func (a agreement) beyondChance() float64 {
-	if a.same == 0 || math.Pow(a.chance, float64(a.same)) > 0.02 {
+	if a.same < 2 || math.Pow(a.chance, float64(a.same)) > 0.02 {
 		return 0
 	}
 	return (float64(a.same)/float64(a.rows) - a.chance) / (1 - a.chance)
