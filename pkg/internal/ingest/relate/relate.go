@@ -76,7 +76,7 @@ func (d *detector) changed(table string) bool {
 func (d *detector) searchTable(ctx context.Context, t *table) error {
 	var joins []join
 	for _, from := range t.columns {
-		candidates := d.candidates(from)
+		candidates := slices.DeleteFunc(d.candidates(from), candidate.idle)
 		if !d.inQuestion(from, candidates) {
 			continue
 		}
