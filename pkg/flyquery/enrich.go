@@ -103,7 +103,7 @@ func (e enrichment) joins(ctx context.Context) ([]catalog.Warning, error) {
 
 func (e enrichment) renames(ctx context.Context) ([]catalog.Warning, error) {
 	for _, result := range e.changed {
-		if len(result.Changes) < 1 {
+		if len(result.Changes) == 0 {
 			continue
 		}
 		if err := e.rename(ctx, result); err != nil {

@@ -50,12 +50,14 @@ func Uses(source string, cat *catalog.Catalog, table, column string) bool {
 // statement is SQL as seen from one table.
 type statement struct {
 	tokens  []token
+	query   bool             // a whole one, and not an expression
 	aliases []string         // the table's names here; none when it is not mentioned
 	others  []*catalog.Table // the other tables that are
 }
 
 func newStatement(source string, cat *catalog.Catalog, table string) statement {
 	s := statement{tokens: lex(source)}
+	s.query = s.tokens[0].is("from") || slices.ContainsFunc(s.tokens, func(t token) bool { return t.is("select") })
 	for i, t := range s.tokens {
 		switch {
 		case !t.isName() || s.qualified(i):
@@ -91,6 +93,8 @@ func (s statement) isColumn(i int) bool {
 		return false
 	case s.qualified(i):
 		return slices.Contains(s.aliases, strings.ToLower(s.tokens[i-2].text))
+	case !s.query: // a stored expression qualifies its columns, so this is a metric
+		return false
 	case t.kind == word && (query.Identifier(strings.ToLower(t.text)) != strings.ToLower(t.text) || isTypeOrUnit(t.text)), slices.Contains(s.aliases, strings.ToLower(t.text)):
 		return false
 	default:

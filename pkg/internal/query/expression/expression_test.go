@@ -132,6 +132,7 @@ func TestRename(t *testing.T) {
 		"sum(lines.qty * products.unit_price)":                                           `sum(lines."group" * products.unit_price)`,
 		"SELECT sum(qty) AS qty, 'qty' FROM lines ORDER BY qty":                          `SELECT sum("group") AS "group", 'qty' FROM lines ORDER BY "group"`,
 		"SELECT l.unit_price, p.unit_price FROM lines AS l JOIN products p ON true":      "SELECT l.list_price, p.unit_price FROM lines AS l JOIN products p ON true",
+		"qty / sum(lines.qty)":                                                           `qty / sum(lines."group")`,
 		"SELECT unit_price FROM products":                                                "SELECT unit_price FROM products",
 		"SELECT 1 FROM lines WHERE lines.date > DATE '2024-01-01'":                       "SELECT 1 FROM lines WHERE lines.day_sold > DATE '2024-01-01'",
 		"SELECT unit_price * 2 AS list_price FROM lines ORDER BY list_price, unit_price": "SELECT unit_price * 2 AS list_price FROM lines ORDER BY list_price, unit_price",
