@@ -95,7 +95,7 @@ func TestAProposedJoinIsUnusedUntilApproved(t *testing.T) {
 		seen := len(w.model.Requests())
 		w.ok(w.Ask(t.Context(), flyquery.AskOptions{Question: "total goals by city"}))
 		for _, request := range w.model.Requests()[seen:] {
-			inPrompts = inPrompts || regexp.MustCompile(`host.{1,12}teams\.id`).MatchString(request.Prompt())
+			inPrompts = inPrompts || regexp.MustCompile(`host[^,\n]{1,24}teams[.(]id`).MatchString(request.Prompt())
 		}
 		planner, err := flyquery.Open(t.Context(), flyquery.Options{Dir: w.Dir()})
 		w.ok(nil, err)
