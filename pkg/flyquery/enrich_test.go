@@ -77,7 +77,13 @@ const (
 )
 
 func TestAProposedJoinIsUnusedUntilApproved(t *testing.T) {
-	w := newTaught(t, nil)
+	for _, lean := range []string{"on", "off"} {
+		t.Run("lean "+lean, func(t *testing.T) { testProposedJoin(t, lean) })
+	}
+}
+
+func testProposedJoin(t *testing.T, lean string) {
+	w := newTaught(t, func(s *settings.Settings) { s.Lean = lean })
 	w.model.Reply("relations", agent.RelationsOutput{Items: []agent.ProposedRelation{
 		{FromTable: "teams", FromColumn: "id", ToTable: "matches", ToColumn: "host", Confidence: 1, Reason: "a team hosts"},
 		{FromTable: "matches", FromColumn: "goals", ToTable: "teams", ToColumn: "id", Confidence: 0.9},

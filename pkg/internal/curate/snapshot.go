@@ -54,12 +54,16 @@ func carryNotes(cat *catalog.Catalog, old, next *catalog.Table, changes []catalo
 			delete(notes, change.Column)
 		}
 	}
+	// Any new column may be a personal one whose rename went unseen, and privacy cannot wait for a confirmation.
+	lostPersonal := slices.ContainsFunc(changes, func(c catalog.SchemaChange) bool { return c.Change != catalog.ChangeRenamed && c.Notes.Personal })
 	for _, change := range changes {
 		switch change.Change {
 		case catalog.ChangeRenamed:
 			notes[change.NewColumn] = withFormerName(change.Notes, change.Column)
-		case catalog.ChangeRenamedCandidate: // privacy cannot wait for a confirmation
-			notes[change.NewColumn] = catalog.Notes{Personal: change.Notes.Personal}
+		case catalog.ChangeRenamedCandidate:
+			notes[change.NewColumn] = catalog.Notes{Personal: lostPersonal}
+		case catalog.ChangeAdded:
+			notes[change.Column] = inherit(notes[change.Column], catalog.Notes{Personal: lostPersonal})
 		}
 	}
 	for i := range next.Columns {
