@@ -122,7 +122,7 @@ func printEvaluation(a *app, e *catalog.Evaluation, failures bool) (err error) {
 	default:
 		err = a.printResult(scorecard.Kinds(e))
 	}
-	tell(scorecard.Summary(e))
+	tell(scorecard.Summary(e, a.term.Width()))
 	return err
 }
 

@@ -58,12 +58,12 @@ func runOptimize(ctx context.Context, a *app, suite suiteChoice, o flyquery.Opti
 	o.Suite, o.Events = suite.path, narrateSearch(a)
 	report, err := w.Optimize(ctx, o)
 	if ctx.Err() != nil {
-		a.say("The same command resumes the run, without paying twice.")
+		a.say("The same command resumes the run, with every reply that has arrived.")
 	}
 	if err != nil {
 		return err
 	}
-	return printWords(a, report, scorecard.Optimization(report))
+	return printWords(a, report, scorecard.Optimization(report, a.term.Width()))
 }
 
 // narrateSearch speaks even in a pipe: a run is long and costs money, so its warnings cannot wait for the end.

@@ -24,7 +24,7 @@ type EvalOptions struct {
 
 // Evaluate asks every question of a suite as Ask would, but keeps none in the
 // history. It saves its report, unless the workspace is temporary or read-only.
-// When it stops early, a report of what it did comes with the error.
+// When it stops early, a report of any cases that it scored comes with the error.
 func (w *Workspace) Evaluate(ctx context.Context, options EvalOptions) (_ *catalog.Evaluation, err error) {
 	team, err := w.agents()
 	if err != nil {
@@ -44,11 +44,14 @@ func (w *Workspace) Evaluate(ctx context.Context, options EvalOptions) (_ *catal
 	}
 	pool := eval.Pool{Settings: w.settings.Evaluating, Events: options.Events}
 	report, err := pool.Evaluate(ctx, bench.tasks, team)
+	if report == nil {
+		return nil, err
+	}
 	report.Suite = bench.name
 	if baseline != nil {
 		report.Baseline = eval.Compare(baseline.Cases, report.Cases)
 	}
-	if report.Scored() > 0 && !w.space.Temporary() && !w.space.ReadOnly() {
+	if !w.space.Temporary() && !w.space.ReadOnly() {
 		err = cmp.Or(err, w.saveEvaluation(report))
 	}
 	return report, err

@@ -11,7 +11,6 @@ import (
 	"flyquery/pkg/flyquery"
 	"flyquery/pkg/internal/eval/suite"
 	"flyquery/pkg/internal/llm"
-	"flyquery/pkg/internal/llm/llmtest"
 	"flyquery/pkg/internal/workspace"
 	"flyquery/pkg/settings"
 )
@@ -76,11 +75,20 @@ func TestEvaluateCountsAnOutageApartAndRecordsNoHistory(t *testing.T) {
 
 func TestEvaluateGivesUpOnADeadEndpoint(t *testing.T) {
 	q := newQuiz(t)
-	q.model.Reply("grounding", llmtest.Response{Status: 503})
-	q.script(func(string, int) string { return outage })
+	q.settings.EvalParallel = 1
+	q.script(func(_ string, ticket int) string {
+		if ticket > 2 {
+			return outage
+		}
+		return "net"
+	})
 	report, err := q.open().Evaluate(t.Context(), flyquery.EvalOptions{Suite: q.suite})
-	if !errors.Is(err, llm.ErrDown) || report.Unscored != quizSize || report.Run != 0 || report.Cases[quizSize-1].Answer != nil {
+	if !errors.Is(err, llm.ErrDown) || report.Right != 2 || report.Unscored != quizSize-2 || len(q.model.Requests("generation")) != 2+q.settings.EvalMaxOutages {
 		t.Errorf("got %+v, %v", report.Tally, err)
+	}
+	q.model.Close()
+	if report, err := q.open().Evaluate(t.Context(), flyquery.EvalOptions{Suite: q.suite}); !errors.Is(err, llm.ErrDown) || report != nil {
+		t.Errorf("with no case scored: %+v, %v", report, err)
 	}
 }
 

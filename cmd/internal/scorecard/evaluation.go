@@ -41,12 +41,11 @@ func tallyRow(kind string, t catalog.Tally) catalog.Row {
 }
 
 // Summary is the lines under that table.
-func Summary(e *catalog.Evaluation) string {
-	var lines []string
-	if e.Scored() > 0 {
-		headline := fmt.Sprintf("%s right: %d of %d", Percent(e.Score), e.Right, e.Scored())
-		lines = append(lines, fmt.Sprintf("%s (95%% interval %s to %s). %d wrong, %d declined, %d failed. Visible answer %s.",
-			style.Paint(style.Strong, headline), Percent(e.Interval[0]), Percent(e.Interval[1]), e.Wrong, e.Declined, e.Failed, Percent(e.Visible)))
+func Summary(e *catalog.Evaluation, width int) string {
+	headline := fmt.Sprintf("%s right: %d of %d", Percent(e.Score), e.Right, e.Scored())
+	lines := []string{
+		fmt.Sprintf("%s (95%% interval %s to %s).", style.Paint(style.Strong, headline), Percent(e.Interval[0]), Percent(e.Interval[1])),
+		fmt.Sprintf("%d wrong, %d declined, %d failed. Visible answer %s.", e.Wrong, e.Declined, e.Failed, Percent(e.Visible)),
 	}
 	if e.Unscored > 0 {
 		lines = append(lines, style.Paint(style.Caution, fmt.Sprintf("%s went unscored: %s",
@@ -59,7 +58,7 @@ func Summary(e *catalog.Evaluation) string {
 	if e.Run > 0 {
 		footer += fmt.Sprintf(" · run %d", e.Run)
 	}
-	return strings.Join(append(lines, style.Paint(style.Muted, footer)), "\n")
+	return style.Hang("", strings.Join(append(lines, style.Paint(style.Muted, footer)), "\n"), width)
 }
 
 // whyUnscored prefers the endpoint's own error to that of a case that was never asked.

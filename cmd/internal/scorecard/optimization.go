@@ -17,14 +17,14 @@ var stops = map[catalog.StopReason]string{
 // Each has the run's number in place of RUN.
 var findings = map[catalog.Finding]string{
 	catalog.FindingUnchanged:  "Nothing beat the current prompts, so there is nothing to adopt.",
-	catalog.FindingBetter:     "The winner did better on the test split too. `flyquery prompts adopt RUN` puts it to use.",
-	catalog.FindingLevel:      "The winner did no better on the test split. `flyquery prompts adopt RUN` would still put it to use.",
+	catalog.FindingBetter:     "The winner did better on the test split too.\n`flyquery prompts adopt RUN` puts it to use.",
+	catalog.FindingLevel:      "The winner did no better on the test split.\n`flyquery prompts adopt RUN` would still put it to use.",
 	catalog.FindingWorse:      "The winner did worse on the test split. Keep the current prompts.",
 	catalog.FindingUnreviewed: "The budget ran out before the winner was tested. Repeat the command with a larger one.",
 }
 
 // Optimization tells what a search tried, and what its review found.
-func Optimization(o *catalog.Optimization) string {
+func Optimization(o *catalog.Optimization, width int) string {
 	lines := []string{
 		fmt.Sprintf("Split into %d feedback, %d selection and %d test cases.", len(o.Splits.Feedback), len(o.Splits.Selection), len(o.Splits.Test)),
 		fmt.Sprintf("Kept %d of %s, and stopped because %s.", len(o.Candidates)-1, style.Count(o.Rewrites, "rewrite"), stops[o.Stopped]),
@@ -49,7 +49,7 @@ func Optimization(o *catalog.Optimization) string {
 	}
 	footer := fmt.Sprintf("%s, rewritten by %s · %s · run %d", style.Escape(o.Model), style.Escape(o.ReflectionModel), effort(o.Seconds, o.Spend), o.Run)
 	finding := strings.ReplaceAll(findings[o.Finding], "RUN", fmt.Sprint(o.Run))
-	return strings.Join(append(lines, style.Paint(style.Strong, finding), style.Paint(style.Muted, footer)), "\n")
+	return style.Hang("", strings.Join(append(lines, style.Paint(style.Strong, finding), style.Paint(style.Muted, footer)), "\n"), width)
 }
 
 // Diff shows changes to instructions, each with its growth in tokens.

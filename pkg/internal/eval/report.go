@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -9,8 +10,8 @@ import (
 	"flyquery/pkg/internal/agent"
 )
 
-// Evaluate scores every task. Team may be nil. When the run stops early, the
-// report of what it did comes with the error.
+// Evaluate scores every task. Team may be nil. When the run stops early, a
+// report of any cases that it scored comes with the error.
 func (p *Pool) Evaluate(ctx context.Context, tasks []Task, team *agent.Team) (*catalog.Evaluation, error) {
 	start := time.Now()
 	cases, err := p.Run(ctx, fmt.Sprintf("Scoring %d cases", len(tasks)), tasks, func(t Task) (Attempt, error) {
@@ -19,6 +20,9 @@ func (p *Pool) Evaluate(ctx context.Context, tasks []Task, team *agent.Team) (*c
 	report := &catalog.Evaluation{
 		Tally: Tally(cases), Kinds: ByKind(cases), Cases: cases, Warnings: []catalog.Warning{},
 		StartedAt: start, Seconds: time.Since(start).Round(time.Millisecond).Seconds(),
+	}
+	if report.Scored() == 0 {
+		return nil, cmp.Or(err, fmt.Errorf("the endpoint failed on every case: %s", cases[0].Reason))
 	}
 	var usage []catalog.Usage
 	byPlanner := 0
@@ -40,9 +44,6 @@ func (p *Pool) Evaluate(ctx context.Context, tasks []Task, team *agent.Team) (*c
 			Code:    "planner_helped",
 			Message: fmt.Sprintf("the planner wrote %d of the right answers; --answerer model scores the model alone", byPlanner),
 		})
-	}
-	if err == nil && report.Scored() == 0 {
-		err = fmt.Errorf("no case was scored: %s", cases[0].Reason)
 	}
 	return report, err
 }
