@@ -105,9 +105,9 @@ var operators = map[Op]operator{
 	StdDev:     {least: 1, most: 1, sql: "stddev_samp({0}){filter}", english: "standard deviation of {0}", kind: kindFloat},
 	Variance:   {least: 1, most: 1, sql: "var_samp({0}){filter}", english: "variance of {0}", kind: kindFloat},
 
-	Total:    {least: 1, most: many, english: "the sum of all"},
+	Total:    {least: 1, most: many, english: "{0} overall"},
 	Running:  {least: 2, most: many, english: "running {0}"},
-	Previous: {least: 2, most: many, english: "the one before"},
+	Previous: {least: 2, most: many, english: "previous {0}"},
 }
 
 // KindOf gives the kind of an expression's values, or KindNull where the catalog does not tell.

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/text"
 )
 
 // Read says in English what a query computes, as in "total amount of orders, by region, where status is 'paid'".
@@ -16,7 +18,11 @@ func Read(q Query, cat *catalog.Catalog) string {
 	if sources := sourcesOf(slices.Concat(q.aggregates(), q.Exprs())); q.From == "" && len(sources) > 0 {
 		r.subject = sources[0].table
 	}
-	parts := []string{r.outputs(q)}
+	return strings.Join(append([]string{r.outputs(q)}, r.clauses(q)...), ", ")
+}
+
+func (r reader) clauses(q Query) []string {
+	var parts []string
 	if len(q.Where) > 0 {
 		parts = append(parts, "where "+r.conditions(q.Where))
 	}
@@ -26,7 +32,7 @@ func Read(q Query, cat *catalog.Catalog) string {
 	if order := r.order(q); order != "" {
 		parts = append(parts, order)
 	}
-	return strings.Join(parts, ", ")
+	return parts
 }
 
 // ReadExpr says in English what an expression computes, with the table of each column.
@@ -49,7 +55,7 @@ func (r reader) outputs(q Query) string {
 			others = including(others, r.expr(o.Expr))
 		}
 	}
-	of := " of " + spoken(r.subject)
+	of := " of " + r.table(r.subject)
 	switch {
 	case q.Over != nil:
 		of = " over (" + Read(*q.Over, r.cat) + ")"
@@ -72,34 +78,36 @@ func (r reader) outputs(q Query) string {
 
 // measure spells out what a label stands for, the one time that it is shown.
 func (r reader) measure(e Expr) string {
-	if e.Label == "" || e.Op == Count && e.Filter == nil {
+	if e.Label == "" || e.Op == Count || e.Op == Coalesce {
 		return r.expr(e)
 	}
 	bare := e
 	bare.Label = ""
-	if meaning := r.expr(bare); meaning != e.Label {
+	if meaning := r.expr(bare); !strings.HasPrefix(meaning, e.Label) {
 		return e.Label + " (" + meaning + ")"
 	}
 	return e.Label
 }
 
 func (r reader) order(q Query) string {
-	keys := list(mapped(q.OrderBy, func(o Order) string { return r.expr(o.Expr) + " (" + r.direction(o) + " first)" }), "then")
+	keys := strings.Join(mapped(q.OrderBy, func(o Order) string { return r.expr(o.Expr) + " (" + r.direction(o) + " first)" }), ", then ")
+	kept := "keeping the first " + strconv.Itoa(q.Limit)
 	switch {
 	case q.Limit == 0 && keys == "":
 		return ""
 	case q.Limit == 0:
 		return "sorted by " + keys
-	}
-	kept := "the first " + strconv.Itoa(q.Limit)
-	if keys != "" {
+	case len(q.OrderBy) == 1 && len(r.direction(q.OrderBy[0])) > 1:
+		end := r.direction(q.OrderBy[0]) + " "
+		kept = "keeping the " + strconv.Itoa(q.Limit) + " with the " + end + strings.TrimPrefix(r.expr(q.OrderBy[0].Expr), end)
+	case keys != "":
 		kept += " by " + keys
 	}
 	if len(q.Within) > 0 {
 		kept += " in each " + list(mapped(q.Within, r.expr), "and")
 	}
 	if q.Ties {
-		kept += ", with any ties"
+		kept += " (and any ties)"
 	}
 	return kept
 }
@@ -121,8 +129,12 @@ func (r reader) conditions(all []Expr) string { return r.expr(Call(And, conjunct
 
 func (r reader) expr(e Expr) string {
 	switch {
+	case e.Label != "" && e.Filter != nil:
+		return e.Label + " (where " + r.expr(*e.Filter) + ")"
 	case e.Label != "":
 		return e.Label
+	case e.Op == Coalesce && e.Args[0].Op.Aggregate() && e.Args[1].Text == "0":
+		return r.expr(e.Args[0])
 	case e.Op == Column:
 		return r.column(e)
 	case e.Op == Literal:
@@ -150,9 +162,9 @@ func (r reader) operands(e Expr) []string {
 }
 
 func (r reader) column(e Expr) string {
-	column, table := spoken(e.Column), spoken(e.Table)
-	if _, key, found := strings.Cut(e.Via, "."); found {
-		return column + " of " + table + " (through " + spoken(key) + ")"
+	column, table := r.spoken(e.Table, e.Column), r.table(e.Table)
+	if owner, key, found := strings.Cut(e.Via, "."); found {
+		return column + " of " + table + " (through " + r.spoken(owner, key) + ")"
 	}
 	if e.Table == "" || e.Table == r.subject || strings.HasPrefix(column, table[:len(table)-len(table)/4]) {
 		return column
@@ -185,7 +197,7 @@ func (r reader) aggregate(e Expr) string {
 	case e.Op == Count && len(e.Args) == 0 && e.Table == "":
 		phrase = "number of rows"
 	case e.Op == Count && len(e.Args) == 0:
-		phrase = "number of " + spoken(e.Table)
+		phrase = "number of rows of " + r.table(e.Table)
 	case e.Op == Count && e.Distinct:
 		phrase = "number of different values of " + r.expr(e.Args[0])
 	case e.Op == Count:
@@ -216,9 +228,11 @@ func (r reader) condition(e Expr) string {
 	args := r.operands(e)
 	switch {
 	case e.Op == Exists && len(args) == 0:
-		return "it has " + some + " " + spoken(e.Table)
+		return "it has " + some + " row in " + r.table(e.Table)
 	case e.Op == Exists:
-		return "it has " + some + " " + spoken(e.Table) + " (where " + reader{r.cat, e.Table}.conditions(e.Args) + ")"
+		return "it has " + some + " row in " + r.table(e.Table) + " (where " + reader{r.cat, e.Table}.conditions(e.Args) + ")"
+	case e.Op == In && e.Query != nil && e.Query.Select[0].Expr.Same(e.Args[0]) && len(r.clauses(*e.Query)) > 0:
+		return args[0] + is + "among those (" + strings.Replace(strings.Join(r.clauses(*e.Query), ", "), "keeping those ", "", 1) + ")"
 	case e.Op == In && e.Query != nil:
 		return args[0] + is + "among (" + Read(*e.Query, r.cat) + ")"
 	case e.Op == In || e.Op == Equal:
@@ -250,7 +264,15 @@ func (r reader) spans(conditions []Expr, read []string) []string {
 	return parts
 }
 
-func spoken(name string) string { return strings.ReplaceAll(name, "_", " ") }
+// spoken splits a column's name into words, where its header's capitals show them.
+func (r reader) spoken(table, column string) string {
+	if t := r.cat.Table(table); t != nil && t.Column(column) != nil && strings.EqualFold(t.Column(column).Header, column) {
+		column = t.Column(column).Header
+	}
+	return cmp.Or(strings.Join(text.NameWords(column), " "), column)
+}
+
+func (reader) table(name string) string { return strings.ReplaceAll(name, "_", " ") }
 
 func list(items []string, last string) string {
 	if len(items) < 2 {

@@ -97,6 +97,6 @@ func (p *parser) contest(i int) bool {
 	if owner == nil || m.outer != "" || !first.cond.plain() || !second.cond.plain() {
 		return p.stray(it)
 	}
-	test := query.Call(comparators[it.Role], labelled("", only(m.expr, first.cond.test)), labelled("", only(m.expr, second.cond.test)))
+	test := query.Call(comparators[it.Role], only(m.expr, first.cond.test), only(m.expr, second.cond.test))
 	return p.replace(i, i+4, conditionItem(condition{test: test, of: owner}))
 }

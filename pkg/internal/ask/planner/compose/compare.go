@@ -68,7 +68,7 @@ func (p *parser) compared(i int, right *item) (*item, int) {
 	it, before := p.at(i), p.at(i-1)
 	j := p.head(i + 1)
 	after := p.at(j)
-	counted := right.kind == number && p.at(i+1).follows(english.In|english.Of) && (after.kind == thing && !after.lead.Has(english.In|english.Of) && !after.Verb && right.numbers[0].Whole() && right.Unit.Name == "" ||
+	counted := right.kind == number && p.at(i+1).follows(english.In|english.Of) && (after.kind == thing && !after.lead.Has(english.In|english.Of) && !after.Verb && right.numbers[0].Whole() && (right.numbers[0].Value > 0 || !before.numeric()) && right.Unit.Name == "" ||
 		after.figure() || after.kind == field && p.at(i+1).touches() && !after.Verb && (!after.dated() || after.Field.Expr.Unit != "") || after.kind == measured && after.measure.op == query.Count)
 	comparable := before.kind == field && (before.Field.Use != lexicon.Category || before.Field.Kind.Numeric() || right.kind == field || isNumeral(before.Field)) &&
 		(before.Field.Use != lexicon.Time || right.kind != number) || before.kind == measured && p.ownerAt(i-1, nil) != nil && p.findBack(i-2, func(o *item) bool { return p.noun(o) != nil }) >= 0
@@ -88,10 +88,12 @@ func (p *parser) compared(i int, right *item) (*item, int) {
 			j--
 		}
 		p.discard(j)
-		if after.kind == field && !after.Field.Kind.Numeric() {
+		if after.kind == field && (!after.Field.Kind.Numeric() || after.Plural && !after.numeric()) {
 			return thingItem(p.valuesCounted(after, true)), i
 		}
 		return after, i
+	case right.Unit.Name != "" && p.measuredIn(i, right.Unit) != nil && p.measuredIn(i, right.Unit).Unit.Name != "":
+		return fieldItem(p.measuredIn(i, right.Unit)), i
 	case it.Scale != nil:
 		return p.gauged(i, it.Scale), i
 	case before.kind == conditioned && before.cond.compared.Op != "" && it.lead.Has(english.And|english.Or):
@@ -104,6 +106,9 @@ func (p *parser) compared(i int, right *item) (*item, int) {
 		if f := p.measuredIn(i, right.Unit); f != nil {
 			return fieldItem(f), i
 		}
+		return nil, i
+	}
+	if right.kind == field {
 		return nil, i
 	}
 	return p.implied(i), i

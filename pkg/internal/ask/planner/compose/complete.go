@@ -99,10 +99,7 @@ func (p *parser) person(tables []string) *lexicon.Thing {
 // involved lists the tables of the frame and of its conditions and ranking.
 func (p *parser) involved() []string {
 	f := &p.frame
-	tables := f.tables()
-	if f.rank != nil && f.rank.by.Op != "" {
-		tables = append(tables, homeOf(f.rank.by))
-	}
+	tables := f.Tables()
 	for _, c := range f.conditions {
 		if c.of != nil {
 			tables = append(tables, c.of.Table)
@@ -153,9 +150,12 @@ func (p *parser) sumFields() {
 		} else {
 			kept = append(kept, field)
 		}
+		if field.Measurable() && len(f.measures) > 0 && len(f.groups) == 0 && len(f.shown) == 1 && len(kept) == 1 && !f.listed && f.rank == nil && !f.distinct {
+			p.cost += veryOdd // a number beside a total, with nothing to say that it is grouped by
+		}
 	}
 	f.shown, f.measures = kept, append(made, f.measures...)
-	if r := f.rank; len(made) > 0 && r != nil && r.of != nil && r.size > 1 && len(f.groups) == 0 && !f.listed {
+	if r := f.rank; len(made) > 0 && r != nil && r.of != nil && r.size > 1 && len(f.groups) == 0 && !f.listed && p.Previous == nil {
 		f.groups = append(f.groups, r.of)
 	}
 }
@@ -235,6 +235,28 @@ func (p *parser) countBare() {
 	}
 }
 
+func (p *parser) centralRevenue() *lexicon.Field {
+	if tables := p.involved(); len(tables) > 0 {
+		return p.revenue(p.lex.Table(tables[0]).Rows)
+	}
+	return nil
+}
+
+// goods finds what the rows of a table of sales are sales of, or gives nil.
+func (p *parser) goods(t *lexicon.Table) *lexicon.Thing {
+	candidates := slices.Clone(t.Groups)
+	for _, f := range t.Fields {
+		if f.Refers != nil {
+			candidates = append(candidates, p.lex.Table(f.Refers.Table).Rows)
+		}
+	}
+	candidates = slices.DeleteFunc(candidates, func(c *lexicon.Thing) bool { return c.Person() || len(c.Labels) == 0 })
+	if t.Quantity == nil || len(candidates) != 1 {
+		return nil
+	}
+	return candidates[0]
+}
+
 func (p *parser) centralWorth() *lexicon.Field {
 	if tables := p.involved(); len(tables) > 0 {
 		return p.worth(p.lex.Table(tables[0]).Rows)
@@ -283,7 +305,10 @@ func (p *parser) countGroups() {
 	if len(f.measures) > 0 || !counting || f.rank != nil && !f.change && (!f.listed || f.rank.of == nil || f.subject.Same(f.rank.of)) || p.at(0).lead.Has(english.List|english.Which) && !p.at(0).lead.Has(english.Be) && !f.share {
 		return
 	}
-	switch {
+	switch sales := p.centralRevenue(); {
+	case f.change && sales != nil && (!f.listed || f.rank != nil):
+		p.assume(sales, "With no measure named, the change is in %s.", sales.Name)
+		f.measures = []measure{p.summary(query.Sum, sales)}
 	case f.listed && len(f.shown) == 0 && !slices.ContainsFunc(f.groups, f.subject.Same):
 		f.measures, f.listed = []measure{p.countOf(f.subject)}, false
 	case !f.listed && len(f.shown) == 1 && len(f.mentions) == 0 && p.at(0).Plural && p.at(0).kind == field && p.at(1).lead.Has(english.Per|english.By):
@@ -323,6 +348,10 @@ func (p *parser) findSubject() {
 		f.subject, f.listed = f.rank.of, true
 	case len(f.groups) > 0:
 		f.subject, f.listed, f.groups = f.groups[0], true, f.groups[1:]
+	case len(f.mentions) > 0 && p.opening.Has(english.Which) && p.find(0, func(it *item) bool { return it.kind == thing && it.Verb }) >= 0:
+		if f.subject, f.listed = p.goods(p.lex.Table(f.mentions[len(f.mentions)-1].Table)), true; f.subject == nil {
+			p.fail("It is not clear what is asked for.")
+		}
 	case len(f.mentions) > 0:
 		f.subject, f.listed = f.mentions[0], true
 	case len(p.involved()) > 0:
@@ -368,7 +397,7 @@ func (p *parser) completeRank() {
 			p.assume(nil, "With no measure named, %s are ranked by the %s.", english.Plural(r.of.Name), r.by.Label)
 		}
 	}
-	if p.failure == nil && r.size == 1 && len(f.measures) == 0 && len(f.groups) == 0 && len(f.shown) == 1 && f.shown[0] == r.field && !f.listed && (!r.by.Aggregated() || r.field.Dated()) {
+	if p.failure == nil && p.Previous == nil && r.size == 1 && len(f.measures) == 0 && len(f.groups) == 0 && len(f.shown) == 1 && f.shown[0] == r.field && !f.listed && (!r.by.Aggregated() || r.field.Dated()) {
 		f.measures, f.shown, f.rank = []measure{p.summary(map[bool]query.Op{true: query.Max, false: query.Min}[r.descending], r.field)}, nil, nil
 	}
 }

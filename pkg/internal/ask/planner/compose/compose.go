@@ -130,7 +130,13 @@ func Compose(c Context, tags []*link.Tag) (Result, *Failure) {
 	if p.failure != nil {
 		return Result{}, p.failure
 	}
-	result := Result{Frame: &p.frame, Query: q, Oddness: p.cost, Cost: p.cost + joinCost*float64(p.joins), Fresh: fresh}
+	today := func(e query.Expr) query.Expr {
+		if e.Op == query.Today {
+			return query.Date(c.Calendar.Today)
+		}
+		return e
+	}
+	result := Result{Frame: &p.frame, Query: q.Rewrite(today), Oddness: p.cost, Cost: p.cost + joinCost*float64(p.joins), Fresh: fresh}
 	result.Assumptions, result.Warnings = p.remarks(q)
 	return result, nil
 }
@@ -176,7 +182,7 @@ func (p *parser) mark(i int) bool {
 	case it.is(english.Except) && p.leftOut(i+1):
 		p.remove(i + 1)
 	case !it.is(english.Instead, english.Only, english.Also, english.Overall, english.Much, english.Compare, english.Both,
-		english.Running, english.Change, english.Everything, english.Undiscounted):
+		english.Running, english.Change, english.Everything, english.Undiscounted) && !(it.is(english.Unfilter) && p.Previous != nil):
 		return false
 	}
 	p.marks = append(p.marks, p.at(i).Role)

@@ -105,6 +105,8 @@ func (p *parser) value(i int) bool {
 	}; {
 	case next.kind == conditioned && next.touches() && p.fullName(i):
 		return true
+	case next.kind == conditioned && next.touches() && it.Note != "" && next.Note != "":
+		return p.fail("Nothing in the data is called %q.", it.said+" "+next.said)
 	case before.is(english.Named, english.Equal):
 		if p.cost -= slightlyOdd; before.is(english.Named) && !slices.Contains(f.Words, "name") && !p.labels(p.lex.Table(f.Table).Rows, f) {
 			p.cost += odd

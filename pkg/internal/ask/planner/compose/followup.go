@@ -20,8 +20,9 @@ func (p *parser) followUp() (fresh bool) {
 	if said.clock != nil {
 		f.clock = said.clock
 	}
+	widened := p.widen(&said)
 	p.editConditions(said)
-	p.editOutputs(said)
+	p.editOutputs(said, widened)
 	p.editGroups(said)
 	p.editOrder(said)
 	f.share, f.change, f.running = f.share || said.share, f.change || said.change, f.running || said.running
@@ -43,7 +44,7 @@ func (f *Frame) clone() Frame {
 func (p *parser) standsAlone() bool {
 	f := &p.frame
 	theirs := len(p.items) > 0 && p.at(0).lead.Has(english.Its|english.And)
-	if theirs || p.marked(english.Them, english.Instead, english.Only, english.Also) || p.opening.Has(english.And) {
+	if theirs || p.marked(english.Them, english.Instead, english.Only, english.Also, english.Unfilter) || p.opening.Has(english.And) {
 		return false
 	}
 	measured := slices.ContainsFunc(f.measures, func(m measure) bool { return !m.bare() })
@@ -54,6 +55,28 @@ func (p *parser) standsAlone() bool {
 	return narrowed || measured && (f.measures[0].counted != nil || p.opening.Has(english.Which) || len(p.Previous.measures) > 0 && f.measures[0].expr.Same(p.Previous.measures[0].expr))
 }
 
+// widen drops the conditions that a follow-up lifts, as "all years" or "remove the filter" do. It reports whether there were any.
+func (p *parser) widen(said *Frame) bool {
+	f := &p.frame
+	before := len(f.conditions)
+	if p.marked(english.Unfilter) {
+		f.conditions = nil
+	}
+	if p.marked(english.Overall) && len(p.items) == 0 {
+		f.conditions = slices.DeleteFunc(f.conditions, func(c condition) bool { return c.periods != nil })
+	}
+	if it := p.at(0); len(p.items) == 1 && it.Plural && it.lead.Has(english.The|english.In) && !it.lead.Has(english.Ask|english.Which|english.List) && !it.groups() && p.noun(it) != nil {
+		t := p.noun(it)
+		f.conditions = slices.DeleteFunc(f.conditions, func(c condition) bool {
+			return c.plain() && c.field != nil && (c.periods != nil && calendrical(t) || c.values != nil && p.thingOf(c.field).Same(t))
+		})
+		if len(f.conditions) < before {
+			*said = Frame{}
+		}
+	}
+	return len(f.conditions) < before
+}
+
 // editConditions adds the new conditions. One that picks other values of a field takes the old one's place.
 func (p *parser) editConditions(said Frame) {
 	f := &p.frame
@@ -61,6 +84,12 @@ func (p *parser) editConditions(said Frame) {
 	for _, c := range said.conditions {
 		i := slices.IndexFunc(f.conditions[:before], func(old condition) bool { return c.supersedes(old) })
 		switch {
+		case i >= 0 && p.marked(english.Compare) && c.members != nil && f.conditions[i].members != nil:
+			f.conditions[i] = f.conditions[i].beside(c)
+		case i >= 0 && p.marked(english.Also) && f.conditions[i].negated && f.conditions[i].test.Same(not(c.test)):
+			f.conditions, before = slices.Delete(f.conditions, i, i+1), before-1
+		case p.marked(english.Compare) && c.joining != byVersus, i >= 0 && p.marked(english.Also) && f.conditions[i].negated:
+			p.fail("It is not clear what %s is to be set beside.", p.at(0).said)
 		case i >= 0 && p.marked(english.Also) && c.values != nil && f.conditions[i].values != nil:
 			f.conditions[i] = among(c.field, slices.Concat(f.conditions[i].values, c.values))
 		case i >= 0:
@@ -77,6 +106,13 @@ func (p *parser) editConditions(said Frame) {
 	}
 }
 
+// beside gives the condition that sets the values or periods of two side by side.
+func (c condition) beside(other condition) condition {
+	both := condition{field: c.field, joining: byVersus, members: slices.Concat(c.members, other.members)}
+	both.test, both.values, both.periods = query.Call(query.Or, c.test, other.test), slices.Concat(c.values, other.values), slices.Concat(c.periods, other.periods)
+	return both
+}
+
 func (c condition) supersedes(old condition) bool {
 	if c.compared.Op != "" {
 		return c.compared.Same(old.compared)
@@ -87,7 +123,7 @@ func (c condition) supersedes(old condition) bool {
 	return c.members != nil || old.members != nil || c.test.Op == old.test.Op || excludes(c, old)
 }
 
-func (p *parser) editOutputs(said Frame) {
+func (p *parser) editOutputs(said Frame, widened bool) {
 	f := &p.frame
 	topic := f.topic()
 	aggregated := len(f.measures) > 0
@@ -97,12 +133,12 @@ func (p *parser) editOutputs(said Frame) {
 	f.mentions = append(f.mentions, said.mentions...)
 	measures := p.editedMeasures(said)
 	shown := said.shown
-	if aggregated {
+	if aggregated || p.marked(english.Much) {
 		shown = slices.DeleteFunc(slices.Clone(shown), (*lexicon.Field).Measurable)
 	}
-	nothingElse := len(said.conditions)+len(said.groups)+len(said.sorts)+said.limit == 0 && said.rank == nil && !said.share && !said.change && !said.running
+	nothingElse := !widened && len(said.conditions)+len(said.groups)+len(said.sorts)+said.limit == 0 && said.rank == nil && !said.share && !said.change && !said.running
 	switch {
-	case p.marked(english.Also):
+	case p.marked(english.Also), aggregated && len(measures) > 0 && p.opening.Has(english.And) && f.rank == nil && !f.share && !f.change && !f.running && !p.marked(english.Instead) && len(f.groups) > 0:
 		f.measures, f.shown = append(f.measures, measures...), append(f.shown, shown...)
 		if said.listed && !said.subject.Same(topic) {
 			f.shown = append(f.shown, p.captions(said.subject)...)
@@ -113,12 +149,18 @@ func (p *parser) editOutputs(said Frame) {
 		}
 		if !aggregated && (f.rank == nil || !f.rank.by.Same(measures[0].expr)) {
 			f.mentions = append(f.mentions, topic)
-			f.listed, f.shown, f.sorts, f.distinct = false, nil, nil, false
+			if f.limit > 0 {
+				p.fail("The planner sums up the top few of something, but not the first few rows.")
+			}
+			f.listed, f.shown, f.sorts, f.distinct, f.theme = false, nil, nil, false, topic
 		}
 		f.measures, f.shown = measures, append(f.shown, shown...)
 	case len(shown) > 0:
 		f.mentions = append(f.mentions, topic)
-		f.listed, f.shown, f.distinct = false, shown, false
+		if f.distinct = false; f.listed && f.rank != nil && p.marked(english.Them) {
+			said.distinct = false
+		}
+		f.listed, f.shown = f.listed && !said.distinct, shown
 		if len(f.groups) == 0 {
 			f.measures = nil
 		}
@@ -162,7 +204,7 @@ func (p *parser) editedMeasures(said Frame) []measure {
 	for _, field := range said.shown {
 		if field.Measurable() && !old.bare() && old.field != nil && old.op != query.Sum && old.op != query.Percentile && old.op != "" {
 			measures = append(measures, p.summary(old.op, field))
-		} else if field.Measurable() && !old.bare() {
+		} else if field.Measurable() && (!old.bare() || p.marked(english.Much)) {
 			measures = append(measures, p.usual(field, query.Average))
 		}
 	}
@@ -176,6 +218,8 @@ func (p *parser) editedMeasures(said Frame) []measure {
 			m = p.countFor(f.topic())
 		case m.op == query.Count:
 			m, f.groups, f.measures = p.countOf(f.topic()), nil, nil
+		case m.op == query.Sum && additive(old.expr) && len(said.groups) == 0 && len(f.groups) > 0:
+			m, f.groups, f.sorts, f.share, f.change, f.running = old, nil, nil, false, false, false
 		case old.field != nil && m.op != query.Percentile:
 			m = p.summary(m.op, old.field)
 		case shown >= 0 && m.op != query.Percentile:
@@ -249,6 +293,13 @@ func (p *parser) editOrder(said Frame) {
 	}
 	if len(said.groups) > 0 && r.of.Same(said.groups[0]) {
 		r.of = p.Previous.topic()
+	}
+	if len(f.measures) > 0 && len(f.groups)+len(f.shown) == 0 && !f.listed && r.of != nil {
+		if r.of.Same(f.measures[0].counted) || r.of.Rows && r.of.Table == f.measures[0].table() {
+			f.subject, f.listed, f.measures = r.of, true, nil
+		} else {
+			f.groups = []*lexicon.Thing{r.of}
+		}
 	}
 	if f.rank = r; r.by.Op != "" || len(f.measures) > 0 {
 		f.sorts = said.sorts

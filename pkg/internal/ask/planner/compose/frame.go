@@ -5,6 +5,8 @@ import (
 
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/query"
+	"flyquery/pkg/internal/text"
 )
 
 // Frame is what a question asks for, in the terms in which a follow-up changes it.
@@ -24,6 +26,7 @@ type Frame struct {
 	distinct, everything   bool
 	share, change, running bool
 
+	theme   *lexicon.Thing // what was listed, before a follow-up asked for a figure about them
 	clock   *lexicon.Field // the date that periods and grains apply to
 	prefer  []string       // foreign keys
 	remarks []remark
@@ -40,15 +43,15 @@ func (f *Frame) topic() *lexicon.Thing {
 		return f.groups[len(f.groups)-1]
 	case len(f.measures) > 0 && f.measures[0].counted != nil:
 		return f.measures[0].counted
+	case f.theme != nil:
+		return f.theme
 	default:
 		return f.subject
 	}
 }
 
-// Tables lists the tables that the frame names.
-func (f *Frame) Tables() []string { return f.tables() }
-
-func (f *Frame) tables() []string {
+// Tables lists the tables that the frame names. A nil frame has none.
+func (f *Frame) Tables() []string {
 	if f == nil {
 		return nil
 	}
@@ -60,6 +63,9 @@ func (f *Frame) tables() []string {
 	}
 	for _, m := range f.measures {
 		add(m.table())
+	}
+	if f.rank != nil {
+		add(homeOf(f.rank.by))
 	}
 	for _, t := range slices.Concat([]*lexicon.Thing{f.subject}, f.groups, f.mentions) {
 		if t != nil {
@@ -128,10 +134,18 @@ func (p *parser) group(i int) bool {
 			f.shown = append(f.shown, it.Field)
 		}
 	}
-	if !slices.ContainsFunc(f.groups, t.Same) {
+	if it.lead.Has(english.Each) && f.listed && f.rank == nil && !t.Same(f.subject) && p.find(0, (*item).numeric) < 0 && p.findBack(i, func(other *item) bool { return other.lead.Has(english.That) }) > 0 {
+		f.conditions = append(f.conditions, p.universal(t))
+	} else if !slices.ContainsFunc(f.groups, t.Same) {
 		f.groups = append(f.groups, t)
 	}
 	return true
+}
+
+// universal is the condition that the subject has to do with every one of a thing: "customers who ordered in every year".
+func (p *parser) universal(t *lexicon.Thing) condition {
+	all := p.countOf(t).expr
+	return condition{of: p.frame.subject, compared: all, test: query.Call(query.Equal, all, query.Expr{Op: query.Subquery, Query: &query.Query{Select: query.Outputs(all)}})}
 }
 
 func (p *parser) place(i int) {
@@ -159,9 +173,11 @@ func (p *parser) place(i int) {
 	case it.is(english.Who, english.When, english.Where):
 		p.marks = append(p.marks, it.Role)
 		p.at(i + 1).lead |= english.Verb
+	case it.is(english.Versus) && i == 0 && p.Previous != nil:
+		p.marks = append(p.marks, english.Compare)
 	case it.is(english.Versus) && p.at(i-1).numeric() && p.at(i+1).numeric():
 		p.at(i + 1).lead |= english.And
-	case it.kind == number && p.counts(i) && f.limit == 0 && (p.at(i+1).kind == thing || p.at(i+1).kind == field):
+	case it.kind == number && p.counts(i) && f.limit == 0 && p.at(p.head(i+1)).Plural && p.noun(p.at(p.head(i+1))) != nil:
 		f.limit = int(it.numbers[0].Value)
 		p.at(i + 1).lead |= it.lead
 	default:
@@ -176,8 +192,8 @@ func (p *parser) checkOwner(i int, f *lexicon.Field) {
 	})
 	if of := p.at(j); f != nil && of.kind == thing && (of.lead | p.at(j-1).lead).Has(english.Of) && !of.groups() && p.at(i).owner == nil {
 		p.belongs(f, of.Thing)
-		if d, _ := p.lex.Distance(of.Thing.Table, f.Table); d > 0 && of.Thing.Person() && english.Personal.In(f.Words) {
-			p.fail("%s has no %s.", of.Thing.Table, f.Name)
+		if d, _ := p.lex.Distance(of.Thing.Table, f.Table); d > 0 && of.Thing.Person() && english.Personal.In(f.Words) && !p.extends(of.Thing, f.Table) {
+			p.refuse("%s has no %s.", of.Thing.Table, f.Name)
 		}
 	}
 }
@@ -200,6 +216,8 @@ func (p *parser) placeField(i int) {
 		if f.mentions = append(f.mentions, p.lex.Table(it.Field.Table).Rows); t != nil && t.Rows || it.Field.Refers != nil && it.Field.Refers.Table != it.Field.Table {
 			return
 		}
+		p.cost += veryOdd
+	case asked && it.lead.Has(english.With) && !it.lead.Has(breaks|english.Its) && (len(f.measures) > 0 || it.lead.Has(english.That)):
 		p.cost += veryOdd
 	case asked && !it.lead.Has(breaks|english.Its|english.With|english.Which|english.Ask) && !p.marked(english.Much):
 		p.cost += odd
@@ -254,10 +272,23 @@ func (p *parser) placeThing(i int) {
 		if it.touches() && !it.Verb && (before.kind == field && !before.Verb || before.kind == measured && before.measure.counted == nil) && before.Role != english.Adjective {
 			p.cost += veryOdd
 		}
+		if it.lead.Has(english.Own) && len(f.shown) > 0 && len(f.measures) == 0 && f.shown[0].Table != it.Thing.Table {
+			p.cost += veryOdd // "the names of Ann's friends" are not Ann's
+		}
+		p.passive(it)
 		if lead.Has(english.With|english.That) && len(f.shown) == 1 && !f.shown[0].Measurable() && len(f.mentions) == 0 && !f.listed {
 			f.distinct = true // "cities with a shop"
 		}
 		f.mentions = append(f.mentions, it.Thing)
+	}
+}
+
+// passive joins by the key that names a table's object when its verb is passive: those who "are followed" are in follows.followed_id.
+func (p *parser) passive(it *item) {
+	for _, key := range p.lex.Table(it.Thing.Table).Fields {
+		if it.Verb && it.lead.Has(english.Be) && key.Refers != nil && p.twofold(key) && english.Stem(key.Words[0]) == english.Stem(text.Fold(it.said)) {
+			p.frame.prefer = append(p.frame.prefer, key.Refers.Role)
+		}
 	}
 }
 

@@ -28,6 +28,8 @@ func (p *parser) negation(i int) bool {
 		acted = acted || other.Verb || other.lead.Has(english.Verb|english.With)
 		if other.kind == conditioned {
 			conditions = append(conditions, other.cond)
+		} else if other.numeric() {
+			related = p.lex.Table(other.table()).Rows
 		} else if t := p.noun(other); t != nil && !t.Same(owner) && (related == nil || p.lex.Up(t.Table, related.Table)) {
 			related = t
 		}

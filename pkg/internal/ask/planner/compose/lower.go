@@ -112,7 +112,7 @@ func (l *lowering) mayLack(from, to string) bool {
 	path, _ := l.lex.Graph.Path(from, to)
 	return slices.ContainsFunc(path.Steps, func(s query.Step) bool {
 		key := l.lex.Field(s.Relation.FromTable, s.Relation.FromColumn)
-		return key == nil || key.Profile.Nulls > 0 || key.Profile.Distinct > l.lex.Table(s.Relation.ToTable).Size
+		return key == nil || key.Profile.Nulls > 0 || (key.Profile.Complete || key.Profile.Indexed) && key.Profile.Distinct > l.lex.Table(s.Relation.ToTable).Size
 	})
 }
 
@@ -165,7 +165,7 @@ func (l *lowering) bearingOn(e query.Expr, ranking bool) []query.Expr {
 
 // hasRow is the test that a thing has a row of a condition's table that meets its tests.
 func (l *lowering) hasRow(c condition) query.Expr {
-	alone := !slices.ContainsFunc(slices.Concat(l.readTables(), l.rankTable()), func(table string) bool { return !l.lex.Up(c.of.Table, table) })
+	alone := !slices.ContainsFunc(l.readTables(), func(table string) bool { return !l.lex.Up(c.of.Table, table) })
 	if c.of.Rows && c.table != c.of.Table && alone && slices.Contains(l.readTables(), c.of.Table) {
 		return query.Some(c.table, c.members...)
 	}
@@ -176,20 +176,13 @@ func (l *lowering) hasRow(c condition) query.Expr {
 func (l *lowering) readTables() []string {
 	shown := *l.Frame
 	shown.mentions = nil
-	tables := shown.tables()
+	tables := shown.Tables()
 	for _, c := range l.conditions {
 		if c.test.Aggregated() {
 			tables = append(tables, homeOf(c.test))
 		}
 	}
 	return tables
-}
-
-func (l *lowering) rankTable() []string {
-	if l.rank == nil {
-		return nil
-	}
-	return []string{homeOf(l.rank.by)}
 }
 
 // oneOf is the test that a row belongs to one of the things that a query picks.
@@ -251,6 +244,9 @@ func (l *lowering) outputs(tested []query.Expr, ranked bool) {
 		l.showThing(g, grouped)
 	}
 	switch t := l.subject; {
+	case l.everything && !t.Rows && !grouped:
+		l.subject = l.lex.Table(t.Table).Rows
+		l.showRow(l.subject)
 	case l.listed && t.Rows && !grouped && (len(l.shown) == 0 || l.everything):
 		l.showRow(t)
 	case l.listed:

@@ -52,6 +52,9 @@ func (p *parser) countOf(t *lexicon.Thing) measure {
 		p.assume(t.Key, "%s", t.Note)
 	}
 	m.expr.Label = "number of " + english.Plural(t.Name)
+	if t.Rows && !strings.HasSuffix(t.Table, "s") && len(p.lex.Tables) == 1 {
+		m.expr.Label = "number of rows"
+	}
 	return m
 }
 
@@ -118,6 +121,9 @@ func (p *parser) count(i int) bool {
 		if target.kind == field {
 			counted = p.valuesCounted(target, p.at(j-1).is(english.Distinct))
 		}
+		if sold := p.unitsSold(j, counted); sold != nil && !p.at(j-1).is(english.Distinct) {
+			return p.hoist(i, j, measureItem(p.summary(query.Sum, sold)))
+		}
 		if p.at(j - 1).is(english.Distinct) {
 			p.remove(j - 1)
 			j--
@@ -131,14 +137,34 @@ func (p *parser) count(i int) bool {
 	case before.kind == field && it.touches() && !before.groups():
 		before.lead |= english.By
 	}
+	if sold := p.unitsSold(j-1, nil); sold != nil && j > i+1 {
+		return p.replace(i, i+1, measureItem(p.summary(query.Sum, sold)))
+	}
 	p.cost += slightlyOdd
 	return p.replace(i, i+1, measureItem(measure{op: query.Count}))
+}
+
+// unitsSold gives the quantity that "how many" means when the goods at j are followed by "sold" or "did we sell".
+func (p *parser) unitsSold(j int, goods *lexicon.Thing) *lexicon.Field {
+	verb := p.at(j + 1)
+	if verb.kind != thing || !verb.Verb || verb.lead.Has(english.With|english.That) || strings.EqualFold(verb.said, "sell") && !verb.lead.Has(english.Did) {
+		return nil
+	}
+	sold := p.lex.Table(verb.Thing.Table).Quantity
+	if sold == nil || goods != nil && (goods.Person() || english.Commerce.In(goods.Words) && !slices.Contains(goods.Words, "product") || !goods.Rows && slices.Contains(goods.Labels, goods.Key)) {
+		return nil
+	}
+	p.assume(sold, "Units are counted, by %s; \"how many different\" counts kinds.", sold.Expr.Column)
+	return sold
 }
 
 // valuesCounted gives what "how many" of a field counts: its values, or the things that they name.
 func (p *parser) valuesCounted(it *item, distinct bool) *lexicon.Thing {
 	if it.dated() && it.Field.Expr.Unit == "" && !english.Moment.In(english.Lemmas(text.Fold(it.said))) && !slices.Contains(it.Field.Words, "year") {
 		p.cost += veryOdd
+	}
+	if it.Field.Refers != nil && !distinct && !p.twofold(it.Field) && !english.Identifier.In(english.Lemmas(text.Fold(it.said))) {
+		return p.lex.Table(it.Field.Refers.Table).Rows
 	}
 	if t := p.lex.ThingOf(it.Field); it.Field.Refers == nil && (!t.Rows || !distinct) && t.Key != nil {
 		return t
@@ -358,6 +384,9 @@ func (p *parser) combined(op query.Op, left, right *item) *item {
 		}
 		return fieldItem(f)
 	}
+	if op == query.Divide && left.kind == field && right.kind == field {
+		left, right = measureItem(p.summary(query.Sum, left.Field)), measureItem(p.summary(query.Sum, right.Field))
+	}
 	a := p.measureOf(left)
 	b := query.Lit(catalog.KindDecimal, right.Number.Text)
 	if right.kind != number {
@@ -387,7 +416,7 @@ const manyOf = 25
 // per reads "per" as a division where it cannot be meant to group: "cost per unit", "average orders per customer".
 func (p *parser) per(i int) bool {
 	it := p.at(i)
-	if !it.figure() {
+	if !it.figure() && it.kind != thing {
 		return false
 	}
 	j := p.find(i+1, func(other *item) bool { return other.kind != conditioned && !(other.kind == thing && other.Verb) })
@@ -397,7 +426,7 @@ func (p *parser) per(i int) bool {
 		return p.spreadOver(i, j)
 	}
 	switch {
-	case !target.lead.Has(english.Per):
+	case !target.lead.Has(english.Per), it.kind == thing && target.kind != thing:
 		return false
 	case target.kind == unit && p.measuredIn(j, target.Unit) != nil:
 		f := p.measuredIn(j, target.Unit)
@@ -418,6 +447,10 @@ func (p *parser) per(i int) bool {
 		return false
 	case it.kind == field && t.Rows && t.Table == it.Field.Table && (t.Labels == nil || it.Field.Use == lexicon.Amount && p.lex.Count(t) > manyOf):
 		return p.hoist(i, j, measureItem(p.summary(query.Average, it.Field)))
+	case target.kind == thing && p.lex.Count(t) > manyOf && p.totals(it) && (m.op == "" || additive(m.expr)) && p.find(0, func(other *item) bool { return other != target && other.groups() && p.noun(other) != nil }) >= 0:
+		m = p.measureOf(it) // "revenue per customer by segment"
+		m.outer, m.per = query.Average, t
+		return p.hoist(i, j, measureItem(m))
 	case it.kind == field || m.field == nil || m.op == query.Sum || m.op == "":
 		return false
 	case t.Rows && t.Table == m.field.Table:

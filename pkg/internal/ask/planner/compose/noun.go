@@ -91,7 +91,10 @@ func (p *parser) through(key, f *lexicon.Field) *lexicon.Field {
 
 func via(key *lexicon.Field, e query.Expr) query.Expr {
 	return e.Rewrite(func(node query.Expr) query.Expr {
-		if node.Label = ""; node.Op == query.Column {
+		if node.Label != "" {
+			node.Label += " (through " + key.Name + ")"
+		}
+		if node.Op == query.Column {
 			node.Via = key.Refers.Role
 		}
 		return node
@@ -264,6 +267,9 @@ func (p *parser) nearest(from string, wanted func(*lexicon.Table) bool) *lexicon
 // That thing is the one after "of", or else the first that the question asks about.
 func (p *parser) ownership(i int) bool {
 	it := p.at(i)
+	if near := p.at(p.nearestThing(i)); it.justName() && near.kind == thing && near.Thing.Table == it.Field.Table && len(near.Thing.Labels) == 1 && !near.Thing.Rows && near.Thing.Labels[0] != it.Field {
+		p.cost += veryOdd
+	}
 	if it.kind != field && it.kind != thing || len(it.Homes) == 0 || it.groups() || it.Verb {
 		return false
 	}
@@ -288,6 +294,14 @@ func (p *parser) ownership(i int) bool {
 		p.cost += veryOdd
 	}
 	return false
+}
+
+// nearestThing gives the place of the thing that the item at i is said to be of, or else of the last before it, or -1.
+func (p *parser) nearestThing(i int) int {
+	if j := p.find(i, func(it *item) bool { return it.kind == thing }); p.at(j).lead.Has(english.Of) {
+		return j
+	}
+	return p.findBack(i, func(it *item) bool { return it.kind == thing })
 }
 
 // leading finds what a bare field at i is most likely a field of: the field that it is listed after, what is grouped by, or the first thing named.

@@ -28,8 +28,9 @@ func (p *parser) quantity(i int) bool {
 			next.Scale = inverse(next.Scale)
 		}
 		return p.replace(i, i+2, next)
-	case it.kind == field && next.kind == unit && next.follows(english.In):
-		return p.convert(i)
+	case it.kind == unit && it.follows(english.In) && !p.at(i+1).dated():
+		j := p.findBack(i, func(other *item) bool { return other.kind == field && other.Field.Unit.Dimension == it.Unit.Dimension })
+		return j >= 0 && p.convert(j, it.Unit) && p.discard(i)
 	case it.kind == word && comparators[it.Role] != "" && next.kind == field && next.follows(0) && p.at(i+2).kind == number && p.at(i+2).follows(english.Of):
 		p.items[i], p.items[i+1] = next, it // "under age 30"
 		next.lead, it.lead = it.lead|english.With, 0
@@ -52,7 +53,7 @@ func (p *parser) number(i int) bool {
 	how, j, listed := p.joiningAt(i + 1)
 	ranged := next.follows(english.To) && next.lead.Has(english.To) || before.is(english.Between) && next.lead.Has(english.And)
 	switch other := p.at(j); {
-	case next.kind == unit && next.touches():
+	case next.kind == unit && next.touches() && !(p.at(i+2).dated() && p.at(i+2).lead.Has(english.To|english.From)):
 		it.Unit = next.Unit
 		return p.replace(i, i+2, it)
 	case next.is(english.Percentile):
@@ -83,14 +84,10 @@ func (p *parser) announce(i int, role english.Role) bool {
 	return true
 }
 
-// convert gives a field in the unit after it, as in "length in minutes".
-func (p *parser) convert(i int) bool {
-	it, to := p.at(i), p.at(i+1).Unit
-	from := it.Field.Unit
-	if from.Dimension != to.Dimension {
-		return p.fail("%s cannot be given in %ss.", it.Field.Name, to.Name)
-	}
-	if from != to {
+// convert gives a field in another unit, as in "length in minutes".
+func (p *parser) convert(i int, to english.Unit) bool {
+	it := p.at(i)
+	if from := it.Field.Unit; from != to {
 		converted := *it.Field
 		converted.Unit, converted.Profile = to, catalog.Profile{}
 		converted.Expr = query.Call(query.Divide, it.Field.Expr, query.Number(to.Size/from.Size))
@@ -100,7 +97,7 @@ func (p *parser) convert(i int) bool {
 		converted.Expr.Label = to.Name + "s"
 		it.Field = &converted
 	}
-	return p.replace(i, i+2, it)
+	return true
 }
 
 // literals writes an item's numbers as a field holds them: 80% as 0.8, or 5 minutes in milliseconds. The field may be nil.
@@ -129,7 +126,7 @@ func (p *parser) scaled(n english.Number, unit english.Unit, f *lexicon.Field) e
 		p.cost += veryOdd
 	case unit.Name != "" && unit.Dimension == f.Unit.Dimension:
 		return n.Scaled(unit.Size, f.Unit.Size)
-	case unit.Name != "" && f.Unit.Name != "":
+	case unit.Name != "" && (f.Unit.Name != "" || f.Monetary()):
 		p.fail("%s is not measured in %ss.", f.Name, unit.Name)
 	case unit.Name != "" && !(unit.Name == "year" && english.Age.In(f.Words)):
 		p.assume(f, "%s is taken to be in %ss.", f.Expr.Column, unit.Name)

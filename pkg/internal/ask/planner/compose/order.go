@@ -27,6 +27,9 @@ func (l *lowering) order(ranked bool) {
 		}
 		return
 	}
+	if len(l.sorts) > 0 && len(l.measures) > 0 && len(l.groups)+len(l.shown) == 0 && !l.listed {
+		l.fail("There is only one figure, and so nothing to sort.")
+	}
 	for _, key := range l.sorts {
 		e := l.sortExpr(key)
 		l.q.OrderBy = append(l.q.OrderBy, query.Order{Expr: e, Descending: l.sortsDown(key, e)})
@@ -71,7 +74,7 @@ func (l *lowering) resort() {
 
 func (l *lowering) sortsDown(key sortKey, e query.Expr) bool {
 	if key.direction.kind == nothing {
-		return e.Op == query.Sum
+		return e.Op == query.Sum || e.Op == query.Count && len(l.measures) > 0 && len(l.shown) == 0
 	}
 	f := key.by.Field
 	if key.by.kind == nothing {

@@ -160,7 +160,7 @@ func (p *parser) tablesAround(i int) []string {
 			others = append(others, table)
 		}
 	}
-	all := slices.Concat(amounts, things, others, p.frame.tables(), p.Previous.tables())
+	all := slices.Concat(amounts, things, others, p.frame.Tables(), p.Previous.Tables())
 	if len(all) == 0 && len(p.lex.Tables) == 1 {
 		return []string{p.lex.Tables[0].Name}
 	}

@@ -44,7 +44,7 @@ func (p *parser) presence(i int) bool {
 		if it.Verb && f.Use != lexicon.Flag && !f.Dated() {
 			p.cost += odd
 		}
-		if f.Use != lexicon.Flag && f.Profile.Nulls == 0 && !f.Measurable() && !before.is(english.Not, english.No, english.Except) {
+		if f.Use != lexicon.Flag && f.Profile.Nulls == 0 && !f.Measurable() && nothingIn(f) < 0 && !before.is(english.Not, english.No, english.Except) {
 			p.frame.mentions = append(p.frame.mentions, p.lex.Table(f.Table).Rows)
 			p.at(i + 1).lead |= english.Verb
 			return p.remove(i)
@@ -61,7 +61,7 @@ func (p *parser) tested(i int) bool {
 		next = p.at(i + 2)
 	}
 	_, compares := comparators[next.Role]
-	return next.kind == word && (compares || next.is(english.Between) || next.superlative() && !next.lead.Has(english.And|english.Comma) && (next.Scale != nil || p.at(i).numeric())) ||
+	return next.kind == conditioned && next.cond.field == p.at(i).Field || next.kind == word && (compares || next.is(english.Between) || next.superlative() && !next.lead.Has(english.And|english.Comma) && (next.Scale != nil || p.at(i).numeric())) ||
 		next.kind == number && !next.lead.Has(english.And|english.Comma)
 }
 
@@ -99,9 +99,9 @@ func (p *parser) describes(i int) bool {
 func (p *parser) possessed(i int) bool {
 	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
 	least, _, _ := it.Field.Range()
-	lacking := it.Field.Profile.Nulls > 0 || it.Field.Measurable() && least == 0 && it.Field.Profile.Min != ""
-	had := it.lead.Has(english.With) && !it.lead.Has(english.Its|english.And) && (it.lead.Has(english.The|english.That) || before.is(english.Not) || p.at(0).is(english.Count))
-	return had && i > 0 && (lacking || before.is(english.Not)) && !next.touches() && !next.lead.Has(english.Of) && p.ownsField(i)
+	lacking := it.Field.Profile.Nulls > 0 || it.Field.Measurable() && least == 0 && it.Field.Profile.Min != "" || nothingIn(it.Field) >= 0
+	had := it.lead.Has(english.With) && !it.lead.Has(english.Its|english.And) && (it.lead.Has(english.The|english.That) || before.is(english.Not) || p.at(0).is(english.Count) || !it.Plural && !next.lead.Has(english.And|english.Comma) || next.groups())
+	return had && i > 0 && (lacking || before.is(english.Not)) && !next.touches() && !next.lead.Has(english.Of)
 }
 
 // set is the condition that a field says yes, has some amount, or has a value at all.
@@ -122,7 +122,7 @@ func (p *parser) unset(f *lexicon.Field) query.Expr {
 	missing := query.Call(query.IsNull, f.Expr)
 	none := missing
 	least, _, _ := f.Range()
-	switch i := slices.IndexFunc(f.Profile.Values, func(v string) bool { return english.Is(text.Fold(v), english.Nothing) }); {
+	switch i := nothingIn(f); {
 	case f.Use == lexicon.Flag:
 		none = not(f.Yes)
 	case i >= 0:
@@ -134,6 +134,11 @@ func (p *parser) unset(f *lexicon.Field) query.Expr {
 		return query.Call(query.Or, none, missing)
 	}
 	return none
+}
+
+// nothingIn gives the place among a field's values of one such as "None", or -1.
+func nothingIn(f *lexicon.Field) int {
+	return slices.IndexFunc(f.Profile.Values, func(v string) bool { return english.Is(text.Fold(v), english.Nothing) })
 }
 
 // skipBlanks reads "ignoring blanks" as being about the last field named.

@@ -2,6 +2,7 @@ package compose
 
 import (
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -99,7 +100,7 @@ func (p *parser) rankSize(i int) bool {
 // ranking takes a superlative, what it ranks and what it ranks by.
 func (p *parser) ranking(i int) bool {
 	it := p.at(i)
-	if it.is(english.Limit) && it.size > 0 {
+	if it.size > 0 && (it.is(english.Limit) || p.justFirst(i)) {
 		p.frame.limit = it.size
 		return p.remove(i)
 	}
@@ -109,7 +110,7 @@ func (p *parser) ranking(i int) bool {
 	if p.frame.rank != nil {
 		return p.fail("The planner ranks by one thing at a time, and %q is a second.", it.said)
 	}
-	if next := p.at(i + 1); it.Scale != nil && next.kind == field && next.lead.Has(english.Comma|english.And) && !it.lead.Has(english.Be) {
+	if next := p.at(i + 1); it.Scale != nil && next.kind == field && next.lead.Has(english.Comma|english.And) && (i == 0 || !it.lead.Has(english.Be)) {
 		return p.stray(it) // "first and last name"
 	}
 	r := &rank{size: it.size, common: it.is(english.Commonest, english.Rarest)}
@@ -144,6 +145,15 @@ func (p *parser) ranking(i int) bool {
 		return p.discard(slices.Index(p.items, it))
 	}
 	return p.remove(slices.Index(p.items, it))
+}
+
+// justFirst reports whether "first 5" means the first rows as they are sorted, rather than the earliest.
+func (p *parser) justFirst(i int) bool {
+	if first, _, _ := strings.Cut(strings.ToLower(p.at(i).said), " "); first != "first" {
+		return false
+	}
+	t := p.noun(p.at(p.head(i + 1)))
+	return len(p.frame.sorts) > 0 || t == nil && p.Previous != nil || t != nil && (p.dateOf(t.Table, true) == nil || english.Is(english.Singular(p.at(i+1).said), english.Row))
 }
 
 // adjectival gives the field that a superlative such as "oldest" ranks a thing by.

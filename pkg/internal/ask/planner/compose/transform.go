@@ -2,6 +2,7 @@ package compose
 
 import (
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -33,7 +34,9 @@ func percent(part, whole query.Expr) query.Expr {
 // only narrows each aggregate of an expression to the rows that pass a test. A sum of none of them is 0.
 func only(e, test query.Expr) query.Expr {
 	return e.Rewrite(func(node query.Expr) query.Expr {
-		if !node.Op.Aggregate() {
+		if !node.Op.Aggregate() && node.Aggregated() {
+			return labelled("", node)
+		} else if !node.Op.Aggregate() {
 			return node
 		}
 		if node.Filter == nil {
@@ -42,7 +45,7 @@ func only(e, test query.Expr) query.Expr {
 			node.Filter = new(query.Call(query.And, *node.Filter, test))
 		}
 		if node.Op == query.Sum {
-			return labelled(node.Label, query.Call(query.Coalesce, labelled("", node), query.Number(0)))
+			return query.Call(query.Coalesce, node, query.Number(0))
 		}
 		return node
 	})
@@ -64,7 +67,7 @@ func (l *lowering) portion() {
 		}
 	}
 	if len(parts) > 0 {
-		share := labelled("percent", percent(labelled("", only(whole, query.All(parts...))), whole))
+		share := labelled("percent", percent(only(whole, query.All(parts...)), whole))
 		l.q.Select[slices.IndexFunc(l.q.Select, func(o query.Output) bool { return o.Expr.Same(whole) })].Expr = share
 		if l.rank != nil && l.rank.by.Same(whole) {
 			l.growth = share
@@ -188,7 +191,7 @@ func (l *lowering) spreadOut() query.Query {
 			continue
 		}
 		for _, each := range l.measures {
-			outer.Select = append(outer.Select, query.Output{Expr: query.Call(each.outer, labelled(column.Column+" per "+m.per.Name, column))})
+			outer.Select = append(outer.Select, query.Output{Expr: query.Call(each.outer, labelled(strings.ReplaceAll(name, "_", " ")+" per "+m.per.Name, column))})
 		}
 	}
 	return outer

@@ -96,6 +96,7 @@ const (
 	Them       Role = "them"
 	Instead    Role = "instead"
 	Only       Role = "only"
+	Unfilter   Role = "unfilter"
 	Also       Role = "also"
 	Why        Role = "why"
 	Future     Role = "future"
@@ -131,17 +132,18 @@ const (
 	The
 	Ask
 	List
+	Did
 	Filler
 	Verb
 )
 
-var leadNames = strings.Fields("of own in from to with which that is by each per and comma or stop than as its the ask list filler verb")
+var leadNames = strings.Fields("of own in from to with which that is by each per and comma or stop than as its the ask list did filler verb")
 
 // Has reports whether the set holds any of these.
 func (l Leads) Has(some Leads) bool { return l&some != 0 }
 
 // Only reports whether the set holds nothing but these, articles and fillers.
-func (l Leads) Only(allowed Leads) bool { return l&^(allowed|The|Filler) == 0 }
+func (l Leads) Only(allowed Leads) bool { return l&^(allowed|The|Did|Filler) == 0 }
 
 // Sense is one thing that a general phrase can mean: a role, a lead or a grain.
 type Sense struct {
@@ -224,15 +226,30 @@ var verbs = sync.OnceValue(func() map[string]bool {
 
 // IsVerb reports whether a folded word is a form of a verb that only relates two things, such as "owns".
 func IsVerb(word string) bool {
+	return verbs()[Singular(word)] || slices.ContainsFunc(bases(word), func(base string) bool { return verbs()[base] })
+}
+
+// Base gives the listed word of which a folded one is the -ed or -ing form, or "".
+func Base(word string) string {
+	all := bases(word)
+	if i := slices.IndexFunc(all, Known); i >= 0 {
+		return all[i]
+	}
+	return ""
+}
+
+// bases lists the verbs that would be spelled so with -ed or -ing.
+func bases(word string) []string {
 	for _, suffix := range []string{"ed", "ing"} {
 		if base, ok := strings.CutSuffix(word, suffix); ok && len(base) > 1 {
-			undoubled, unbent := base[:len(base)-1], strings.TrimSuffix(base, "i")+"y"
-			if verbs()[base] || verbs()[base+"e"] || verbs()[unbent] || strings.HasSuffix(undoubled, base[len(base)-1:]) && verbs()[undoubled] {
-				return true
+			all := []string{base, base + "e", strings.TrimSuffix(base, "i") + "y"}
+			if last := len(base) - 1; base[last] == base[last-1] {
+				all = append(all, base[:last])
 			}
+			return all
 		}
 	}
-	return verbs()[Singular(word)]
+	return nil
 }
 
 // Unit is a unit of measure. Those of one dimension convert by their sizes.
@@ -275,7 +292,12 @@ func Paraphrase(tokens []Token) []Token {
 			i++
 			continue
 		}
-		for _, t := range Tokenize(idioms()[Phrase(tokens[i:i+n])]) {
+		meaning, describes := strings.CutPrefix(idioms()[Phrase(tokens[i:i+n])], "_ ")
+		if describes && i+n < len(tokens) && !tokens[i+n].Sign() && len(Senses(tokens[i+n].Word)) == 0 {
+			plain = append(plain, tokens[i+n])
+			tokens = slices.Delete(slices.Clone(tokens), i+n, i+n+1)
+		}
+		for _, t := range Tokenize(meaning) {
 			t.Start, t.End = tokens[i].Start, tokens[i+n-1].End
 			plain = append(plain, t)
 		}

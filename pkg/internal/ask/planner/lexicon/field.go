@@ -98,5 +98,5 @@ func (f *Field) Fraction() bool {
 
 // Monetary reports whether the field's name speaks of money.
 func (f *Field) Monetary() bool {
-	return english.Revenue.In(f.Words) || english.Price.In(f.Words) || english.Profit.In(f.Words)
+	return english.Revenue.In(f.Words) || english.Price.In(f.Words) || english.Profit.In(f.Words) || slices.Contains(f.Words, "loss")
 }

@@ -55,6 +55,7 @@ func (l *Lexicon) index(words splitter) index {
 		ix.addTable(t, &l.Catalog.Tables[i], words)
 		ix.addHabits(t, l.central(t))
 		ix.addDurations(t)
+		ix.addStates(t)
 	}
 	l.addDefinitions(&ix)
 	for _, word := range slices.Sorted(maps.Keys(ix.byWord)) {
@@ -153,18 +154,21 @@ func (ix *index) addHabits(t *Table, central bool) {
 		field(english.Takings, habitCost+roleCost, t.Revenue)
 	}
 	field(english.Net, 0, t.Net)
-	field(english.Valuation, vagueCost, t.Worth())
+	field(english.Valuation, vagueCost-roleCost, t.Worth())
 	field(english.Units, habitCost-2*roleCost, t.Quantity)
 	field(english.Margin, habitCost, t.margin())
 	if profit := t.profit(); profit != nil {
 		ix.addPhrases([]string{"loss"}, habitCost, nil, Meaning{Field: derived(t, "loss", query.Call(query.Negate, profit.Expr))})
+	}
+	if birth := t.Find(english.Birth, func(f *Field) bool { return f.Use == Time }); birth != nil && t.Find(english.Age, (*Field).Measurable) == nil {
+		ix.addPhrases([]string{"age"}, habitCost, t.Words, Meaning{Field: ageFrom(birth)})
 	}
 	if t.Time != nil {
 		ix.addPhrases([]string{"date"}, roleCost, nil, Meaning{Field: t.Time})
 	}
 	rows := Meaning{Thing: t.Rows}
 	if t.Revenue != nil && (t.Quantity != nil || english.Commerce.In(t.Words)) {
-		ix.addPhrases(append([]string{"sale"}, english.Trade.Words()...), vagueCost-roleCost, nil, rows)
+		ix.addPhrases(append([]string{"sale"}, english.Trade.Words()...), vagueCost-roleCost-map[bool]float64{true: roleCost / 2}[t.Quantity != nil], nil, rows)
 	}
 	if central {
 		ix.addPhrases(english.Row.Words(), vagueCost-roleCost, t.Words, rows)

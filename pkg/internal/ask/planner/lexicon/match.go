@@ -86,6 +86,9 @@ func (ix *index) senses(tokens []english.Token, i int) []sense {
 	}
 	word := english.Lemma(tokens[i].Word)
 	add(1, 0, ix.squashed[word]...)
+	for _, words := range english.Synonyms(english.Base(tokens[i].Word)) {
+		add(1, synonymCost+impliedCost, words...)
+	}
 	for _, words := range ix.initials[tokens[i].Word] {
 		add(1, rootCost, words...)
 	}
@@ -138,9 +141,9 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 		}
 		p, at = next, end
 		cost, ok := e.omitted(p)
-		if ok && (!english.Is(tokens[start].Word, english.Small) || e.words[0] == tokens[start].Word) {
+		if ok && (!english.Is(tokens[start].Word, english.Small) && !strings.ContainsAny(tokens[start].Word, "0123456789") || at == start+1 && len(tokens[start].Word) > 3 || e.words[0] == tokens[start].Word) {
 			name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Meaning: e.Meaning, Owned: p.owned && at > start+1}
-			if names = append(names, name); at < len(tokens) && e.pads(tokens[at].Word) {
+			if names = append(names, name); at < len(tokens) && cost < headCost && e.pads(tokens[at].Word) {
 				name.End, name.Cost = at+1, name.Cost+paddingCost
 				names = append(names, name)
 			}
@@ -201,7 +204,7 @@ func (e *entry) omitted(p progress) (cost float64, enough bool) {
 			cost += impliedCost
 		case english.Is(word, english.Identifier) && e.Field != nil && e.Field.Use == Key && e.Field.Refers == nil:
 			cost += headCost // without it, the name is the thing's
-		case english.Is(word, english.Slight):
+		case english.Is(word, english.Slight) || len(word) == 1 && len(e.words) > 2:
 			cost += slightCost
 		case e.Field != nil && e.Field.Unit.Name == word && len(e.words) > 1:
 			cost += slightCost
@@ -221,6 +224,8 @@ func (e *entry) pads(word string) bool {
 	switch f := e.Field; {
 	case f != nil && english.Is(word, english.Sorts):
 		return f.Use == Category && f.Kind == catalog.KindText && f.Profile.Distinct <= few && !f.Profile.Unique && !english.Sorts.In(e.words) && !english.Label.In(e.words)
+	case f != nil && (word == "rate" || word == "percent"):
+		return f.Use == Level && f.Fraction() && !slices.Contains(e.words, word)
 	case f != nil && word == "time":
 		return f.Unit.Dimension == "time" || f.Kind == catalog.KindTimestamp || slices.Contains(e.words, "delay")
 	case !english.Is(word, english.Padding) || slices.Contains(e.words, word):

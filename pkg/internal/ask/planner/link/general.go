@@ -36,6 +36,8 @@ func (s *Sentence) tagSense(start, end int, sense english.Sense) {
 	kind, cost := Word, tagCost
 	if sense.Lead != 0 {
 		kind, cost = Lead, leadCost
+	} else if sense.Role == english.Instead && end > start+1 {
+		cost = leadCost
 	} else if sense.Grain.Unit != "" {
 		kind, cost = Grain, tagCost+leadCost/2
 	}

@@ -104,7 +104,7 @@ func (l *Linker) Link(ctx context.Context, question string, tokens []english.Tok
 	if err != nil {
 		return nil, err
 	}
-	s.tagText()
+	s.tagNames()
 	l.prune(s, near)
 	return s, nil
 }
@@ -118,6 +118,7 @@ func (l *Linker) tag(ctx context.Context, s *Sentence) error {
 	for _, name := range l.Lexicon.Match(s.Tokens) {
 		s.tagName(name)
 	}
+	s.tagPatterns()
 	return l.tagValues(ctx, s)
 }
 
@@ -128,7 +129,7 @@ func (s *Sentence) add(start, end int, cost float64, t Tag) {
 }
 
 func (s *Sentence) said(start, end int) string {
-	if end == start+1 {
+	if end == start+1 || s.Tokens[end-1].End < s.Tokens[start].End {
 		return s.Tokens[start].Text
 	}
 	return s.source[s.Tokens[start].Start:s.Tokens[end-1].End]
@@ -145,7 +146,7 @@ func (s *Sentence) tagName(name lexicon.Name) {
 	span := s.Tokens[name.Start:name.End]
 	first, last := span[0].Word, span[len(span)-1].Word
 	t := Tag{Kind: Name, Meaning: name.Meaning, Owned: name.Owned}
-	t.Verb = english.Participle(first) && (len(span) == 1 || english.Is(last, english.Small)) || name.Thing != nil && name.Field == nil && s.acts(name.Start)
+	t.Verb = len(span) == 1 && english.Participle(first) || len(span) == 2 && english.Is(last, english.Small) && (english.Participle(first) || english.IsVerb(first)) || name.Thing != nil && name.Field == nil && s.acts(name.Start)
 	t.Plural = !t.Verb && english.Singular(last) != last
 	if name.Thing != nil && name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) && strings.HasSuffix(first, "ing") {
 		t.Verb = false // a noun such as "booking"
@@ -160,6 +161,11 @@ func (s *Sentence) tagName(name lexicon.Name) {
 		name.Cost += unusualCost
 	}
 	s.add(name.Start, name.End, tagCost+name.Cost, t)
+	for i, idle := range s.tags {
+		if t.Verb && t.Field == nil && idle.Start == name.Start && idle.Lead == english.Verb && english.Is(english.Singular(first), english.Trade) {
+			s.tags[i].Cost = verbCost + textCost // where there are sales, "sold" means them
+		}
+	}
 }
 
 // acts reports whether a word is a verb of trade in its plain form, as in "did they buy".
@@ -186,24 +192,32 @@ func (s *Sentence) tagQuantities(i int, calendar english.Calendar) {
 	}
 }
 
-// tagText takes as it stands whatever is quoted, follows a word such as "containing", or looks like an unknown name.
-func (s *Sentence) tagText() {
-	open := s.open()
+// tagPatterns takes as it stands whatever is quoted, follows a word such as "containing", or is said to be "in the name".
+func (s *Sentence) tagPatterns() {
 	for i, t := range s.Tokens {
 		pattern := slices.ContainsFunc(s.tags, func(tag Tag) bool {
 			return (tag.End == i || tag.End == i-1 && s.word(i-1) == "the") && (tag.Role == english.Contains || tag.Role == english.Starts || tag.Role == english.Ends)
 		})
-		switch {
-		case pattern && !t.Sign():
+		inside := s.word(i+1) == "in" && slices.Contains([]string{"the", "its", "their"}, s.word(i+2)) && english.Is(english.Singular(s.word(i+3)), english.Label)
+		if (pattern || inside) && !t.Sign() {
 			s.add(i, i+1, tagCost+unusualCost, Tag{Kind: Text})
-		case t.Quoted:
+		} else if t.Quoted {
 			s.add(i, i+1, textCost, Tag{Kind: Text})
-		case open[i] && i > 0 && t.Capitalised() && !open[i-1]:
-			end := i + 1
-			for end < len(open) && open[end] && s.Tokens[end].Capitalised() {
-				end++
-			}
+		}
+	}
+}
+
+// tagNames takes as it stands each run of unknown words with capitals.
+func (s *Sentence) tagNames() {
+	open := s.open()
+	for i := 1; i < len(open); i++ {
+		end := i
+		for end < len(open) && open[end] && s.Tokens[end].Capitalised() {
+			end++
+		}
+		if end > i {
 			s.add(i, end, textCost, Tag{Kind: Text})
+			i = end
 		}
 	}
 }

@@ -136,7 +136,7 @@ func (l *Linker) byField(matches []values.Match, byKey bool) []holding {
 // exactly tells apart values that differ only in their signs, such as "A" and "A+". Those that differ in case stay together.
 func (h holding) exactly(said string) holding {
 	same := slices.DeleteFunc(slices.Clone(h.values), func(v string) bool { return !strings.EqualFold(strings.TrimSpace(v), said) })
-	if len(same) > 0 {
+	if len(same) > 0 && slices.ContainsFunc(h.values, func(v string) bool { return strings.ContainsAny(v, "+-#*<>") }) {
 		h.values = same
 	}
 	return h
@@ -211,7 +211,7 @@ func (l *Linker) tagParts(ctx context.Context, s *Sentence) (err error) {
 		whole := len(english.Senses(s.word(start))) == 0 && slices.ContainsFunc(s.tags, func(t Tag) bool {
 			return t.Kind == Value && t.Start <= start && end <= t.End && t.Field.Profile.Distinct <= someValues
 		})
-		if err != nil || whole || !s.telling(start) || !s.telling(end-1) || s.named(start) && end == start+1 {
+		if err != nil || whole || !s.telling(start) || !s.telling(end-1) || end == start+1 && (s.named(start) || s.covered(start) && len(english.Senses(s.word(start))) == 0) {
 			return
 		}
 		var matches []values.Match
@@ -241,8 +241,9 @@ func (l *Linker) parts(ctx context.Context, key string, unknown bool) ([]values.
 	if len(matches) == lookupLimit {
 		matches = nil // too common to name anything
 	}
-	if !strings.Contains(key, " ") {
-		matches = append(matches, l.resembling(key, unknown)...)
+	matches = append(matches, l.resembling(key, unknown)...)
+	if singular := english.Singular(key); err == nil && len(matches) == 0 && singular != key && unknown {
+		return l.parts(ctx, singular, unknown)
 	}
 	return matches, err
 }
@@ -252,7 +253,7 @@ func (l *Linker) resembling(word string, unknown bool) []values.Match {
 	if l.listed == nil {
 		l.listValues()
 	}
-	matches := l.listed[english.Root(word)]
+	matches := l.listed[roots(word)]
 	if len(matches) == 0 && unknown && len(word) > 3 {
 		matches = slices.DeleteFunc(slices.Clone(l.listed[word[:4]+"…"]), func(m values.Match) bool { return !strings.HasPrefix(m.Key, word) })
 	}
@@ -261,7 +262,7 @@ func (l *Linker) resembling(word string, unknown bool) []values.Match {
 
 func (l *Linker) listValues() {
 	l.listed = map[string][]values.Match{}
-	roots := map[string]string{}
+	known := map[string]string{}
 	for _, t := range l.Lexicon.Tables {
 		for _, f := range t.Fields {
 			if f.Kind != catalog.KindText || !f.Profile.Complete || f.Profile.Distinct > fewValues {
@@ -271,11 +272,15 @@ func (l *Linker) listValues() {
 				m := values.Match{Table: t.Name, Column: f.Expr.Column, Value: value, Key: text.Fold(value)}
 				if words := strings.Fields(m.Key); len(m.Key) > 2 && len(words) <= 4 {
 					l.listed[m.Key[:min(4, len(m.Key))]+"…"] = append(l.listed[m.Key[:min(4, len(m.Key))]+"…"], m)
-					for _, word := range words {
-						if roots[word] == "" {
-							roots[word] = english.Root(word)
+					forms := slices.Clone(words)
+					if len(words) > 1 {
+						forms = append(forms, m.Key, words[0]+words[1])
+					}
+					for _, form := range forms {
+						if known[form] == "" {
+							known[form] = roots(form)
 						}
-						l.listed[roots[word]] = append(l.listed[roots[word]], m)
+						l.listed[known[form]] = append(l.listed[known[form]], m)
 					}
 				}
 			}
@@ -300,7 +305,7 @@ func (s *Sentence) tagPart(start, end int, h holding) {
 	note := func(values []string) string {
 		return fmt.Sprintf("%q is read as '%s'.", s.said(start, end), strings.Join(values, "' or '"))
 	}
-	if distinct <= fewValues && !h.field.Profile.Unique || len(english.Senses(key)) > 0 {
+	if distinct <= fewValues && !h.field.Profile.Unique || len(english.Senses(key)) > 0 || english.Singular(key) != key && distinct <= someValues {
 		s.tagValue(start, end, partCost, h, note(h.values))
 		return
 	}
@@ -320,4 +325,19 @@ func (s *Sentence) dates(v *Tag) bool {
 		slices.ContainsFunc(s.tags, func(t Tag) bool {
 			return t.Kind == Name && t.Start == v.Start && t.Verb && t.Field != nil && t.Field.Dated()
 		})
+}
+
+func roots(phrase string) string {
+	words := strings.Fields(phrase)
+	for i, word := range words {
+		words[i] = english.Root(word)
+	}
+	return strings.Join(words, " ")
+}
+
+// covered reports whether a token is a word of some column's own name.
+func (s *Sentence) covered(i int) bool {
+	return slices.ContainsFunc(s.tags, func(t Tag) bool {
+		return t.Kind == Name && t.Start == i && t.Field != nil && slices.Contains(t.Field.Words, english.Lemma(s.word(i)))
+	})
 }
