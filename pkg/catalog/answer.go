@@ -6,6 +6,7 @@ import "time"
 type Answer struct {
 	ID          int      `json:"id"` // in the history; 0 when it was not recorded
 	Question    string   `json:"question"`
+	FollowUp    bool     `json:"follow_up,omitempty"` // the question leans on earlier ones
 	Status      Status   `json:"status"`
 	AnsweredBy  Answerer `json:"answered_by"`
 	Reading     string   `json:"reading"` // what was computed, in English

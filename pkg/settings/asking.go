@@ -15,7 +15,7 @@ type Asking struct {
 	MaxQuestionQueries     int     `setting:"max_question_queries" workspace:"lower" help:"queries that may read data for one question"`
 	ExplainerRows          int     `setting:"explainer_rows" workspace:"lower" help:"rows of a result that a model is shown, to sum it up"`
 
-	Lean             string `setting:"lean" oneof:"auto on off" help:"short prompts and fewer calls, for a small model; auto is on for a server on this machine, and for Ollama"`
+	Lean             string `setting:"lean" oneof:"auto on off" help:"short prompts and fewer calls, for a small model; auto is on for Ollama, llama.cpp and LM Studio"`
 	LeanSamples      int    `setting:"lean_samples" workspace:"lower" help:"when lean, the most requests for a query while the best so far is in doubt"`
 	LeanOutputTokens int    `setting:"lean_output_tokens" workspace:"lower" help:"when lean, the longest reply of a model that does not think first"`
 }

@@ -16,7 +16,8 @@ type GenerationInput struct {
 	Question
 	Scope
 	Candidates int
-	// Patterns are worked examples on other tables, for a small model to follow.
+	Lean       bool
+	// Patterns are worked examples, for a small model to follow.
 	Patterns []Pattern
 }
 

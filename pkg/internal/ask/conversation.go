@@ -60,6 +60,7 @@ func (t *turn) recall(ctx context.Context) (err error) {
 	if t.After != nil && t.standsAlone(ctx) {
 		t.thread = thread{}
 	}
+	t.answer.FollowUp = t.thread.SQL != ""
 	var gone []string
 	if t.catalog, gone, err = t.space.Pin(ctx, t.current, t.thread.Snapshots); err != nil {
 		return err

@@ -37,7 +37,11 @@ func (q *inquiry) repair(ctx context.Context) error {
 		attempts = slices.CompactFunc(slices.Clone(q.entries), func(a, b *entry) bool { return a.SQL == b.SQL })
 		attempts = attempts[:min(len(attempts), max(q.settings.GenerationCandidates, 1))]
 	}
-	for range q.settings.MaxRefineRetries {
+	retries := q.settings.MaxRefineRetries
+	if q.resample { // a small model has had its tries, and more than one query confuses it
+		retries, attempts = min(retries, 1), attempts[:1]
+	}
+	for range retries {
 		if q.winner != nil && len(q.winner.Doubts) == 0 || q.modelDown {
 			return nil
 		}
@@ -66,7 +70,10 @@ func (q *inquiry) judge(before, after *entry) {
 	case after.err != nil:
 		repair.Error, q.lastFault = after.err.Error(), after
 	case w == nil || len(after.Doubts) < len(w.Doubts) && (len(w.absent()) == 0 || q.corrects(after, w)):
-		q.winner, q.repaired = after, true
+		q.winner, q.repaired, q.compiledJoins = after, true, nil
+		if q.answer.Grounding.Path == agent.PathSemanticLayer {
+			q.answer.Grounding.Path = agent.PathHybrid
+		}
 	default:
 		repair.Error = "it is no sounder than the query that it was to replace"
 	}

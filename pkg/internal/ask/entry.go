@@ -37,7 +37,7 @@ func (e *entry) absent() []dialect.Doubt {
 
 func (e *entry) flaws() int {
 	flaws := len(e.Doubts) + len(e.misfits)
-	if e.result != nil && fit.Blank(*e.result) || e.digest != nil && e.rows == 0 {
+	if blank := e.result != nil && fit.Blank(*e.result) || e.digest != nil && e.rows == 0; blank && e.by != catalog.ByPlanner {
 		flaws++
 	}
 	return flaws
@@ -89,7 +89,7 @@ func (q *inquiry) rescue(ctx context.Context, session engine.Session, e *entry) 
 	}
 	rescuer := dialect.Rescuer{
 		Catalog: q.catalog, Index: q.space.Values(q.catalog.Tables), Dialect: q.engine.Dialect(),
-		Today: q.settings.Today, HeedCase: fit.AboutCase(q.Question), MaxMends: q.settings.MaxMends,
+		Today: q.settings.Today, HeedCase: e.reading != "" || fit.AboutCase(q.Question), MaxMends: q.settings.MaxMends,
 	}
 	e.Rescued, e.err = rescuer.Rescue(ctx, q.rationed(session), e.written)
 	if e.err == nil && e.reading == "" && q.thread.SQL == "" {
@@ -102,18 +102,15 @@ func (q *inquiry) rescue(ctx context.Context, session engine.Session, e *entry) 
 func (q *inquiry) measure(ctx context.Context, session engine.Session, entries []*entry) error {
 	rivals := find(entries, func(e *entry) bool { return e.SQL != entries[0].SQL }) != nil
 	for i, e := range entries {
-		switch twin := find(entries[:i], func(o *entry) bool { return o.SQL == e.SQL }); {
-		case twin != nil:
+		if twin := find(entries[:i], func(o *entry) bool { return o.SQL == e.SQL }); twin != nil {
 			e.err, e.rows, e.result, e.digest = twin.err, twin.rows, twin.result, twin.digest
-		case q.DryRun || e.digest != nil || !rivals && e.result != nil:
-		case rivals:
-			q.digestOf(ctx, session, e)
-		default:
-			var result catalog.Result
-			q.queries++
-			if result, e.err = session.Run(ctx, e.SQL, q.MaxRows); e.err == nil {
-				e.result, e.rows = &result, int64(len(result.Rows))
-			}
+			continue
+		}
+		// Past the question's limit a query stays unmeasured, and agrees only with its own text.
+		if err := q.measureOne(ctx, q.rationed(session), e, rivals); !errors.Is(err, errSpent) {
+			e.err = err
+		} else if !q.DryRun && rivals && e.digest == nil {
+			q.warn(codeQueryLimit, "not every candidate was run: one question may run %d queries, and FLYQUERY_MAX_QUESTION_QUERIES raises that", q.settings.MaxQuestionQueries)
 		}
 		if err := fatal(e.err); err != nil {
 			return err
@@ -122,17 +119,23 @@ func (q *inquiry) measure(ctx context.Context, session engine.Session, entries [
 	return nil
 }
 
-// digestOf leaves a query past the question's limit unmeasured: it then agrees only with its own text.
-func (q *inquiry) digestOf(ctx context.Context, session engine.Session, e *entry) {
-	digest, err := q.rationed(session).Digest(ctx, e.SQL)
-	switch {
-	case errors.Is(err, errSpent):
-		q.warn(codeQueryLimit, "not every candidate was run: one question may run %d queries, and FLYQUERY_MAX_QUESTION_QUERIES raises that", q.settings.MaxQuestionQueries)
-	case err != nil:
-		e.err = err
-	default:
+func (q *inquiry) measureOne(ctx context.Context, session engine.Session, e *entry, rivals bool) error {
+	if rivals && e.digest == nil {
+		digest, err := session.Digest(ctx, e.SQL)
+		if err != nil {
+			return err
+		}
 		e.digest, e.rows = &digest, digest.Rows
 	}
+	// When lean, a single row is looked at too, since a lone 0 is as doubtful as no rows.
+	if e.result == nil && (!rivals || q.lean && e.rows == 1) {
+		result, err := session.Run(ctx, e.SQL, q.MaxRows)
+		if err != nil {
+			return err
+		}
+		e.result, e.rows = &result, int64(len(result.Rows))
+	}
+	return nil
 }
 
 // fatal keeps an error that is not the query's own, such as a lost server or Ctrl-C.

@@ -34,22 +34,19 @@ func (t *turn) explain(ctx context.Context) error {
 	return nil
 }
 
-// needsExplainer leaves to code a result with nothing to sum up. When lean, one row is such a result.
+// needsExplainer leaves to code a result with nothing to sum up. A small model's
+// words are not worth their time, unless they are all that will be shown.
 func (t *turn) needsExplainer() bool {
 	a := t.answer
 	if t.job == nil || t.modelDown || a.AnsweredBy == catalog.ByExample || a.SQL == "" || t.settings.ExplainerRows == 0 {
 		return false
 	}
-	return len(a.Rows) > 0 && (len(a.Rows) > 1 || !t.isLean() || t.settings.Display == "model") && t.policy.ShowsResult(a.SQL)
+	return len(a.Rows) > 0 && (!t.lean || t.settings.Display == "model") && t.policy.ShowsResult(a.SQL)
 }
 
 func (t *turn) explainerInput() agent.ExplainerInput {
-	const leanRows = 10
 	a := t.answer
 	shown := min(len(a.Rows), t.settings.ExplainerRows)
-	if t.isLean() && t.settings.Display != "model" {
-		shown = min(shown, leanRows)
-	}
 	return agent.ExplainerInput{
 		Earlier: t.thread.Questions, Question: t.Question, SQL: t.policy.SQL(a.SQL),
 		Rows: privacy.Rows(a.Result, shown), Shown: shown, Count: len(a.Rows), Cut: a.Truncated,

@@ -3,6 +3,7 @@ package ask
 
 import (
 	"context"
+	"sync"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
@@ -17,6 +18,7 @@ type Flow struct {
 	space    *workspace.Workspace
 	settings settings.Settings
 	kept     keptPlanner
+	personal sync.Map // by a server's URL, whether it is the kind that serves small models
 }
 
 // New returns the flow for a workspace.

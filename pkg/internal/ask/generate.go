@@ -10,6 +10,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/agent"
+	"flyquery/pkg/internal/ask/pattern"
 	"flyquery/pkg/internal/llm"
 )
 
@@ -35,7 +36,8 @@ func (q *inquiry) generate(ctx context.Context) error {
 	if err := q.enter(ctx, entries...); err != nil {
 		return err
 	}
-	if q.lean && (len(entries) > 0 || ranOn) {
+	// A small model's tries err alike, and would outvote the planner when they are wrong.
+	if q.lean && q.planned == nil && (len(entries) > 0 || ranOn) {
 		if err := q.sampleFurther(ctx); err != nil {
 			return err
 		}
@@ -79,6 +81,9 @@ func (q *inquiry) sample(ctx context.Context, in agent.GenerationInput, n int) (
 	if n > 0 {
 		temperature = q.settings.SampleTemperature
 	}
+	if n%4 > 1 { // an example can mislead, so half of the tries go without; each second one finds its prompt cached
+		in.Patterns = nil
+	}
 	var reply agent.Generated
 	var err error
 	if q.lean {
@@ -97,11 +102,24 @@ func (q *inquiry) sample(ctx context.Context, in agent.GenerationInput, n int) (
 }
 
 func (q *inquiry) generationInput() agent.GenerationInput {
-	in := agent.GenerationInput{Question: q.question(), Scope: q.scope, Candidates: q.settings.GenerationCandidates}
+	in := agent.GenerationInput{Question: q.question(), Scope: q.scope, Candidates: q.settings.GenerationCandidates, Lean: q.lean}
 	if q.lean {
-		in.Candidates, in.Patterns = 1, patternsFor(q.Question, len(q.shown.Tables) > 1)
+		in.Candidates = 1
+	}
+	if q.lean && q.thread.SQL == "" && len(q.shown.Examples) == 0 { // each of those is a better example
+		in.Patterns = pattern.For(q.Question, q.likeliest(), q.shown.Relations)
 	}
 	return in
+}
+
+// likeliest lists the tables shown, starting with the one that accounts for most of the question.
+func (q *inquiry) likeliest() []catalog.Table {
+	tables := slices.Clone(q.shown.Tables)
+	if linked, _ := q.shown.Linked(); len(linked) > 0 {
+		first := slices.IndexFunc(tables, func(t catalog.Table) bool { return t.Name == linked[0] })
+		tables[0], tables[first] = tables[first], tables[0]
+	}
+	return tables
 }
 
 func (q *inquiry) entriesOf(written []agent.Written) []*entry {
@@ -123,12 +141,8 @@ func (q *inquiry) sampleFurther(ctx context.Context) error {
 		if _, ranOn := errors.AsType[*ranOnError](err); err != nil && !ranOn {
 			return q.without(ctx, "further samples", err)
 		}
-		entries := q.entriesOf(written)
-		if len(entries) > 1 { // the model has said all that it has to say
-			return nil
-		}
 		q.resample = true
-		if err := q.enter(ctx, entries...); err != nil {
+		if err := q.enter(ctx, q.entriesOf(written)...); err != nil {
 			return err
 		}
 	}
@@ -137,12 +151,11 @@ func (q *inquiry) sampleFurther(ctx context.Context) error {
 
 // convinced reports whether another sample is unlikely to change the answer.
 func (q *inquiry) convinced() bool {
-	groups, tied := q.tally()
+	groups, _ := q.tally()
 	if len(groups) == 0 {
 		return false
 	}
-	best, votes := groups[0][0], len(groups[0])
 	const insistent = 3
-	agreed := votes > 1 && (!q.resample || best.flaws() == 0 || votes >= insistent)
-	return agreed || tied == 1 && best.flaws() == 0 && !best.Guessed && len(q.entries) == 1
+	votes := len(groups[0])
+	return groups[0][0].flaws() == 0 || votes >= insistent || votes > 1 && !q.resample
 }

@@ -9,6 +9,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
+	"flyquery/pkg/internal/ask/fit"
 	"flyquery/pkg/internal/llm"
 )
 
@@ -17,7 +18,7 @@ import (
 func (q *inquiry) ground(ctx context.Context) error {
 	q.start("ground")
 	linked, clear := q.shown.Linked()
-	if q.lean && clear && len(q.shown.Metrics) == 0 {
+	if q.lean && clear && !slices.ContainsFunc(q.shown.Metrics, q.asksFor) {
 		q.shown = q.shown.Only(linked)
 		q.grounded(catalog.Grounding{Path: agent.PathSynthesis, Tables: (&catalog.Catalog{Tables: q.shown.Tables}).TableNames()})
 		return nil
@@ -51,6 +52,17 @@ func (q *inquiry) ground(ctx context.Context) error {
 	}
 	q.scope = agent.Scope{Tables: g.Tables, Columns: g.Columns, Joins: g.Joins, Metrics: g.Metrics, StartingSQL: reply.StartingPointSQL}
 	return nil
+}
+
+// asksFor reports whether the question has a metric's name, or another word for it.
+func (q *inquiry) asksFor(m catalog.Metric) bool {
+	names := append([]string{m.Name}, m.Synonyms...)
+	for _, term := range q.shown.Terms {
+		if strings.EqualFold(term.Means, m.Name) {
+			names = append(append(names, term.Name), term.Synonyms...)
+		}
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return fit.Mentions(q.typed(), name) })
 }
 
 func (q *inquiry) grounded(g catalog.Grounding) {

@@ -10,7 +10,7 @@ import (
 
 func leanShop(t *testing.T, replies ...any) *shop {
 	s := withModel(t)
-	s.settings.Lean = "auto"
+	s.settings.Lean = "on"
 	s.model.Reply("generation", replies...)
 	return s
 }

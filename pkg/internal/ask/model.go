@@ -3,9 +3,6 @@ package ask
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net"
-	"net/url"
 	"strings"
 
 	"flyquery/pkg/catalog"
@@ -19,7 +16,6 @@ import (
 // inquiry is a turn that a model answers.
 type inquiry struct {
 	*turn
-	lean     bool
 	planned  *planning // the planner's own answer, if it has one and may give it
 	shown    *retrieve.Context
 	scope    agent.Scope
@@ -33,14 +29,14 @@ type inquiry struct {
 }
 
 func (t *turn) byModel(ctx context.Context) error {
-	q := &inquiry{turn: t, lean: t.isLean()}
+	q := &inquiry{turn: t}
 	if err := q.consultPlanner(ctx); err != nil {
 		return err
 	}
 	if q.planned != nil && q.planned.About != nil {
 		return t.answerWith(ctx, *q.planned)
 	}
-	t.answer.AnsweredBy = catalog.ByModel
+	t.answer.AnsweredBy, t.lean = catalog.ByModel, t.isLean(ctx)
 	err := inOrder(ctx,
 		q.retrieve,
 		q.ground,
@@ -53,17 +49,6 @@ func (t *turn) byModel(ctx context.Context) error {
 		return q.fallBack(ctx, err)
 	}
 	return err
-}
-
-// isLean takes a model on this machine to be small and slow, unless the user says otherwise.
-func (t *turn) isLean() bool {
-	if t.settings.Lean != "auto" {
-		return t.settings.Lean == "on"
-	}
-	model := t.Agents.Model("generation")
-	address, err := url.Parse(model.URL())
-	local := err == nil && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback())
-	return !model.Hosted() && (local || strings.HasPrefix(model.String(), "ollama:"))
 }
 
 func (q *inquiry) consultPlanner(ctx context.Context) error {
@@ -147,31 +132,3 @@ func (q *inquiry) fitting(call func() error) error {
 		q.warn(codeSchemaCut, "the schema overflowed the model's window, so it saw only the likeliest tables")
 	}
 }
-
-// briefly makes a call. When lean, it first caps the reply, since a small model can
-// run on for minutes. One that spent the cap on thinking is asked again without it.
-func briefly[In, Out any](ctx context.Context, t *turn, a agent.Agent[In, Out], in In, temperature float64) (Out, error) {
-	if t.isLean() {
-		out, err := a.Capped(t.settings.LeanOutputTokens).Sample(ctx, t.job, in, temperature)
-		cut, ok := errors.AsType[*llm.CutError](err)
-		if !ok || t.settings.LeanOutputTokens >= t.settings.AgentMaxOutputTokens {
-			return out, err
-		}
-		if strings.HasPrefix(strings.TrimSpace(cut.Text), "{") {
-			return out, &ranOnError{cut, t.settings.LeanOutputTokens}
-		}
-	}
-	return a.Sample(ctx, t.job, in, temperature)
-}
-
-// ranOnError is a reply that was cut at the lean cap.
-type ranOnError struct {
-	cut    *llm.CutError
-	tokens int
-}
-
-func (e *ranOnError) Error() string {
-	return fmt.Sprintf("the model's reply was cut at %d tokens; FLYQUERY_LEAN_OUTPUT_TOKENS raises that", e.tokens)
-}
-
-func (e *ranOnError) Unwrap() error { return e.cut }

@@ -78,6 +78,7 @@ func (t *turn) answerWith(ctx context.Context, p planning) error {
 		return nil
 	}
 	t.answer.Candidates = []catalog.Candidate{{SQL: p.SQL, By: catalog.ByPlanner, Votes: 1}}
+	t.Events.Emit(event.Grounded{Grounding: t.answer.Grounding})
 	t.Events.Emit(event.Proposed{By: catalog.ByPlanner, Reading: p.Reading, Candidates: t.answer.Candidates})
 	t.answer.SQL = p.SQL
 	return t.run(ctx, p.SQL)

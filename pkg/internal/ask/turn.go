@@ -65,6 +65,7 @@ type turn struct {
 
 	job    *agent.Job // nil unless a model may answer
 	policy *privacy.Policy
+	lean   bool // the model is taken to be small and slow
 	// modelDown spares the wait for further calls, once one has failed for a reason that will last.
 	modelDown bool
 }

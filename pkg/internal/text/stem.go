@@ -11,3 +11,12 @@ func Stem(word string) string {
 	english.Stem(env)
 	return env.Current()
 }
+
+// Stems gives the stem of each word of a name or a sentence.
+func Stems(s string) []string {
+	words := NameWords(s)
+	for i, word := range words {
+		words[i] = Stem(word)
+	}
+	return words
+}

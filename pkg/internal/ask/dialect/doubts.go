@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/outline"
 	"flyquery/pkg/internal/text"
 )
 
@@ -14,6 +15,7 @@ import (
 const (
 	CodeValueNotFound = "value_not_found"
 	CodeInflatedSum   = "inflated_sum"
+	CodeMergedNames   = "merged_names"
 	CodeDoubtfulJoin  = "doubtful_join"
 )
 
@@ -30,7 +32,7 @@ func doubt(code, format string, args ...any) Doubt {
 
 func (d *draft) doubts(ctx context.Context) []Doubt {
 	var doubts []Doubt
-	for _, found := range slices.Concat(d.absentValues(ctx), d.inflatedSums(), d.doubtfulJoins(ctx)) {
+	for _, found := range slices.Concat(d.absentValues(ctx), d.inflatedSums(), d.mergedNames(), d.doubtfulJoins(ctx)) {
 		if !slices.Contains(doubts, found) {
 			doubts = append(doubts, found)
 		}
@@ -71,6 +73,27 @@ func (d *draft) inflatedSums() []Doubt {
 				doubts = append(doubts, doubt(CodeInflatedSum, "the sum of %s counts each row of %s once for every row of %s that joins it",
 					summed.Qualified(), one.Source.Table.Name, many.Source.Table.Name))
 			}
+		}
+	}
+	return doubts
+}
+
+// mergedNames finds groups that are meant to be the rows of a table, but go by a name that a few of them share.
+func (d *draft) mergedNames() []Doubt {
+	var doubts []Doubt
+	for _, e := range d.Equations() {
+		keys := d.groupKeys(e.Select)
+		if len(keys) != 1 {
+			continue
+		}
+		ref, isRef := d.RefIn(keys[0])
+		b, bound := ref.Binding()
+		if !isRef || !bound || b.Column.Profile.Unique || b.Column.Profile.Sampled || !strings.HasSuffix(b.Column.Name, "name") {
+			continue
+		}
+		byKey := slices.ContainsFunc([]outline.Binding{e.Left, e.Right}, func(side outline.Binding) bool { return side.Source == b.Source && side.Column.Profile.Unique })
+		if byKey && 2*b.Column.Profile.Distinct > b.Source.Table.Rows {
+			doubts = append(doubts, doubt(CodeMergedNames, "some rows of %s share a %s, and grouping by it counts them as one", b.Source.Table.Name, b.Column.Name))
 		}
 	}
 	return doubts

@@ -76,7 +76,7 @@ func (d *draft) join(ref outline.Ref, t *catalog.Table, column string) *mend {
 	}
 	edits := d.everywhere(ref, query.Identifier(t.Name)+"."+column)
 	if len(s.Sources) == 1 && !d.uses(s, s.Sources[0]) {
-		return d.guess(append(edits, replace(s.From, query.Identifier(t.Name))...), "read %s, which has %s, in place of %s", t.Name, ref.Name, s.Sources[0].Table.Name)
+		return d.mend(append(edits, replace(s.From, query.Identifier(t.Name))...), "read %s, which has %s, in place of %s", t.Name, ref.Name, s.Sources[0].Table.Name)
 	}
 	steps, ok := j.path(t.Name)
 	if !ok {
@@ -84,7 +84,7 @@ func (d *draft) join(ref outline.Ref, t *catalog.Table, column string) *mend {
 	}
 	joins := j.write("JOIN", steps)
 	edits = append(edits, outline.Insert(s.From.To, joins[1:]))
-	return d.guess(append(edits, d.qualifyAll(s)...), "joined %s, which has %s", t.Name, ref.Name)
+	return d.mend(append(edits, d.qualifyAll(s)...), "joined %s, which has %s", t.Name, ref.Name)
 }
 
 func (d *draft) uses(s *outline.Select, source *outline.Source) bool {
@@ -148,7 +148,7 @@ func (d *draft) rejoin(s *outline.Select, why string) *mend {
 	if len(j.joined) > len(s.Sources) {
 		edits = append(edits, d.qualifyAll(s)...)
 	}
-	return d.guess(edits, "joined the tables by their known relations, since %s", why)
+	return d.mend(edits, "joined the tables by their known relations, since %s", why)
 }
 
 func (d *draft) onKeys(source *outline.Source) bool {
@@ -216,7 +216,7 @@ func (d *draft) outerKey() *mend {
 			}
 		}
 		if len(found) == 1 {
-			return d.guess(replace(inner.Span, qualified(found[0])), "took %s in the subquery for %s", inner.Name, found[0].Qualified())
+			return d.mend(replace(inner.Span, qualified(found[0])), "took %s in the subquery for %s", inner.Name, found[0].Qualified())
 		}
 	}
 	return nil

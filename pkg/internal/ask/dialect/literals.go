@@ -131,7 +131,7 @@ func (d *draft) nameForKey(ctx context.Context) *mend {
 		matches, _ := d.Index.Equal(ctx, []string{text.Fold(literal.Value())})
 		if matches = slices.DeleteFunc(matches, func(m values.Match) bool { return m.Table != table }); len(matches) == 1 {
 			column := matches[0].Column
-			return d.guess(replace(c.Column.Span, query.Identifier(table)+"."+query.Identifier(column)),
+			return d.mend(replace(c.Column.Span, query.Identifier(table)+"."+query.Identifier(column)),
 				"looked for %s in %s.%s, which holds it, and not in %s", literal.Text, table, column, b.Qualified())
 		}
 	}

@@ -27,7 +27,7 @@ func (d *draft) unknownTable() *mend {
 					edits = append(edits, replace(outline.One(i), query.Identifier(found[0].Name))...)
 				}
 			}
-			return d.guess(edits, "took %s for the table %s", written, found[0].Name)
+			return d.mend(edits, "took %s for the table %s", written, found[0].Name)
 		}
 	}
 	return nil
@@ -85,7 +85,7 @@ func (d *draft) ambiguous(ref outline.Ref, found []outline.Binding) *mend {
 	if len(named) != 1 {
 		return nil
 	}
-	return d.guess(d.everywhere(ref, qualified(named[0])), "read %s as %s, as the query does elsewhere", ref.Name, qualified(named[0]))
+	return d.mend(d.everywhere(ref, qualified(named[0])), "read %s as %s, as the query does elsewhere", ref.Name, qualified(named[0]))
 }
 
 func (d *draft) allEqual(s *outline.Select, columns []outline.Binding) bool {
@@ -152,7 +152,7 @@ func (d *draft) misnamed(ref outline.Ref, sources []*outline.Source, like likene
 			found = append(found, outline.Binding{Source: source, Column: column})
 		}
 	}
-	if len(found) == 0 || len(found) > 1 && !d.allEqual(ref.Select, found) {
+	if len(found) == 0 || len(found) > 1 && !d.allEqual(ref.Select, found) || d.opposite(ref, found[0]) {
 		return nil
 	}
 	b, name := found[0], qualified(found[0])
@@ -162,23 +162,23 @@ func (d *draft) misnamed(ref outline.Ref, sources []*outline.Source, like likene
 	if byHeader(b.Source.Table, ref.Name) == b.Column {
 		return d.mend(d.everywhere(ref, name), "took the header %s for its column, %s", ref.Name, b.Qualified())
 	}
-	return d.guess(d.everywhere(ref, name), "took %s for %s", d.Text(ref.Span), b.Qualified())
+	return d.mend(d.everywhere(ref, name), "took %s for %s", d.Text(ref.Span), b.Qualified())
 }
 
 // misplaced is for a column that was taken from the wrong one of the query's tables.
 func (d *draft) misplaced(ref outline.Ref) *mend {
 	found := ref.Select.Columns(ref.Name)
-	if len(found) == 0 || !d.allEqual(ref.Select, found) || d.joining(ref) {
+	if len(found) == 0 || !d.allEqual(ref.Select, found) || d.opposite(ref, found[0]) {
 		return nil
 	}
-	return d.guess(d.everywhere(ref, qualified(found[0])), "took %s from %s, which has it", ref.Name, found[0].Source.Table.Name)
+	return d.mend(d.everywhere(ref, qualified(found[0])), "took %s from %s, which has it", ref.Name, found[0].Source.Table.Name)
 }
 
-// joining reports whether a reference is set against another, so that moving it could set a column against itself.
-func (d *draft) joining(ref outline.Ref) bool {
+// opposite reports whether a reference is set against a column, and so cannot mean that one.
+func (d *draft) opposite(ref outline.Ref, column outline.Binding) bool {
 	return slices.ContainsFunc(d.Comparisons(), func(c outline.Comparison) bool {
-		other, ok := d.RefIn(c.Other)
-		return c.Column == ref && ok && strings.EqualFold(other.Name, ref.Name)
+		other, _ := d.RefIn(c.Other)
+		return c.Column == ref && slices.Contains(other.Bindings(), column)
 	})
 }
 
@@ -190,7 +190,7 @@ func (d *draft) unjoined(ref outline.Ref) *mend {
 			owners = append(owners, t)
 		}
 	}
-	if len(owners) != 1 || len(sourcesOf(ref.Select, owners[0])) > 0 || d.joining(ref) {
+	if len(owners) != 1 || len(sourcesOf(ref.Select, owners[0])) > 0 || ref.Select.From.Holds(ref.From) || ref.Name == "name" || ref.Name == "id" {
 		return nil
 	}
 	return d.join(ref, owners[0], query.Identifier(owners[0].Column(ref.Name).Name))

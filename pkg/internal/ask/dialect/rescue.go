@@ -22,7 +22,7 @@ type Rescuer struct {
 	Dialect query.Dialect
 	// Today, as YYYY-MM-DD, takes the place of the clock when it is set.
 	Today string
-	// HeedCase keeps LIKE as it is, for a question that asks about upper or lower case.
+	// HeedCase keeps LIKE as it is, where a user wrote it or asked about upper and lower case.
 	HeedCase bool
 	MaxMends int
 }
@@ -33,8 +33,6 @@ type Rescued struct {
 	Checked engine.Checked
 	Repairs []catalog.Repair
 	Doubts  []Doubt
-	// Guessed says that a mend inferred what the model meant, where the others only translate it.
-	Guessed bool
 }
 
 // Rescue mends a query until no rule applies. The text passes the firewall
@@ -58,7 +56,7 @@ func (r Rescuer) Rescue(ctx context.Context, session engine.Session, sql string)
 			return rescued, err
 		}
 		rescued.Repairs = append(rescued.Repairs, catalog.Repair{By: "rescue", Before: rescued.SQL, After: m.sql, Reason: m.reason})
-		rescued.SQL, rescued.Guessed = m.sql, rescued.Guessed || m.guess
+		rescued.SQL = m.sql
 	}
 }
 
@@ -91,24 +89,13 @@ func (r Rescuer) draft(sql string, err error, data *evidence) *draft {
 }
 
 // mend is a changed query, and why.
-type mend struct {
-	sql, reason string
-	guess       bool
-}
+type mend struct{ sql, reason string }
 
 func (d *draft) mend(edits []outline.Edit, reason string, args ...any) *mend {
 	if len(edits) == 0 {
 		return nil
 	}
 	return &mend{sql: d.Apply(edits...), reason: fmt.Sprintf(reason, args...)}
-}
-
-func (d *draft) guess(edits []outline.Edit, reason string, args ...any) *mend {
-	m := d.mend(edits, reason, args...)
-	if m != nil {
-		m.guess = true
-	}
-	return m
 }
 
 func replace(s outline.Span, text string) []outline.Edit {

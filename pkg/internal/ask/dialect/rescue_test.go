@@ -189,12 +189,13 @@ func TestRescueOpensNoWayPastTheFirewall(t *testing.T) {
 func TestDoubts(t *testing.T) {
 	rescuer, session := shop(t)
 	for sql, code := range map[string]string{
-		"SELECT id FROM customers WHERE city = 'Paris'":                                     CodeValueNotFound,
-		"SELECT id FROM customers WHERE language = 'c#'":                                    CodeValueNotFound, // punctuation is no accent
-		"SELECT id FROM customers WHERE tier = 'GOLD'":                                      CodeValueNotFound, // two spellings are stored
-		"SELECT sum(total_eur) FROM orders JOIN lines ON lines.order_id = orders.id":        CodeInflatedSum,
-		"SELECT 1 FROM customers c, orders o WHERE c.id = o.id":                             CodeDoubtfulJoin,
-		"SELECT 1 FROM orders WHERE EXISTS (SELECT 1 FROM lines WHERE order_id = order_id)": CodeDoubtfulJoin,
+		"SELECT id FROM customers WHERE city = 'Paris'":                                           CodeValueNotFound,
+		"SELECT id FROM customers WHERE language = 'c#'":                                          CodeValueNotFound, // punctuation is no accent
+		"SELECT id FROM customers WHERE tier = 'GOLD'":                                            CodeValueNotFound, // two spellings are stored
+		"SELECT sum(total_eur) FROM orders JOIN lines ON lines.order_id = orders.id":              CodeInflatedSum,
+		"SELECT name, count(*) FROM customers c JOIN orders o ON c.id = o.customer_id GROUP BY 1": CodeMergedNames,
+		"SELECT 1 FROM customers c, orders o WHERE c.id = o.id":                                   CodeDoubtfulJoin,
+		"SELECT 1 FROM orders WHERE EXISTS (SELECT 1 FROM lines WHERE order_id = order_id)":       CodeDoubtfulJoin,
 	} {
 		rescued, err := rescuer.Rescue(t.Context(), session, sql)
 		if err != nil || rescued.SQL != sql || len(rescued.Doubts) != 1 || rescued.Doubts[0].Code != code {

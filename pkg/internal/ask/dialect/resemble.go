@@ -32,7 +32,7 @@ func sameWord(a, b string) bool {
 		a, b = b, a
 	}
 	switch {
-	case a == b:
+	case a == b, a == "name" && b == "title":
 		return true
 	case len(a) < 3 || isNumber(a):
 		return false

@@ -34,9 +34,9 @@ func Plain(r catalog.Result) string {
 	case len(r.Columns) == 1:
 		return fmt.Sprintf("%s of %s: %s.", rows(len(r.Rows)), title(r.Columns[0]), some(len(r.Rows), func(i int) string { return cell(r, i, 0) }))
 	case len(s.labels) > 0 && len(s.labels) <= 2 && len(s.measures) > 0 && len(numbers(r, s.measures[0])) > 1:
-		return rows(len(r.Rows)) + ". " + extremes(r, s)
+		return "Of " + rows(len(r.Rows)) + ", " + extremes(r, s)
 	default:
-		return fmt.Sprintf("%s. The first has %s.", rows(len(r.Rows)), fields(r, 0))
+		return fmt.Sprintf("Of %s, the first has %s.", rows(len(r.Rows)), fields(r, 0))
 	}
 }
 
@@ -60,9 +60,9 @@ func extremes(r catalog.Result, s shape) string {
 		return fmt.Sprintf("%s (%s)", cell(r, found[0], measure), strings.Join(label, ", "))
 	}
 	if slices.Max(all) == slices.Min(all) {
-		return fmt.Sprintf("The %s is %s.", title(r.Columns[measure]), at(all[0]))
+		return fmt.Sprintf("the %s is %s.", title(r.Columns[measure]), at(all[0]))
 	}
-	return fmt.Sprintf("The highest %s is %s, and the lowest %s.", title(r.Columns[measure]), at(slices.Max(all)), at(slices.Min(all)))
+	return fmt.Sprintf("the highest %s is %s, and the lowest %s.", title(r.Columns[measure]), at(slices.Max(all)), at(slices.Min(all)))
 }
 
 func rows(n int) string {
@@ -104,12 +104,13 @@ func title(c catalog.Field) string {
 func cell(r catalog.Result, row, column int) string {
 	v := r.Rows[row][column]
 	n, numeric := number(v)
+	_, places, _ := strings.Cut(v.Text, ".")
 	switch text := []rune(strings.Join(strings.Fields(v.Text), " ")); {
 	case v.IsNull():
 		return "missing"
 	case numeric && (isTime(r, column) || isCode(r.Columns[column])):
 		return v.Text
-	case numeric && v.Kind == catalog.KindFloat:
+	case numeric && (v.Kind == catalog.KindFloat || len(places) > 2 && math.Abs(n) >= 10 && math.Abs(n) < 1e12):
 		return grouped(rounded(n))
 	case numeric:
 		return grouped(v.Text)

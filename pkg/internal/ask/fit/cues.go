@@ -33,7 +33,7 @@ var wordings = map[Cue]*regexp.Regexp{
 	VersusAll:    regexp.MustCompile(`\b(than|above|below|over|under) (the |that of )?(average|mean|any|all|every)\b`),
 	MostCommon:   regexp.MustCompile(`\b(most|fewest|least)\b|est (number|count|total)\b`),
 	Threshold:    regexp.MustCompile(`\b(atleast|atmost|(more|fewer|less|greater) than|exactly|or (more|fewer|less)|only one|multiple)\b`),
-	Breakdown:    regexp.MustCompile(`\b(each|per|corresponding|by)\b`),
+	Breakdown:    regexp.MustCompile(`\b(each|per|corresponding)\b|([^d]|[^e]d) by\b`), // but not "managed by"
 	Superlative:  regexp.MustCompile(`\b(\w{2,}[^rguv ]est|largest|longest|youngest|biggest|best|worst|most|least|top|bottom|max|min|maximum|minimum)\b`),
 	Sorting:      regexp.MustCompile(`\b(ascending|descending|alphabetical\w*|sort|sorted|ordered by|order of|order by)\b`),
 	Counting:     regexp.MustCompile(`\b(how many|(the|total) number of|count)\b`),

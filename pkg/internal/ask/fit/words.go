@@ -81,29 +81,21 @@ func (p pair) texts() (misfits []string) {
 }
 
 // vague words name too many things to be missed.
-var vague = stems("id number no of the in is to by for a and all total count order average list show first last detail information")
-
-func stems(s string) []string {
-	words := text.NameWords(s)
-	for i, word := range words {
-		words[i] = text.Stem(word)
-	}
-	return words
-}
+var vague = text.Stems("id number no of the in is to by for a and all total count order average list show first last detail information")
 
 // names finds words of the question that name a table or column, and nothing that the query reads.
 func (p pair) names() (misfits []string) {
 	var known, used []string
 	for _, t := range p.catalog.Tables {
-		known = append(known, stems(t.Name+" "+strings.Join(t.ColumnNames(), " "))...)
+		known = append(known, text.Stems(t.Name+" "+strings.Join(t.ColumnNames(), " "))...)
 	}
 	for i, t := range p.Tokens {
 		if t.Kind == outline.String || t.Name() && !p.At(i-1).Is("as") {
-			used = append(used, stems(t.Value())...)
+			used = append(used, text.Stems(t.Value())...)
 		}
 	}
 	everyColumn := slices.ContainsFunc(p.Selects, func(s *outline.Select) bool { return s == p.main() && p.At(s.Outputs.To-1).Is("*") })
-	for _, word := range stems(p.question) {
+	for _, word := range text.Stems(p.question) {
 		covers := func(u string) bool {
 			return u == word || len(u) > 2 && len(word) > 2 && (strings.HasPrefix(word, u) || strings.Contains(u, word))
 		}
@@ -116,7 +108,7 @@ func (p pair) names() (misfits []string) {
 
 // idleJoins finds a table that is joined but neither read nor asked about. It can only repeat or drop rows.
 func (p pair) idleJoins() (misfits []string) {
-	asked := stems(p.question)
+	asked := text.Stems(p.question)
 	for _, s := range p.Selects {
 		for _, source := range s.Sources {
 			uses := 0
@@ -127,7 +119,7 @@ func (p pair) idleJoins() (misfits []string) {
 					uses += 2
 				}
 			}
-			if len(s.Sources) > 1 && source.Table != nil && uses < 2 && !slices.ContainsFunc(stems(source.Table.Name), func(w string) bool { return slices.Contains(asked, w) }) {
+			if len(s.Sources) > 1 && source.Table != nil && uses < 2 && !slices.ContainsFunc(text.Stems(source.Table.Name), func(w string) bool { return slices.Contains(asked, w) }) {
 				misfits = append(misfits, "joins "+source.Table.Name+" for nothing")
 			}
 		}

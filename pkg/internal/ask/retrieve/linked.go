@@ -8,7 +8,7 @@ import (
 	"flyquery/pkg/catalog"
 )
 
-// Linked returns the fewest tables that account for the question's words. It
+// Linked returns the fewest tables that account for the question's words, likeliest first. It
 // reports whether they account for enough of them that no model need be asked.
 func (c *Context) Linked() (tables []string, clear bool) {
 	s := c.search
@@ -18,9 +18,6 @@ func (c *Context) Linked() (tables []string, clear bool) {
 		claims[i] = s.claims(t, words)
 		for w, claim := range claims[i] {
 			best[w] = max(best[w], claim)
-		}
-		if slices.Contains(s.Keep, t.Name) || s.knowledge.mentions(t.Name) {
-			tables = append(tables, t.Name)
 		}
 	}
 	placed := 0
@@ -40,6 +37,13 @@ func (c *Context) Linked() (tables []string, clear bool) {
 			}
 		}
 		tables = append(tables, c.Tables[pick].Name)
+	}
+	for _, t := range c.Tables {
+		name := terms(t.Name)
+		named := len(name) > 0 && !slices.ContainsFunc(name, func(word string) bool { return !slices.Contains(words, word) })
+		if named || slices.Contains(s.Keep, t.Name) || s.knowledge.mentions(t.Name) {
+			tables = append(tables, t.Name)
+		}
 	}
 	const wordsForEachPlaced = 4
 	return tables, placed > 0 && placed*wordsForEachPlaced >= len(words)
@@ -68,7 +72,7 @@ func (s *search) claims(t catalog.Table, words []string) []float64 {
 	claims := make([]float64, len(words))
 	for w, word := range words {
 		switch {
-		case word == "id" || word == "number":
+		case word == "id" || word == "number" || word == "name":
 		case hasNear(name, word):
 			claims[w] = 1 + named
 		case slices.Contains(stored, word) || hasNear(terms(t.Synonyms...), word):

@@ -1,0 +1,55 @@
+package ask
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"flyquery/pkg/internal/agent"
+	"flyquery/pkg/internal/llm"
+)
+
+// isLean asks a server what it is only once. One that does not answer is asked again at the next question.
+func (t *turn) isLean(ctx context.Context) bool {
+	if t.settings.Lean != "auto" {
+		return t.settings.Lean == "on"
+	}
+	server := t.Agents.Model("generation").URL()
+	if known, ok := t.personal.Load(server); ok {
+		return known == true
+	}
+	personal, err := t.Agents.Personal(ctx, "generation")
+	if err == nil {
+		t.personal.Store(server, personal)
+	}
+	return personal
+}
+
+// briefly makes a call. When lean, it first caps the reply, since a small model can
+// run on for minutes. One that spent the cap on thinking is asked again without it.
+func briefly[In, Out any](ctx context.Context, t *turn, a agent.Agent[In, Out], in In, temperature float64) (Out, error) {
+	if t.lean {
+		out, err := a.Capped(t.settings.LeanOutputTokens).Sample(ctx, t.job, in, temperature)
+		cut, ok := errors.AsType[*llm.CutError](err)
+		if !ok || t.settings.LeanOutputTokens >= t.settings.AgentMaxOutputTokens {
+			return out, err
+		}
+		if strings.HasPrefix(strings.TrimSpace(cut.Text), "{") {
+			return out, &ranOnError{cut, t.settings.LeanOutputTokens}
+		}
+	}
+	return a.Sample(ctx, t.job, in, temperature)
+}
+
+// ranOnError is a reply that was cut at the lean cap.
+type ranOnError struct {
+	cut    *llm.CutError
+	tokens int
+}
+
+func (e *ranOnError) Error() string {
+	return fmt.Sprintf("the model's reply was cut at %d tokens; FLYQUERY_LEAN_OUTPUT_TOKENS raises that", e.tokens)
+}
+
+func (e *ranOnError) Unwrap() error { return e.cut }
