@@ -2,13 +2,10 @@ package cmd
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"flyquery/cmd/internal/render"
-	"flyquery/cmd/internal/style"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/flyquery"
 )
@@ -30,26 +27,12 @@ func runDoctor(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	if err := printDiagnoses(a, findings); err != nil {
+	cells := func(d catalog.Diagnosis) []string { return []string{d.Check, string(d.Status), d.Detail} }
+	if err := list(a, findings, []string{"check", "status", "detail"}, cells); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(findings, func(f catalog.Diagnosis) bool { return f.Status == catalog.HealthFailed }) {
+	if slices.ContainsFunc(findings, func(d catalog.Diagnosis) bool { return d.Status == catalog.HealthFailed }) {
 		return exitError(exitFailed)
-	}
-	return nil
-}
-
-// printDiagnoses draws no table, which would cut the advice to the terminal's width.
-func printDiagnoses(a *app, findings []catalog.Diagnosis) error {
-	if a.format() != render.Table {
-		return list(a, findings, []string{"check", "status", "detail"}, func(f catalog.Diagnosis) []string {
-			return []string{f.Check, string(f.Status), f.Detail}
-		})
-	}
-	for _, f := range findings {
-		if _, err := fmt.Fprintf(a.term.Out, "%-8s %-10s %s\n", f.Status, f.Check, style.EscapeLines(f.Detail)); err != nil {
-			return err
-		}
 	}
 	return nil
 }

@@ -92,7 +92,7 @@ func TestDoctor(t *testing.T) {
 			}) || test.status == ok && slices.ContainsFunc(found, func(d catalog.Diagnosis) bool { return d.Status != ok }) {
 				t.Errorf("got %+v", found)
 			}
-			s.says(s.exits(map[catalog.Health]int{failed: 1}[test.status], "doctor", "--format", "table"), test.says)
+			s.says(s.exits(map[catalog.Health]int{failed: 1}[test.status], "doctor"), test.says)
 			if after, _ := os.ReadFile(data); !slices.Equal(before, after) {
 				t.Error("the stored rows were changed")
 			}

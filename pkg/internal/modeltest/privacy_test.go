@@ -125,6 +125,29 @@ func TestAHiddenLiteralSurvivesAFollowUp(t *testing.T) {
 	wantNothingPlanted(s, server)
 }
 
+func TestATagHoldsWhereItsColumnGoes(t *testing.T) {
+	s := newShell(t)
+	s.Setenv("FLYQUERY_LEAN", "off")
+	s.write("staff.csv", "id,name\n1,Zörblax\n2,Quillfeather\n3,Vexmoor\n")
+	s.run("ingest", "staff.csv")
+	s.run("ask", "how many staff")
+	s.write("staff.csv", "id,name\n1,Zörblax\n2,Quillfeather\n3,Vexmoor\n4,Vexmoor\n")
+	s.run("ingest", "staff.csv")
+	s.run("tables", "annotate", "staff.name", "--personal")
+	server := s.nameModel()
+	script(server, "staff", "SELECT * FROM staff", "")
+	server.Reply("describe", `{"columns": []}`)
+
+	// To the older snapshot that a conversation pinned, and to one that is restored.
+	s.run("ask", "list them", "--continue", "--answerer", "model")
+	s.run("tables", "restore", "staff", "1")
+	s.run("ask", "list the staff", "--answerer", "model")
+	// To a new name, even when the rows differ too much to show a rename.
+	s.write("staff.csv", "id,who\n1,Quillfeather\n2,Ann\n3,Bo\n")
+	s.run("ingest", "staff.csv")
+	wantNothingPlanted(s, server, "generation", "describe")
+}
+
 func TestDisplayUserSendsNoResult(t *testing.T) {
 	s := newShell(t)
 	s.write("sales.csv", "region,amount\nnorth,4000001\nnorth,4675308\nsouth,1\n")
