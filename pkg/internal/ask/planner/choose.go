@@ -27,8 +27,10 @@ const (
 // candidate is a reading that makes sense.
 type candidate struct {
 	compose.Result
-	tags           []*link.Tag
-	sql            string
+	tags []*link.Tag
+	sql  string
+	// strain is what it costs beyond the plainest row of tags.
+	strain         float64
 	metrics, terms []string
 }
 
@@ -84,6 +86,9 @@ func (p *Planner) choose(ctx context.Context, turn Turn, tokens []english.Token,
 		return nil, &unanswered{sentence: sentence, reason: reason}
 	}
 	best := found[0]
+	if best.doubt(len(found) > 1 && found[1].sql != best.sql && found[1].Cost-best.Cost < closeCall/2) >= mostDoubt {
+		return nil, &unanswered{sentence: sentence, reason: fmt.Sprintf("The planner would have to guess too much. Its best guess is: %s.", query.Read(best.Query, p.lexicon.Catalog))}
+	}
 	best.Assumptions = append(sentence.Notes, best.Assumptions...)
 	for _, rival := range found[1:] {
 		ours, theirs := differ(best.tags, rival.tags)
@@ -122,6 +127,7 @@ func (p *Planner) candidates(sentence *link.Sentence, c compose.Context) (found 
 		}
 		switch {
 		case failure == nil:
+			next.strain = next.Cost - readings[0].Cost
 			at, _ := slices.BinarySearchFunc(found, next.Cost+deadHeat/10, func(c *candidate, cost float64) int { return cmp.Compare(c.Cost, cost) })
 			found = slices.Insert(found, at, next)
 			limit = min(limit, found[0].Cost+closeCall+compose.MostGain)
@@ -152,13 +158,20 @@ func (p *Planner) compile(c *candidate) *compose.Failure {
 	return nil
 }
 
-// usualWay picks between two foreign keys of one table, when one is plainly the key to its target and the other has a role.
+// usualWay picks between two joins where one is plainly meant: it crosses a table that
+// is there to bridge the two, or it takes the plain key where the other takes one with a role.
 func (p *Planner) usualWay(ways [2][]query.Step) (usual, other query.Step, ok bool) {
 	for i, a := range ways[0] {
 		if len(ways[1]) != len(ways[0]) || a == ways[1][i] {
 			continue
 		}
 		b := ways[1][i]
+		if a.Down && b.Down && p.lexicon.Bridges(a.End().Table) != p.lexicon.Bridges(b.End().Table) {
+			if p.lexicon.Bridges(b.End().Table) {
+				a, b = b, a
+			}
+			return a, b, true
+		}
 		if a.Relation.FromTable != b.Relation.FromTable || a.Relation.ToTable != b.Relation.ToTable {
 			break
 		}

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"flyquery/pkg/internal/ask/planner/compose"
+	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/ask/planner/link"
 )
@@ -105,7 +106,7 @@ func (p *Planner) mended(question string, gaps []link.Gap) []string {
 	for len(words) > 0 && link.Dangles(words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
-	if len(words) > 1 {
+	if len(words) > 1 && !english.Is(strings.ToLower(words[0]), english.Small) {
 		near = append(near, strings.Join(words, " "))
 	}
 	return near

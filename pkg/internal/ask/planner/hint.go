@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"flyquery/pkg/internal/ask/planner/compose"
+	"flyquery/pkg/internal/ask/planner/english"
 )
 
 var (
 	clauseEnd  = regexp.MustCompile(`;|\.\s+|\.$|\n`)
+	comparison = regexp.MustCompile(`(?i)[<>=]|\s(like|is|over|under|above|below|at least|at most)\s`)
 	definition = regexp.MustCompile(`(?i)^["']?(.+?)["']?(?:\s+(?:refers? to|means|stands for|is defined as|is short for)\s+|\s*=\s*)(.+)$`)
 )
 
@@ -23,7 +25,7 @@ func (p *Planner) hinted(ctx context.Context, turn Turn, previous *compose.Frame
 	var others []string
 	for _, clause := range clauseEnd.Split(turn.Hint, -1) {
 		clause = strings.TrimSpace(clause)
-		if rewritten, ok := defined(question, clause); ok {
+		if rewritten, ok := p.defined(question, clause); ok {
 			question = rewritten
 		} else if clause != "" {
 			others = append(others, clause)
@@ -51,7 +53,8 @@ func (p *Planner) hinted(ctx context.Context, turn Turn, previous *compose.Frame
 }
 
 // defined puts the meaning that a clause gives to some words of a question in their place.
-func defined(question, clause string) (string, bool) {
+// A condition follows the thing that the words named, or else goes to the end.
+func (p *Planner) defined(question, clause string) (string, bool) {
 	parts := definition.FindStringSubmatch(clause)
 	if parts == nil {
 		return "", false
@@ -60,5 +63,23 @@ func defined(question, clause string) (string, bool) {
 	if err != nil || !words.MatchString(question) {
 		return "", false
 	}
-	return words.ReplaceAllString(question, "${1}"+strings.ReplaceAll(parts[2], "$", "$$")+"${2}"), true
+	meaning, condition := parts[2], ""
+	if comparison.MatchString(meaning) {
+		if meaning, condition = p.thingIn(parts[1]), " with "+meaning; meaning != "" {
+			meaning, condition = meaning+condition, ""
+		}
+	}
+	question = words.ReplaceAllString(question, "${1}"+strings.ReplaceAll(meaning, "$", "$$")+"${2}")
+	return strings.TrimRight(question, " ?.") + condition, true
+}
+
+// thingIn gives the words of a phrase that name a thing, if any do.
+func (p *Planner) thingIn(phrase string) string {
+	tokens := english.Tokenize(phrase)
+	for _, n := range p.lexicon.Match(tokens) {
+		if n.Field == nil && n.Exact() {
+			return phrase[tokens[n.Start].Start:tokens[n.End-1].End]
+		}
+	}
+	return ""
 }

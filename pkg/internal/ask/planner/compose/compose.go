@@ -32,6 +32,7 @@ type Result struct {
 	Query       query.Query
 	Oddness     float64 // of the way in which its parts fit together
 	Cost        float64 // Oddness, and the price of its joins
+	Doubt       float64 // of the shape of its query, which does not bear on the choice among readings
 	Assumptions []string
 	Warnings    []catalog.Warning
 	// Fresh says that it owes nothing to the question before.
@@ -136,7 +137,7 @@ func Compose(c Context, tags []*link.Tag) (Result, *Failure) {
 		}
 		return e
 	}
-	result := Result{Frame: &p.frame, Query: q.Rewrite(today), Oddness: p.cost, Cost: p.cost + joinCost*float64(p.joins), Fresh: fresh}
+	result := Result{Frame: &p.frame, Query: q.Rewrite(today), Doubt: p.doubt(q), Oddness: p.cost, Cost: p.cost + joinCost*float64(p.joins), Fresh: fresh}
 	result.Assumptions, result.Warnings = p.remarks(q)
 	return result, nil
 }

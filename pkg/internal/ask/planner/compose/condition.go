@@ -282,6 +282,9 @@ func (p *parser) pattern(i int) bool {
 		p.remove(start - 1)
 		i, end = i-1, end-1
 	}
+	if strings.EqualFold(it.said, "like") && strings.Contains(next.said, "%") {
+		op = query.Like
+	}
 	test := query.Call(op, f.Expr, query.String(next.said))
 	for ; p.at(end).kind == literal && p.at(end).lead.Has(english.Or); end++ {
 		test = query.Call(query.Or, test, query.Call(op, f.Expr, query.String(p.at(end).said)))

@@ -163,6 +163,9 @@ func (p *parser) valuesCounted(it *item, distinct bool) *lexicon.Thing {
 	if it.dated() && it.Field.Expr.Unit == "" && !english.Moment.In(english.Lemmas(text.Fold(it.said))) && !slices.Contains(it.Field.Words, "year") {
 		p.cost += veryOdd
 	}
+	if it.Field.Use == lexicon.Flag || it.Field.Kind.Numeric() && it.Field.Use == lexicon.Category && !distinct && !it.Plural {
+		p.cost += veryOdd
+	}
 	if it.Field.Refers != nil && !distinct && !p.twofold(it.Field) && !english.Identifier.In(english.Lemmas(text.Fold(it.said))) {
 		return p.lex.Table(it.Field.Refers.Table).Rows
 	}
@@ -370,6 +373,9 @@ func (p *parser) arithmetic(i int) bool {
 
 // combined works row by row on two fields, except that a ratio of amounts is one of their totals.
 func (p *parser) combined(op query.Op, left, right *item) *item {
+	if left.kind == field && left.Field == right.Field {
+		p.stray(right)
+	}
 	if left.kind == field && (right.kind == number || right.kind == field && (op != query.Divide || left.Field.Use != lexicon.Amount)) {
 		f := &lexicon.Field{Name: left.said + " " + string(op) + " " + right.said, Table: left.Field.Table, Use: left.Field.Use, Kind: catalog.KindFloat}
 		if right.kind == number {

@@ -251,12 +251,12 @@ func (p *parser) counted(t *lexicon.Table) *lexicon.Thing {
 	return t.Rows
 }
 
-// nearest gives the first table that passes a test, among one and those that join it, by distance. Only those that refer to it count, or it to them.
+// nearest gives the closest table that passes a test, among one and those that refer to it.
 func (p *parser) nearest(from string, wanted func(*lexicon.Table) bool) *lexicon.Table {
 	var best *lexicon.Table
 	least := 0
 	for _, t := range p.lex.Tables {
-		if d, joined := p.lex.Distance(from, t.Name); joined && wanted(t) && (best == nil || d < least) && p.lex.Up(t.Name, from) {
+		if d, joined := p.lex.Distance(from, t.Name); joined && wanted(t) && (best == nil || d < least) && p.lex.Down(from, t.Name) {
 			best, least = t, d
 		}
 	}

@@ -324,15 +324,16 @@ func runs(f *lexicon.Field) string {
 	return f.Table + "." + f.Expr.Column + " runs from " + first.Format(layout) + " to " + last.Format(layout)
 }
 
-// partly reports whether a period starts before a field's dates or ends after them, by more than the usual gap between two.
+// partly reports whether a period starts before a field's dates or ends after them, by more
+// than a few of the usual gaps between two, and more than a sliver of the period.
 func partly(f *lexicon.Field, period english.Period) bool {
 	first, last, known := f.Span()
 	if !known || f.Use == lexicon.Year || f.Profile.Sampled {
 		return false
 	}
-	const gaps = 3
+	const gaps, negligible = 3, 32
 	slack := last.Sub(first) / time.Duration(max(1, f.Profile.Distinct)) * gaps
-	if f.Monthly() {
+	if slack = max(slack, period.To.Sub(period.From)/negligible); f.Monthly() {
 		slack = 0
 	}
 	return first.Sub(period.From) > slack || period.To.Sub(last.AddDate(0, 0, 1)) > slack

@@ -76,7 +76,7 @@ func (p *parser) ownsField(i int) bool {
 func (p *parser) flags(i int) bool {
 	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
 	_, aggregated := aggregates[before.Role]
-	listed := it.lead.Has(english.And|english.Comma) && before.kind == field || next.kind == field && next.lead.Has(english.And|english.Comma)
+	listed := it.lead.Has(english.And|english.Comma) && before.kind == field || next.kind == field && next.lead.Has(english.And|english.Comma) && !it.lead.Has(english.With)
 	describing := next.touches() && (next.kind == thing || next.kind == field)
 	return describing && !it.groups() || !it.groups() && !it.lead.Has(english.Its) && !(before.kind == word && aggregated && it.follows(english.Of)) && !listed &&
 		!(i == 0 && next.lead.Has(english.Of))
@@ -151,8 +151,8 @@ func (p *parser) skipBlanks(i int) bool {
 	} else {
 		return p.stray(p.at(i + 1))
 	}
-	if f.Profile.Nulls == 0 {
-		p.cost += odd
+	if f.Profile.Nulls == 0 && p.at(i+1).Unusual {
+		p.cost += veryOdd
 	}
 	return p.replace(i, i+2, conditionItem(condition{field: f, test: known(f)}))
 }

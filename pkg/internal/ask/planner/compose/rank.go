@@ -83,6 +83,7 @@ func (p *parser) rankSize(i int) bool {
 		return n.kind == number && len(n.numbers) == 1 && n.numbers[0].Whole() && n.numbers[0].Value > 0 && n.numbers[0].Value < 1e6 && n.Unit.Name == ""
 	}
 	_, compared := comparators[p.at(i-1).Role]
+	later := p.find(i+1, (*item).superlative)
 	switch {
 	case (it.superlative() || it.is(english.Limit)) && it.size == 0 && whole(next) && next.follows(english.To):
 		it.size = int(next.numbers[0].Value)
@@ -90,6 +91,9 @@ func (p *parser) rankSize(i int) bool {
 	case whole(it) && next.superlative() && next.touches() && !compared:
 		next.size = int(it.numbers[0].Value)
 		return p.replace(i, i+2, next)
+	case it.is(english.Top) && it.size > 0 && !next.superlative() && later >= 0 && p.at(later).lead.Has(english.With|english.That|english.Verb|english.By|english.In):
+		p.at(later).size = it.size // "top 3 states with the most loans"
+		return p.remove(i)
 	case it.is(english.Top) && next.superlative() && next.touches():
 		next.size = max(next.size, it.size)
 		return p.replace(i, i+2, next)
@@ -179,7 +183,7 @@ func (p *parser) rankedBy(i int, r *rank) *item {
 	}
 	deed := &item{} // a verb, as in "sold the most"
 	opening := p.at(i + 1).follows(english.Of | english.Verb)
-	counting := it.is(english.Most, english.Fewest) && it.size == 0
+	counting := it.is(english.Most, english.Fewest) && (it.size == 0 || i > 0)
 	owned := p.ownerAt(i, func(t *lexicon.Thing) bool { return t.Same(p.noun(next)) }) != nil
 	switch {
 	case opening && (next.numeric() || next.dated() && next.Field.Expr.Unit == "" && !counting) && !r.common:

@@ -35,6 +35,11 @@ func (p *parser) weigh(q query.Query) {
 			p.cost += odd // the count could only be one
 		}
 	}
+	for _, c := range p.frame.conditions {
+		if c.negated && c.field != nil && p.frame.topic() != nil && p.frame.topic().Key == c.field {
+			p.cost -= MostGain // what is left out is most likely some of what is shown
+		}
+	}
 	p.joins = len(crossed)
 	p.weighOutputs(q)
 	for _, e := range everyExpr(q) {
@@ -157,4 +162,22 @@ func (p *parser) weighOutputs(q query.Query) {
 			p.cost += veryOdd
 		}
 	}
+}
+
+// doubt is for the shapes of query that are most often a misreading: one that pairs a row with several of another table, and one that nests.
+func (p *parser) doubt(q query.Query) (doubt float64) {
+	const pairing, nesting = 0.8, 0.4
+	shown := tablesOf(query.Query{From: q.From, Select: q.Select}, false)
+	if i := slices.IndexFunc(q.Select, func(o query.Output) bool { return o.Expr.Aggregated() }); i >= 0 {
+		shown = append([]string{homeOf(q.Select[i].Expr)}, shown...)
+	}
+	if slices.ContainsFunc(shown, func(table string) bool { return shown[0] != "" && !p.lex.Up(shown[0], table) }) {
+		doubt += pairing
+	}
+	if slices.ContainsFunc(q.Where, func(e query.Expr) bool {
+		return e.Op == query.In && e.Query != nil || e.Op == query.Not && e.Args[0].Query != nil
+	}) {
+		doubt += nesting
+	}
+	return doubt
 }

@@ -150,7 +150,7 @@ func (l *Lexicon) ThingOf(f *Field) *Thing {
 	}
 	if t := l.tables[f.Table]; t != nil {
 		for _, thing := range append([]*Thing{t.Rows}, t.Groups...) {
-			if thing.Key == f || len(f.Parts) > 0 && thing.Rows || slices.Contains(thing.Labels, f) && len(thing.Labels) == 1 && f.Profile.Distinct*2 > thing.count(t) {
+			if thing.Key == f || len(f.Parts) > 0 && thing.Rows || slices.Contains(thing.Labels, f) && len(thing.Labels) == 1 && (f.Profile.Unique || !thing.Rows || len(t.own(f)) < 2 && f.Profile.Distinct*2 > t.Size) {
 				return thing
 			}
 		}
@@ -230,4 +230,21 @@ func (l *Lexicon) Roles(s query.Step) int {
 // Person reports whether the thing is a kind of person.
 func (t *Thing) Person() bool {
 	return len(t.Words) > 0 && english.Is(t.Words[len(t.Words)-1], english.Person)
+}
+
+// Bridges reports whether a table is named for two that it refers to, as book_authors is.
+func (l *Lexicon) Bridges(table string) bool {
+	t, named := l.tables[table], 0
+	for _, f := range t.Fields {
+		if f.Refers != nil && len(f.Refers.Words) > 0 && slices.Contains(t.Words, f.Refers.Words[len(f.Refers.Words)-1]) {
+			named++
+		}
+	}
+	return named == 2
+}
+
+// Down is Up from the other end, for a caller that asks about many tables from one.
+func (l *Lexicon) Down(from, to string) bool {
+	path, ok := l.Graph.Path(from, to)
+	return ok && !slices.ContainsFunc(path.Steps, func(s query.Step) bool { return !s.Down })
 }

@@ -19,6 +19,9 @@ type Name struct {
 	Owned bool
 }
 
+// Exact reports whether the name was said in full, in its own words.
+func (n Name) Exact() bool { return n.Cost < roleCost }
+
 // What it costs to say a name's word in another way, or to leave it out.
 const (
 	stemCost     = 0.15

@@ -352,3 +352,11 @@ func (s *Sentence) findHomes() {
 		}
 	}
 }
+
+// Looseness is what a name or a value costs for not having been said exactly.
+func (t *Tag) Looseness() float64 {
+	if t.Kind != Name && t.Kind != Value {
+		return 0
+	}
+	return max(0, t.Cost-tagCost)
+}

@@ -186,6 +186,9 @@ func (l *Linker) weighValues(s *Sentence) {
 		}) {
 			v.Cost += passingCost
 		}
+		if l.labels(v.Field) {
+			v.Cost -= crowdCost
+		}
 		if s.dates(v) {
 			v.Cost += passingCost
 		}
