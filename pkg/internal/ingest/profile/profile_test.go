@@ -10,10 +10,13 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine/duckdb"
 	"flyquery/pkg/internal/ingest/profile"
+	"flyquery/pkg/internal/values"
 	"flyquery/pkg/settings"
 )
 
-func TestTable(t *testing.T) {
+// profiled makes a table of a query, and profiles it.
+func profiled(t *testing.T, query string) (catalog.Table, []values.Column) {
+	t.Helper()
 	dir, s := t.TempDir(), settings.Default()
 	s.IndexedValues = 1000
 	db, err := duckdb.OpenWriter(t.Context(), filepath.Join(dir, "data.duckdb"), dir, s.Limits)
@@ -21,10 +24,7 @@ func TestTable(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	err = db.Exec(t.Context(), `CREATE TABLE t AS SELECT
-		i AS dense, greatest(i, 1) AS one_repeat, i * 1000000 AS sparse, 'k' || i AS code, 'v' || i % 100 AS town,
-		CASE WHEN i < 10 THEN 'rare' WHEN i < 9000 THEN 'usual' END AS status, TIMESTAMP '2024-03-01 10:00' AS seen,
-		repeat('x', 400) AS essay, [1] AS list, NULL::DATE AS never FROM range(10000) AS numbers(i)`)
+	err = db.Exec(t.Context(), "CREATE TABLE t AS "+query)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,8 +37,33 @@ func TestTable(t *testing.T) {
 		table.Columns = append(table.Columns, catalog.Column{Name: f.Name, Type: f.Type, Kind: f.Kind})
 	}
 	indexed, err := profile.Table(t.Context(), db, &table, s.Loading)
-	if err != nil || table.Rows != 10000 || len(indexed) != 2 || len(indexed[0].Values) != 100 {
-		t.Fatalf("got %d rows, %d indexed columns and the error %v", table.Rows, len(indexed), err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table, indexed
+}
+
+func TestSmallTable(t *testing.T) {
+	table, _ := profiled(t, `SELECT *, NULL::INT AS place FROM (VALUES (10, 'b', 0.5), (9, 'a', 0.5), (11, 'b', NULL)) AS rows(n, v, "values")`)
+	for name, want := range map[string]catalog.Profile{
+		"n":      {Distinct: 3, Unique: true, Complete: true, Min: "9", Max: "11", Values: []string{"9", "10", "11"}},
+		"v":      {Distinct: 2, Complete: true, Indexed: true, Min: "a", Max: "b", Values: []string{"b", "a"}},
+		"values": {Nulls: 1, Distinct: 1, Complete: true, Min: "0.5", Max: "0.5", Values: []string{"0.5"}},
+		"place":  {Nulls: 3, Complete: true},
+	} {
+		if diff := cmp.Diff(want, table.Column(name).Profile); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestLargeTable(t *testing.T) {
+	table, indexed := profiled(t, `SELECT
+		i AS dense, greatest(i, 1) AS one_repeat, i * 1000000 AS sparse, 'k' || i AS code, 'v' || i % 100 AS town,
+		CASE WHEN i < 10 THEN 'rare' WHEN i < 9000 THEN 'usual' END AS status, TIMESTAMP '2024-03-01 10:00' AS seen,
+		repeat('x', 400) AS essay, [1] AS list, NULL::DATE AS never FROM range(10000) AS numbers(i)`)
+	if table.Rows != 10000 || len(indexed) != 2 || len(indexed[0].Values) != 100 {
+		t.Fatalf("got %d rows and %d indexed columns", table.Rows, len(indexed))
 	}
 	const moment = "2024-03-01T10:00:00"
 	for name, want := range map[string]catalog.Profile{
@@ -60,7 +85,7 @@ func TestTable(t *testing.T) {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
 	}
-	if essay := table.Column("essay").Profile; essay.Complete || essay.Indexed || len(essay.Values[0]) != s.IndexedValueLen {
+	if essay := table.Column("essay").Profile; essay.Complete || essay.Indexed || len(essay.Values[0]) != settings.Default().IndexedValueLen {
 		t.Errorf("long text gave %+v", essay)
 	}
 }

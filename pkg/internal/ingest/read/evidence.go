@@ -11,11 +11,13 @@ import (
 	"flyquery/pkg/internal/ingest/read/layout"
 )
 
+const sampledFiles = 10
+
 // sample takes the first rows as evidence. A wrong guess costs a second pass, so a large file gets a larger sample.
 func (j *job) sample(ctx context.Context) error {
 	cells := min(40_000, max(5000, j.size()/1000))
 	rows := max(20, int(cells)/len(j.columns))
-	_, err := j.hear(ctx, fmt.Sprintf("(FROM (%s) LIMIT %d)", j.union(), rows), func(i int) string {
+	_, err := j.hear(ctx, fmt.Sprintf("(FROM (%s) LIMIT %d)", j.union(min(len(j.Parts), sampledFiles)), rows), func(i int) string {
 		return fmt.Sprintf("list(%s)", cellName(i))
 	})
 	if err != nil {
@@ -26,7 +28,7 @@ func (j *job) sample(ctx context.Context) error {
 
 // seekMisfits adds values that the readings reject to the evidence, and reports whether there were any.
 func (j *job) seekMisfits(ctx context.Context) (bool, error) {
-	misfits, err := j.hear(ctx, "("+j.union()+")", func(i int) string {
+	misfits, err := j.hear(ctx, "("+j.union(len(j.Parts))+")", func(i int) string {
 		return fmt.Sprintf("approx_top_k(CASE WHEN %s THEN %s END, 30)", j.readings[i].Misfit(cellName(i)), cellName(i))
 	})
 	if err != nil || !misfits {

@@ -114,33 +114,6 @@ func (j *job) mend(ctx context.Context) error {
 	return nil
 }
 
-func (j *job) convert(ctx context.Context) error {
-	earlier := map[string]string{}
-	if j.Earlier != nil {
-		for _, c := range j.Earlier.Columns {
-			earlier[c.Name] = c.Type
-		}
-	}
-	values := joinEach(len(j.columns), func(i int) string {
-		c, value := j.columns[i], cellName(i)
-		if !c.typed {
-			value = j.readings[i].Value(value)
-		}
-		if was := earlier[c.Name]; was != "" && !c.typed && j.readings[i].Empty {
-			value += "::" + was
-		}
-		return value + " AS " + text.QuoteName(c.Name)
-	})
-	if j.Labels != nil {
-		values += ", " + SourceColumn
-	}
-	filter, err := j.watch()
-	if err != nil {
-		return err
-	}
-	return j.Engine.Exec(ctx, fmt.Sprintf("CREATE OR REPLACE TABLE %s AS SELECT %s FROM (%s) WHERE %s", j.Storage, values, j.union(), filter))
-}
-
 // describe lists the loaded columns, after dropping those with neither a header nor a value.
 func (j *job) describe(ctx context.Context) ([]catalog.Column, error) {
 	fields, err := j.Engine.Describe(ctx, "FROM "+j.Storage)

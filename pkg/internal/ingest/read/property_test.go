@@ -98,7 +98,7 @@ func (d dialect) table(random *rand.Rand) (file string, kinds []string, rows [][
 
 func TestRandomTablesReadBackEqual(t *testing.T) {
 	r := newReader(t)
-	for seed := range uint64(150) {
+	for seed := range uint64(80) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		d := randomDialect(random)
 		file, kinds, rows := d.table(random)

@@ -32,7 +32,8 @@ type Reader struct {
 	Limits  settings.Loading
 	Events  event.Sink
 
-	watchers int // how many progress functions the engine has been given
+	macros   map[string]string // the name of each conversion that the engine has been given
+	watchers int               // how many progress functions the engine has been given
 }
 
 // Part is one table within a file.

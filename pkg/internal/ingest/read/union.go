@@ -48,10 +48,10 @@ func (j *job) gatherColumns() error {
 	return nil
 }
 
-// union is SQL for the rows of all parts, with a cell for each of the job's columns.
-func (j *job) union() string {
-	selects := make([]string, len(j.Parts))
-	for n, p := range j.Parts {
+// union is SQL for the rows of the first n parts, with a cell for each of the job's columns.
+func (j *job) union(n int) string {
+	selects := make([]string, n)
+	for part, p := range j.Parts[:n] {
 		own := map[string]int{}
 		for i, c := range p.Columns {
 			own[c.Name] = i
@@ -67,9 +67,9 @@ func (j *job) union() string {
 			return cell + " AS " + cellName(i)
 		})
 		if j.Labels != nil {
-			cells += ", " + text.QuoteString(j.Labels[n]) + " AS " + SourceColumn
+			cells += ", " + text.QuoteString(j.Labels[part]) + " AS " + SourceColumn
 		}
-		selects[n] = fmt.Sprintf("SELECT %s FROM (%s) AS part", cells, p.rows.query())
+		selects[part] = fmt.Sprintf("SELECT %s FROM (%s) AS part", cells, p.rows.query())
 	}
 	return strings.Join(selects, " UNION ALL ")
 }
