@@ -17,8 +17,9 @@ linters:
     - unparam
     - usetesting
   settings:
-    gocognit:
-      min-complexity: 25
+    staticcheck:
+      # QF1001 would turn "unless both" into "if not one or not the other".
+      checks: [all, -QF1001]
     depguard:
       # The layers of docs/architecture.md, from the top. Outside its tests, a
       # package imports only from its own layer and those below.

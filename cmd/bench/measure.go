@@ -37,7 +37,8 @@ func (b *bench) measure(j job) (cost, error) {
 	}
 	var complaints bytes.Buffer
 	command := exec.Command(j.args[0], j.args[1:]...)
-	command.Dir, command.Env, command.Stdout, command.Stderr = b.dir, append(j.env, "HOME="+b.dir), j.out, &complaints
+	command.Dir, command.Env = b.dir, append([]string{"HOME=" + b.dir}, j.env...)
+	command.Stdout, command.Stderr = j.out, &complaints
 	began := time.Now()
 	if err := command.Run(); err != nil {
 		return cost{}, fmt.Errorf("%q: %w: %s", j.args, err, &complaints)

@@ -65,7 +65,7 @@ func TestAWorkspaceCanOnlyTighten(t *testing.T) {
 
 func TestABadSettingIsNamed(t *testing.T) {
 	for content, want := range map[string]string{
-		"modle: m":            `there is no setting "modle"`,
+		"brain: m":            `there is no setting "brain"`,
 		"query_timeout: 30":   `query_timeout cannot be "30": write a time`,
 		"keep_snapshots: -1":  "not negative",
 		"share: all":          "choose from values, schema",
