@@ -35,7 +35,7 @@ func TestAnOverrideReplacesTheInstructionsAlone(t *testing.T) {
 
 func TestABrokenOverrideNamesItsPlace(t *testing.T) {
 	for override, want := range map[string]string{
-		"One.\n{{if}}": "rename.md:2", "One.\n\n{{.Absent}}": "rename.md:3", " \n": "rename.md is empty", "\xff": "rename.md is not UTF-8",
+		"One.\n{{if}}": "rename.md:2", "One.\n\n{{.Absent}}": "rename.md:3", "\n\t": "rename.md is empty", "\xff": "rename.md is not UTF-8",
 	} {
 		if _, err := render(t, override); !strings.Contains(fmt.Sprint(err), want) || !strings.Contains(fmt.Sprint(err), "prompts reset") {
 			t.Errorf("%q gave %v", override, err)

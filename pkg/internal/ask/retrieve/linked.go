@@ -10,7 +10,7 @@ import (
 
 // Linked returns the fewest tables that account for the question's words, likeliest first. It
 // reports whether they account for enough of them that no model need be asked.
-func (c *Context) Linked() (tables []string, clear bool) {
+func (c *Context) Linked() (tables []string, certain bool) {
 	s := c.search
 	words := slices.Compact(slices.Sorted(slices.Values(s.words)))
 	claims, best := make([][]float64, len(c.Tables)), make([]float64, len(words))

@@ -78,7 +78,7 @@ func freeAddress(t testing.TB) string {
 func serve(t testing.TB, health, program string, args []string, env ...string) {
 	const patience = 2 * time.Minute
 	server := exec.CommandContext(t.Context(), program, args...)
-	server.Env = append(env, "HOME="+t.TempDir(), "PATH="+os.Getenv("PATH"))
+	server.Env = append([]string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}, env...)
 	// Killed outright, Ollama would leave its runner behind.
 	server.Cancel, server.WaitDelay = func() error { return server.Process.Signal(os.Interrupt) }, 10*time.Second
 	if err := server.Start(); err != nil {
