@@ -76,6 +76,9 @@ func (w *Workspace) AddExample(ctx context.Context, options ExampleOptions) (cat
 		if options.SQL == "" && (!answer.Status.Answered() || answer.SQL == "") {
 			return catalog.Edit{}, fmt.Errorf("question %d has no query to keep; `flyquery history` lists the others", options.From)
 		}
+		if options.Question == "" && answer.FollowUp {
+			return catalog.Edit{}, fmt.Errorf("question %d is a follow-up; give one that stands alone: `flyquery examples add --from %[1]d QUESTION`", options.From)
+		}
 		example.Question, example.SQL = cmp.Or(options.Question, answer.Question), cmp.Or(options.SQL, answer.SQL)
 	}
 	return w.define(ctx, func(cat *catalog.Catalog) (catalog.Edit, error) { return curate.AddExample(cat, example) })
