@@ -3,10 +3,8 @@ package ask
 import (
 	"context"
 	"os"
-	"slices"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/outline"
 )
 
 // caveats warns of what the rows do not show: how the tables were joined, and how old they are.
@@ -28,20 +26,6 @@ func (t *turn) caveats(context.Context) error {
 		}
 	}
 	return nil
-}
-
-// relationsIn lists the known relations that a query joins by.
-func (t *turn) relationsIn(sql string) []catalog.Relation {
-	var joins []string
-	for _, e := range outline.Of(sql, t.catalog).Equations() {
-		joins = append(joins, e.Left.Qualified()+" = "+e.Right.Qualified(), e.Right.Qualified()+" = "+e.Left.Qualified())
-	}
-	joins = append(joins, t.compiledJoins...)
-	return slices.DeleteFunc(slices.Clone(t.catalog.Relations), func(r catalog.Relation) bool { return !slices.Contains(joins, joinText(r)) })
-}
-
-func joinText(r catalog.Relation) string {
-	return r.FromTable + "." + r.FromColumn + " = " + r.ToTable + "." + r.ToColumn
 }
 
 // changed reads none of the file. One that is gone, as a download often is, has not changed.

@@ -92,6 +92,9 @@ func (q *inquiry) rescue(ctx context.Context, session engine.Session, e *entry) 
 		Today: q.settings.Today, HeedCase: e.reading != "" || fit.AboutCase(q.Question), MaxMends: q.settings.MaxMends,
 	}
 	e.Rescued, e.err = rescuer.Rescue(ctx, q.rationed(session), e.written)
+	if e.err == nil {
+		e.err = q.demandApproval(e.SQL, e.Checked.Tables)
+	}
 	if e.err == nil && e.reading == "" && q.thread.SQL == "" {
 		e.misfits = fit.Misfits(q.typed(), e.SQL, q.catalog, q.shown.Spellings)
 	}

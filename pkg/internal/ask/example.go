@@ -8,7 +8,6 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
-	"flyquery/pkg/internal/ask/fit"
 )
 
 // examplesIn lists the approved examples of the same question. A hint may change what a question means, so none matches one that has a hint.
@@ -23,7 +22,7 @@ func (t *turn) examplesIn(cat *catalog.Catalog) []catalog.Example {
 // byExample answers with the newest such example that still holds.
 func (t *turn) byExample(ctx context.Context) (found bool, err error) {
 	for _, example := range slices.Backward(t.examplesIn(t.catalog)) {
-		if fit.RelativeTime.In(t.Question) && fixedDate.MatchString(example.SQL) {
+		if example.Outdates() {
 			t.warn(codeExampleSkipped, "example %d was passed over: its question counts from today, but its SQL has fixed dates", example.ID)
 			continue
 		}
@@ -44,8 +43,6 @@ func (t *turn) byExample(ctx context.Context) (found bool, err error) {
 }
 
 var (
-	fixedDate = regexp.MustCompile(`\b(19|20)\d\d\b`)
-
 	// A word keeps what could change its meaning: a sign, a decimal point, an apostrophe, a symbol.
 	gistWord = regexp.MustCompile(`-?\.?\d+(?:[.,]\d+)*|[\pL\pM]+(?:'\pL+)?|!=|[^\s?.,!:;"'“”‘-]`)
 	courtesy = regexp.MustCompile(`^(please |(can|could) you )*((show|give|tell)( me| us)?|list|find|what (is|are|was|were)|what's) `)

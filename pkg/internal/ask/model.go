@@ -8,7 +8,6 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask/fit"
-	"flyquery/pkg/internal/ask/planner"
 	"flyquery/pkg/internal/ask/retrieve"
 	"flyquery/pkg/internal/llm"
 )
@@ -30,9 +29,7 @@ type inquiry struct {
 
 func (t *turn) byModel(ctx context.Context) error {
 	q := &inquiry{turn: t}
-	if err := q.consultPlanner(ctx); err != nil {
-		return err
-	}
+	q.consultPlanner(ctx)
 	if q.planned != nil && q.planned.About != nil {
 		return t.answerWith(ctx, *q.planned)
 	}
@@ -51,16 +48,14 @@ func (t *turn) byModel(ctx context.Context) error {
 	return err
 }
 
-func (q *inquiry) consultPlanner(ctx context.Context) error {
+// consultPlanner gets the planner's vote, if it has one. Why it has none matters only if the model fails too.
+func (q *inquiry) consultPlanner(ctx context.Context) {
 	if q.settings.Answerer != "auto" {
-		return nil
+		return
 	}
-	p, err := q.planQuestion(ctx)
-	if _, declined := errors.AsType[*planner.Declined](err); declined {
-		return nil
+	if p, err := q.planQuestion(ctx); err == nil {
+		q.planned = &p
 	}
-	q.planned = &p
-	return err
 }
 
 // fallBack lets the planner answer for a model that cannot be reached.

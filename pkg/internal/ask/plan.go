@@ -92,11 +92,3 @@ func (t *turn) adopt(p planning) {
 	a.Grounding = catalog.Grounding{Tables: p.Tables, Columns: p.Columns, Joins: joinsOf(p.Relations), Metrics: p.Metrics, Terms: p.Terms}
 	t.pass(p.Warnings...)
 }
-
-func joinsOf(relations []catalog.Relation) []string {
-	var joins []string
-	for _, r := range relations {
-		joins = append(joins, joinText(r))
-	}
-	return joins
-}
