@@ -207,7 +207,9 @@ func TestDescribingStopsAtTheBudget(t *testing.T) {
 
 func TestAnIngestOutlivesItsModel(t *testing.T) {
 	w := newTaught(t, nil)
-	w.model.Handle("describe", func(llmtest.Request) llmtest.Response { return llmtest.Response{Status: 401, Body: `{"error": {"message": "bad key"}}`} })
+	w.model.Handle("describe", func(llmtest.Request) llmtest.Response {
+		return llmtest.Response{Status: 401, Body: `{"error": {"message": "bad key"}}`}
+	})
 	result := w.load("teams", teamsCSV, "matches", matchesCSV)
 	if len(w.known().Tables) != 2 || len(result.Warnings) != 1 || !warned(result.Warnings, "model_skipped") || len(w.model.Requests()) != 1 {
 		t.Errorf("warnings %v after %d requests", result.Warnings, len(w.model.Requests()))
