@@ -133,7 +133,7 @@ func askEachLine(ctx context.Context, a *app, options askOptions) error {
 	if _, err := a.open(ctx); err != nil {
 		return err
 	}
-	if !a.term.InTTY {
+	if !a.term.InTTY || !a.term.OutTTY {
 		a.settings.Format = cmp.Or(a.settings.Format, string(render.JSON))
 	}
 	var worst error

@@ -24,7 +24,7 @@ func (a *app) format() render.Format {
 
 // say writes a line of commentary.
 func (a *app) say(format string, args ...any) {
-	a.term.Note(style.EscapeLines(fmt.Sprintf(format, args...)))
+	a.term.Note(present.Prose(fmt.Sprintf(format, args...), a.term.NoteWidth()))
 }
 
 func (a *app) warn(message string) { a.term.Note(present.Warning(message, a.term.NoteWidth())) }

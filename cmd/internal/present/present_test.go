@@ -62,3 +62,13 @@ func TestAnUnknownPriceIsNotZero(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTheStagesNameTheChosenCandidateThoughAnotherHasMoreVotes(t *testing.T) {
+	a := &catalog.Answer{SQL: "SELECT 2", Candidates: []catalog.Candidate{{SQL: "SELECT 1", Votes: 2}, {SQL: "SELECT 2", Votes: 1}, {SQL: "x", Error: "no"}}}
+	if got := ansi.Strip(Folded(a, 80)); !strings.Contains(got, "3 candidates · the chosen one has 1 vote · 1 failed") {
+		t.Errorf("got\n%s", got)
+	}
+	if got := ansi.Strip(Stages(a, 80)); !strings.HasSuffix(got, "chosen    sql 2") {
+		t.Errorf("got\n%s", got)
+	}
+}

@@ -55,10 +55,18 @@ func Stages(a *catalog.Answer, width int) string {
 	for _, r := range a.Repairs {
 		parts = append(parts, repair(r, width))
 	}
-	if a.SQL != "" && (len(a.Candidates) != 1 || a.Candidates[0].SQL != a.SQL) {
-		parts = append(parts, entry("ran", sqltext.Highlight(a.SQL), width))
+	switch i := chosen(a); {
+	case i < 0:
+		parts = append(parts, entry("sql", sqltext.Highlight(a.SQL), width))
+	case len(a.Candidates) > 1:
+		parts = append(parts, entry("chosen", fmt.Sprintf("sql %d", i+1), width))
 	}
 	return Lines(parts...)
+}
+
+// chosen finds the candidate that became the answer as it was written, or gives -1.
+func chosen(a *catalog.Answer) int {
+	return slices.IndexFunc(a.Candidates, func(c catalog.Candidate) bool { return c.SQL == a.SQL })
 }
 
 // Calls lists an answer's calls to a model.
@@ -81,7 +89,7 @@ func Folded(a *catalog.Answer, width int) string {
 	g := a.Grounding
 	add("context", dotted(strings.Join(g.Tables, ", "), some(len(g.Joins), "join"), strings.Join(g.Metrics, ", "), path(g)))
 	if len(a.Candidates) > 1 {
-		add("vote", tally(a.Candidates))
+		add("vote", tally(a))
 	}
 	for _, r := range a.Repairs {
 		add(r.By, r.Reason)
@@ -155,11 +163,12 @@ func verdict(c catalog.Candidate) string {
 	return ""
 }
 
-func tally(all []catalog.Candidate) string {
+func tally(a *catalog.Answer) string {
+	all := a.Candidates
 	failed := len(slices.DeleteFunc(slices.Clone(all), func(c catalog.Candidate) bool { return c.Error == "" }))
 	text := style.Count(len(all), "candidate")
-	if best := slices.MaxFunc(all, func(a, b catalog.Candidate) int { return a.Votes - b.Votes }); best.Votes > 0 {
-		text = dotted(text, "the best has "+style.Count(best.Votes, "vote"))
+	if i := chosen(a); i >= 0 && all[i].Votes > 0 {
+		text = dotted(text, "the chosen one has "+style.Count(all[i].Votes, "vote"))
 	}
 	if failed > 0 {
 		text = dotted(text, fmt.Sprintf("%d failed", failed))

@@ -230,3 +230,19 @@ func TestAModelsRepairShowsAsADiff(t *testing.T) {
 	u.controls('o')
 	u.sees("- SELECT max(heft)", "+ SELECT max(pages)")
 }
+
+func TestAnUnclearQuestionCanBeAskedAgainWithAHint(t *testing.T) {
+	url := scriptedModel(t, map[string]string{
+		"grounding":  `{"path":"SYNTHESIS","tables":[{"table_qualified_name":"books"}],"confidence":0.2,"missing_info":["what groaning is"]}`,
+		"generation": `{"candidates":[{"sql":"SELECT max(pages) FROM books"}]}`,
+		"explainer":  `{"summary":"A heavy one."}`,
+	})
+	u := sitDown(t, bookstore(t, "books"))
+	u.enters("/model scripted " + url)
+	u.enters(oddQuestion)
+	u.reads("unclear: what groaning is", "answered by the model")
+	u.sees("1 Say what you mean")
+	u.enters("1")
+	u.enters("it means pages")
+	u.reads("› /hint it means pages", "answered by the model")
+}

@@ -27,13 +27,20 @@ func grid(header []string, rows [][]string, width int) string {
 	return table.New(table.OfText(header, rows)).Text(table.Fit{Width: width}).Text
 }
 
+func size(t catalog.Table) string {
+	if t.RowsAtLeast {
+		return style.Integer(t.Rows) + "+ rows"
+	}
+	return style.Count(t.Rows, "row")
+}
+
 func (m *model) tables(string) tea.Cmd {
 	return m.onData("reading", func(_ context.Context, s session) (change, error) {
 		rows := make([][]string, len(s.catalog.Tables))
 		for i, t := range s.catalog.Tables {
-			rows[i] = []string{t.Name, strconv.FormatInt(t.Rows, 10), strconv.Itoa(len(t.Columns)), t.LoadedAt.Local().Format("2006-01-02 15:04")}
+			rows[i] = []string{t.Name, size(t), strconv.Itoa(len(t.Columns)), t.LoadedAt.Local().Format("2006-01-02 15:04")}
 		}
-		return printed(func(width int) string { return grid([]string{"table", "rows", "columns", "loaded"}, rows, width) }), nil
+		return printed(func(width int) string { return grid([]string{"table", "size", "columns", "loaded"}, rows, width) }), nil
 	})
 }
 
@@ -72,7 +79,7 @@ func details(cat *catalog.Catalog, t *catalog.Table, width int) string {
 	for i, c := range t.Columns {
 		rows[i] = []string{c.Name, strings.ToLower(c.Type), strconv.FormatInt(c.Profile.Nulls, 10), sample(c), c.Description}
 	}
-	title := style.Strong.Render(style.Escape(t.Name)) + style.Muted.Render(" · "+style.Count(t.Rows, "row"))
+	title := style.Strong.Render(style.Escape(t.Name)) + style.Muted.Render(" · "+size(*t))
 	return present.Paragraphs(present.Lines(title, present.Prose(t.Description, width)), grid(header, rows, width), joins(cat, t.Name, width))
 }
 

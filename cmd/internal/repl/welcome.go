@@ -73,7 +73,7 @@ func overview(cat *catalog.Catalog, width int) string {
 	tables := cat.Tables[:min(len(cat.Tables), most)]
 	names, counts := make([]string, len(tables)), make([]string, len(tables))
 	for i, t := range tables {
-		names[i], counts[i] = style.Escape(t.Name), style.Count(t.Rows, "row")
+		names[i], counts[i] = style.Escape(t.Name), size(t)
 	}
 	lines := []string{style.Strong.Render("flyquery") + style.Muted.Render(" · "+style.Count(len(cat.Tables), "table"))}
 	for i, t := range tables {
