@@ -17,8 +17,8 @@ import (
 // semantic layer's path it leaves a winner, and nothing is generated.
 func (q *inquiry) ground(ctx context.Context) error {
 	q.start("ground")
-	linked, clear := q.shown.Linked()
-	if q.lean && clear && !slices.ContainsFunc(q.shown.Metrics, q.asksFor) {
+	linked, placed := q.shown.Linked()
+	if q.lean && placed && !slices.ContainsFunc(q.shown.Metrics, q.asksFor) {
 		q.shown = q.shown.Only(linked)
 		q.grounded(catalog.Grounding{Path: agent.PathSynthesis, Tables: (&catalog.Catalog{Tables: q.shown.Tables}).TableNames()})
 		return nil
