@@ -92,11 +92,7 @@ func byID(a *app, verb, short string, change editor[int], choices func(*catalog.
 func listing(a *app, c *cobra.Command, show func(*catalog.Catalog) error, subcommands ...*cobra.Command) *cobra.Command {
 	c.Args = cobra.NoArgs
 	c.RunE = func(c *cobra.Command, _ []string) error {
-		w, err := a.open(c.Context())
-		if err != nil {
-			return err
-		}
-		known, err := w.Catalog(c.Context())
+		known, err := a.catalog(c.Context())
 		if err != nil {
 			return err
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -41,10 +40,10 @@ func newRoot(a *app) *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&a.dir, "workspace", "", "the workspace's `folder`; by default the nearest .flyquery at or above this one")
 	settingFlags(root, root.PersistentFlags(), "format", "model", "base_url", "share")
-	addGroup(root, "Ask", slices.Concat(askingCommands(a), []*cobra.Command{newSQL(a), newHistory(a)})...)
-	addGroup(root, "Load", slices.Concat(loadingCommands(a), []*cobra.Command{newTables(a)}, warehouseCommands(a))...)
-	addGroup(root, "Teach", curatingCommands(a)...)
-	addGroup(root, "Check", slices.Concat(qualityCommands(a), modelCommands(a))...)
+	addGroup(root, "Ask", newAsk(a), newSQL(a), newHistory(a))
+	addGroup(root, "Load", newIngest(a), newConnect(a), newTables(a), newSchemaChanges(a))
+	addGroup(root, "Teach", newMetrics(a), newGlossary(a), newExamples(a), newRelations(a), newDescribe(a), newContext(a))
+	addGroup(root, "Check", newEval(a), newOptimize(a), newPrompts(a), newCosts(a), newDoctor(a))
 	root.AddCommand(newSettingsHelp())
 	return root
 }

@@ -10,10 +10,6 @@ import (
 	"flyquery/pkg/flyquery"
 )
 
-func qualityCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{newEval(a), newOptimize(a), newPrompts(a)}
-}
-
 // suiteChoice is how eval and optimize are told their suite.
 type suiteChoice struct {
 	path     string
