@@ -13,5 +13,8 @@ func (c candidate) idle() bool {
 	if c.clue != sharedText || c.to.claim > noClaim {
 		return false
 	}
-	return c.to.Profile.Sampled && (prose || c.from.Profile.Unique) || c.from.Profile.Sampled && c.from.Profile.Unique
+	if c.to.Profile.Sampled {
+		return prose || c.from.Profile.Unique
+	}
+	return c.from.Profile.Sampled && (c.from.Profile.Unique || prose && c.from.Profile.Distinct > 2*c.to.present())
 }
