@@ -32,7 +32,7 @@ cases:
     sql: SELECT avg(price) FROM books WHERE format = 'Paperback'
   - question: what's the median book price
     kind: average
-    sql: SELECT median(price) FROM books
+    sql: SELECT median(price::DOUBLE) FROM books
   - question: average order value before discounts
     kind: average
     sql: SELECT avg(value) FROM (SELECT sum(quantity * unit_price) AS value FROM order_items GROUP BY order_id)
