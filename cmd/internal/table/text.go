@@ -64,7 +64,7 @@ func (t *Table) wrappedRow(w Window, row, height int) (lines []string, cut bool)
 	for i, width := range w.Widths {
 		cell, cellCut := wrap(t.columns[i].cells[row], width, height)
 		part.rows, cut = max(part.rows, len(cell)), cut || cellCut
-		part.columns[i].cells = append(cell, make([]string, height)...)
+		part.columns[i].cells = slices.Concat(cell, make([]string, height))
 	}
 	for line := range part.rows {
 		lines = append(lines, part.Row(w, line))

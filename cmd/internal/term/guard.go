@@ -2,6 +2,7 @@ package term
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,7 +16,7 @@ type guard struct {
 }
 
 func (g *guard) Write(p []byte) (int, error) {
-	text := append(g.partial, p...)
+	text := slices.Concat(g.partial, p)
 	whole := len(text)
 	for start := max(whole-utf8.UTFMax+1, 0); start < whole; start++ {
 		if !utf8.FullRune(text[start:]) {
