@@ -154,7 +154,8 @@ func (r reader) expr(e Expr) string {
 func (r reader) operands(e Expr) []string {
 	args := mapped(e.Args, r.expr)
 	for i := range args {
-		if e.splits(i) && e.Args[i].Label == "" && len(args) > 1 {
+		compound := e.Args[i].Op.Aggregate() && len(e.Args[i].Args) > 0 && operators[e.Args[i].Args[0].Op].binding != tightest && operators[e.Op].kind != kindTruth
+		if (e.splits(i) || compound) && e.Args[i].Label == "" && len(args) > 1 {
 			args[i] = "(" + args[i] + ")"
 		}
 	}
@@ -204,6 +205,8 @@ func (r reader) aggregate(e Expr) string {
 		phrase = "number of rows with a value of " + r.expr(e.Args[0])
 	case e.Op == Percentile:
 		phrase = "percentile " + percent(e.Args[1]) + " of " + r.expr(e.Args[0])
+	case e.Op == Sum && operators[e.Args[0].Op].binding != tightest && e.Args[0].Label == "":
+		phrase = "sum of each row's " + r.expr(e.Args[0])
 	case e.Op == Sum:
 		phrase = prefixed("total", " ", r.expr(e.Args[0]))
 	case (e.Op == Min || e.Op == Max) && KindOf(e, r.cat).Temporal():

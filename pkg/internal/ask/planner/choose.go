@@ -29,7 +29,7 @@ type candidate struct {
 	compose.Result
 	tags []*link.Tag
 	sql  string
-	// strain is what it costs beyond the plainest row of tags.
+	// strain is what it costs beyond the plainest row of tags, joins apart.
 	strain         float64
 	metrics, terms []string
 }
@@ -118,7 +118,8 @@ func (p *Planner) candidates(sentence *link.Sentence, c compose.Context) (found 
 		}
 		tags := reading.Tags()
 		result, failure := compose.Compose(c, tags)
-		if failure == nil && reading.Cost-readings[0].Cost+result.Oddness > oddest {
+		strain := reading.Cost - readings[0].Cost + result.Oddness
+		if failure == nil && strain > oddest {
 			continue
 		}
 		next := &candidate{Result: result, tags: tags}
@@ -127,7 +128,7 @@ func (p *Planner) candidates(sentence *link.Sentence, c compose.Context) (found 
 		}
 		switch {
 		case failure == nil:
-			next.strain = next.Cost - readings[0].Cost
+			next.strain = strain
 			at, _ := slices.BinarySearchFunc(found, next.Cost+deadHeat/10, func(c *candidate, cost float64) int { return cmp.Compare(c.Cost, cost) })
 			found = slices.Insert(found, at, next)
 			limit = min(limit, found[0].Cost+closeCall+compose.MostGain)

@@ -8,10 +8,10 @@ import (
 // What makes the best reading less sure. No one of these is much, but a
 // reading that needs several is about as often wrong as right, and is declined.
 const (
-	mostDoubt = 2.2
+	mostDoubt = 1.5
 
-	looseDoubt   = 0.5 // of what its names and values cost for not being said exactly
-	strainDoubt  = 1.5 // of what it costs beyond the plainest row of tags
+	looseDoubt   = 0.8 // of what its names and values cost for not being said exactly
+	strainDoubt  = 1.2 // of what it costs beyond the plainest row of tags
 	unusualDoubt = 0.3 // for each word in a less usual sense
 	verbDoubt    = 0.2 // for each verb that was passed over
 	rivalDoubt   = 0.3 // for a close rival
@@ -25,7 +25,7 @@ func (c *candidate) doubt(rivalled bool) float64 {
 		doubt += rivalDoubt
 	}
 	for _, t := range c.tags {
-		doubt += looseDoubt * t.Looseness()
+		doubt += looseDoubt * t.Looseness
 		if t.Unusual {
 			doubt += unusualDoubt
 		}

@@ -52,6 +52,9 @@ func (p *parser) comparison(i int) bool {
 	if left == nil {
 		return p.fail("It is not clear what is to be %s %s.", it.said, right.said)
 	}
+	if it.is(english.After, english.Before) && !left.dated() {
+		return p.stray(it)
+	}
 	if it.Scale != nil && !p.descending(it, left.Field) {
 		op = mirrored[op]
 	}
@@ -73,7 +76,7 @@ func (p *parser) compared(i int, right *item) (*item, int) {
 	comparable := before.kind == field && (before.Field.Use != lexicon.Category || before.Field.Kind.Numeric() || right.kind == field || isNumeral(before.Field)) &&
 		(before.Field.Use != lexicon.Time || right.kind != number) || before.kind == measured && p.ownerAt(i-1, nil) != nil && p.findBack(i-2, func(o *item) bool { return p.noun(o) != nil }) >= 0
 	switch {
-	case comparable && it.follows(english.Be|english.Of|english.Verb|english.That|english.In) && !(counted && (after.kind == thing && before.kind == field || it.lead.Has(english.Verb|english.In))) && (!before.groups() || before.numeric() && !p.discrete(before.Field)):
+	case comparable && it.follows(english.Be|english.Of|english.Verb|english.That|english.In) && !(counted && (after.kind == thing && before.kind == field || it.lead.Has(english.Verb|english.In))) && (!before.groups() || before.kind == measured || before.numeric() && !p.discrete(before.Field)):
 		if counted && after.kind == field && after.Field == before.Field {
 			p.discard(j)
 		}

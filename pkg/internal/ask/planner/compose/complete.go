@@ -295,6 +295,9 @@ func (p *parser) countFor(t *lexicon.Thing) measure {
 // countGroups reads "orders by month" as a count, and a thing whose rows are measured as not itself asked for.
 func (p *parser) countGroups() {
 	f := &p.frame
+	if j := p.find(0, func(it *item) bool { return it.kind == thing }); f.listed && f.rank == nil && len(f.groups) > 0 && len(f.measures) > 0 && p.at(j).Plural && p.at(j+1).numeric() && p.at(j+1).follows(english.And|english.Comma) && !p.at(j+1).touches() {
+		f.measures, f.listed = append([]measure{p.countOf(f.subject)}, f.measures...), false // "orders and revenue by month"
+	}
 	if f.listed && len(f.measures) > 0 && !slices.ContainsFunc(f.measures, func(m measure) bool {
 		return m.counted != nil && p.finer(m.counted, f.subject) || m.counted == nil && m.field != nil && !p.holds(f.subject, m.field)
 	}) &&
@@ -306,7 +309,7 @@ func (p *parser) countGroups() {
 		return
 	}
 	switch sales := p.centralRevenue(); {
-	case f.change && sales != nil && (!f.listed || f.rank != nil):
+	case f.change && sales != nil && (!f.listed || f.rank != nil) && p.find(0, func(it *item) bool { return it.kind == thing && it.lead.Has(english.In|english.Of) }) < 0:
 		p.assume(sales, "With no measure named, the change is in %s.", sales.Name)
 		f.measures = []measure{p.summary(query.Sum, sales)}
 	case f.listed && len(f.shown) == 0 && !slices.ContainsFunc(f.groups, f.subject.Same):

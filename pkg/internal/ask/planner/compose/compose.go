@@ -81,6 +81,7 @@ var rules = []rule{
 	(*parser).naming,
 	(*parser).mark,
 	(*parser).quantity,
+	(*parser).novelty,
 	(*parser).event,
 	(*parser).weekday,
 	(*parser).pattern,
@@ -178,7 +179,7 @@ func (p *parser) mark(i int) bool {
 		}
 	case it.is(english.Discounted):
 		if !p.discount() {
-			return p.refuse("There is no discount to take off.")
+			return p.fail("There is no discount to take off.")
 		}
 	case it.is(english.Except) && p.leftOut(i+1):
 		p.remove(i + 1)

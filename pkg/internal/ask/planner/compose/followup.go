@@ -144,7 +144,7 @@ func (p *parser) editOutputs(said Frame, widened bool) {
 			f.shown = append(f.shown, p.captions(said.subject)...)
 		}
 	case len(measures) > 0:
-		if f.rank != nil && aggregated && f.rank.by.Same(f.measures[0].expr) || f.rank != nil && f.rank.by.Aggregated() && p.marked(english.Instead) {
+		if f.rank != nil && len(f.measures) > 0 && f.rank.by.Same(f.measures[0].expr) || f.rank != nil && f.rank.by.Aggregated() && p.marked(english.Instead) {
 			f.rank.by, f.rank.field = measures[0].expr, measures[0].field
 		}
 		if !aggregated && (f.rank == nil || !f.rank.by.Same(measures[0].expr)) {

@@ -165,19 +165,37 @@ func (p *parser) weekday(i int) bool {
 	return p.replace(start, end, conditionItem(among(day, texts([]string{value}))))
 }
 
+// novelty reads "new" of things in a period: by their own date where they have one, and otherwise by their first sale.
+func (p *parser) novelty(i int) bool {
+	it, next := p.at(i), p.at(i+1)
+	t := p.noun(next)
+	timed := p.find(0, func(other *item) bool { return other.kind == period || other.kind == grain || other.is(english.Trend) }) >= 0
+	if !it.is(english.Adjective) || !strings.EqualFold(it.said, "new") || !timed || t == nil {
+		return false
+	}
+	if next.dated() {
+		return p.remove(i)
+	}
+	if own := p.lex.Table(t.Table).Time; t.Rows && own != nil && !english.Sequel.In(own.Words) {
+		p.frame.clock = own
+		p.assume(own, "A %s is new on its %s.", t.Name, own.Expr.Column)
+		return p.remove(i)
+	}
+	sales := p.revenue(t)
+	if sales == nil || t.Key == nil || p.dateOf(sales.Table, true) == nil {
+		return false
+	}
+	date := p.dateOf(sales.Table, true)
+	pair := func(when query.Expr) query.Expr { return query.Call(query.Concat, t.Key.Expr, query.String(" "), when) }
+	firsts := query.Query{Select: query.Outputs(pair(query.Call(query.Min, date.Date)))}
+	test := query.Expr{Op: query.In, Args: []query.Expr{pair(date.Date)}, Query: &firsts, Label: date.Name + " is the " + t.Name + "'s first"}
+	p.frame.clock, p.frame.conditions = date, append(p.frame.conditions, condition{test: test, field: date})
+	return p.remove(i)
+}
+
 // event reads the plural of what a date records, such as "hires" or "signups", as the rows that have that date.
-// "New" adds nothing to rows that are dated by their own start.
 func (p *parser) event(i int) bool {
 	it, next := p.at(i), p.at(i+1)
-	timed := p.find(0, func(other *item) bool { return other.kind == period || other.kind == grain || other.is(english.Trend) }) >= 0
-	if it.is(english.Adjective) && it.Scale[0].Concept == english.Time && strings.EqualFold(it.said, "new") && timed {
-		if t := p.noun(next); t != nil && t.Rows && p.lex.Table(t.Table).Time != nil && !english.Sequel.In(p.lex.Table(t.Table).Time.Words) {
-			p.frame.clock = p.lex.Table(t.Table).Time
-			return p.remove(i)
-		} else if next.dated() {
-			return p.remove(i)
-		}
-	}
 	said := english.Lemmas(text.Fold(it.said))
 	if !it.dated() || !it.Plural || english.Moment.In(said) || slices.Contains(said, "year") || english.Birth.In(it.Field.Words) || next.lead.Has(english.Of) {
 		return false

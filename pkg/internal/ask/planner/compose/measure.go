@@ -205,6 +205,7 @@ func (p *parser) opAt(i int) (query.Op, bool) {
 		return (other.kind == thing || other.kind == field || other.is(english.Who, english.When, english.Where)) && !other.groups() && !other.lead.Has(english.In) || other.kind == measured && other.measure.counted != nil
 	}) >= 0 || p.Previous != nil && p.marked(english.Them)
 	ranks := asked && !it.lead.Has(english.And|english.Comma|english.Stop|english.Its|english.Ask) && (!ok || it.lead.Has(english.With|english.That|english.Verb|english.Be|english.In|english.Of))
+	ranks = ranks || i > 0 && it.lead.Has(english.With|english.That) && !it.lead.Has(breaks|english.Which)
 	named := p.at(p.head(i+1)+1).touches() && p.noun(p.at(p.head(i+1)+1)) != nil
 	if ranks || named || !chained && !ok && (target.kind != field || !target.Field.Measurable() && !target.dated() || target.Verb || target.Field.Expr.Unit != "" && (it.Scale == nil || len(it.said) <= len("first"))) {
 		return "", false
@@ -289,6 +290,7 @@ func (p *parser) aggregated(op query.Op, word, target *item, per *lexicon.Thing)
 	var m measure
 	if op == query.Percentile && (word.Number.Value <= 0 || word.Number.Value > 100) {
 		p.fail("%q needs a number from 1 to 100, as in \"90th percentile\".", word.said)
+		return target
 	}
 	f, owner := target.Field, target.owner
 	if t := target.Thing; target.kind == thing && per == nil && !(target.Plural && op != query.Sum) && (op != query.Sum || english.Money.In(t.Words)) {

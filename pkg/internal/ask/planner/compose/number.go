@@ -199,7 +199,7 @@ func (p *parser) counts(i int) bool {
 
 func (p *parser) equals(start, end int, it *item, f *lexicon.Field) bool {
 	values := p.literals(it, f)
-	if f.Use == lexicon.Time || f.Use == lexicon.Amount && len(it.numbers) > 1 {
+	if f.Use == lexicon.Time || f.Use == lexicon.Flag && !f.Kind.Numeric() || f.Use == lexicon.Amount && len(it.numbers) > 1 {
 		return p.stray(it)
 	}
 	for i, v := range values {

@@ -226,6 +226,9 @@ func (p *parser) rankedBy(i int, r *rank) *item {
 			if by.numeric() && p.at(k+1).numeric() && p.at(k+1).lead.Has(english.And) {
 				p.fail("The planner ranks by one thing at a time.")
 			}
+			if deed.kind == thing {
+				p.frame.mentions = append(p.frame.mentions, deed.Thing)
+			}
 			return take(k)
 		}
 	}

@@ -52,11 +52,12 @@ func (p *parser) weigh(q query.Query) {
 }
 
 func (p *parser) weighSum(sum query.Expr, tables []string) {
+	const spreading = 2 // as dear as this many joins
 	homes := tablesOf(query.Query{Select: query.Outputs(sum.Args[0])}, false)
 	for _, table := range tables {
 		if len(homes) > 0 && !slices.ContainsFunc(homes, func(home string) bool { return p.lex.Single(home, table) }) && p.lex.Table(table).Size > 0 {
-			if p.cost += odd; p.lex.Table(homes[0]).Revenue != nil {
-				p.cost += odd
+			if p.joins += spreading; p.lex.Table(homes[0]).Revenue != nil {
+				p.joins += spreading // the parts of a sale may have a revenue of their own
 			}
 			p.assume(nil, "A row of %s counts in full, and once, wherever it is related to %s.", homes[0], table)
 			return
@@ -166,7 +167,11 @@ func (p *parser) weighOutputs(q query.Query) {
 
 // doubt is for the shapes of query that are most often a misreading: one that pairs a row with several of another table, and one that nests.
 func (p *parser) doubt(q query.Query) (doubt float64) {
-	const pairing, nesting = 0.8, 0.4
+	const pairing, nesting, joining = 0.8, 0.4, 0.12
+	doubt = joining * float64(min(p.joins, 4))
+	if len(p.lex.Tables) == 1 {
+		doubt -= nesting // with one table there is less to mistake
+	}
 	shown := tablesOf(query.Query{From: q.From, Select: q.Select}, false)
 	if i := slices.IndexFunc(q.Select, func(o query.Output) bool { return o.Expr.Aggregated() }); i >= 0 {
 		shown = append([]string{homeOf(q.Select[i].Expr)}, shown...)

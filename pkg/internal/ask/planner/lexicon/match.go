@@ -14,6 +14,8 @@ import (
 type Name struct {
 	Start, End int
 	Cost       float64 // 0 for the data's own name, said in full
+	// Looseness is the part of the cost that is for words left out or said otherwise.
+	Looseness float64
 	Meaning
 	// Owned says that the span also names the field's table, as "customer country" does.
 	Owned bool
@@ -136,7 +138,7 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 	for at, skipped := start, false; at < len(tokens); {
 		next, end := e.advance(p, senses[at], skipped)
 		if end == 0 {
-			if at == start || !slices.Contains([]string{"of", "the", "'s", "("}, tokens[at].Word) {
+			if at == start || !slices.Contains([]string{"of", "the", "'s", "("}, tokens[at].Word) || tokens[at].Word == "the" && !skipped {
 				break
 			}
 			at, skipped = at+1, skipped || tokens[at].Word == "of"
@@ -145,9 +147,9 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 		p, at = next, end
 		cost, ok := e.omitted(p)
 		if ok && (!english.Is(tokens[start].Word, english.Small) && !strings.ContainsAny(tokens[start].Word, "0123456789") || at == start+1 && len(tokens[start].Word) > 3 || e.words[0] == tokens[start].Word) {
-			name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Meaning: e.Meaning, Owned: p.owned && at > start+1}
+			name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Looseness: p.cost + cost, Meaning: e.Meaning, Owned: p.owned && at > start+1}
 			if names = append(names, name); at < len(tokens) && cost < headCost && e.pads(tokens[at].Word) {
-				name.End, name.Cost = at+1, name.Cost+paddingCost
+				name.End, name.Cost, name.Looseness = at+1, name.Cost+paddingCost, name.Looseness+paddingCost
 				names = append(names, name)
 			}
 		}

@@ -37,6 +37,8 @@ type Tag struct {
 	Start, End int
 	Said       string
 	Cost       float64 // the lower, the likelier
+	// Looseness is the part of the cost that is for a name or a value not said exactly.
+	Looseness float64
 
 	english.Sense
 	lexicon.Meaning
@@ -145,13 +147,14 @@ func (s *Sentence) word(i int) string {
 func (s *Sentence) tagName(name lexicon.Name) {
 	span := s.Tokens[name.Start:name.End]
 	first, last := span[0].Word, span[len(span)-1].Word
-	t := Tag{Kind: Name, Meaning: name.Meaning, Owned: name.Owned}
+	t := Tag{Kind: Name, Meaning: name.Meaning, Owned: name.Owned, Looseness: name.Looseness}
 	t.Verb = len(span) == 1 && english.Participle(first) || len(span) == 2 && english.Is(last, english.Small) && (english.Participle(first) || english.IsVerb(first)) || name.Thing != nil && name.Field == nil && s.acts(name.Start)
 	t.Plural = !t.Verb && english.Singular(last) != last
 	if name.Thing != nil && name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) && strings.HasSuffix(first, "ing") {
 		t.Verb = false // a noun such as "booking"
 	}
-	if name.Owned && english.Participle(last) && len(span) == 2 || name.Owned && english.Singular(first) != first {
+	if name.Owned && english.Participle(last) && len(span) == 2 || name.Owned && english.Singular(first) != first ||
+		len(span) > 1 && english.Singular(first) != first && english.Participle(span[1].Word) {
 		name.Cost += 2 * unusualCost // "staff hired" speaks of staff
 	}
 	if name.Field != nil {
@@ -351,12 +354,4 @@ func (s *Sentence) findHomes() {
 			}
 		}
 	}
-}
-
-// Looseness is what a name or a value costs for not having been said exactly.
-func (t *Tag) Looseness() float64 {
-	if t.Kind != Name && t.Kind != Value {
-		return 0
-	}
-	return max(0, t.Cost-tagCost)
 }

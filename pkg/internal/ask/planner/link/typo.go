@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -65,7 +66,7 @@ func (l *Linker) meant(ctx context.Context, word, before string) (string, error)
 			}
 		}
 	}
-	return nearest(word, stored), nil
+	return cmp.Or(nearest(word, stored), nearest(singular, stored)), nil
 }
 
 // nearest gives the one word that is a slip away, if there is exactly one.

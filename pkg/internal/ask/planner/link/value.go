@@ -143,11 +143,12 @@ func (h holding) exactly(said string) holding {
 }
 
 func (s *Sentence) tagValue(start, end int, cost float64, h holding, note string) {
+	looseness := cost
 	cost += tagCost + crowdCost*math.Log10(float64(max(1, h.field.Profile.Distinct)))
 	if s.word(end) == ")" && strings.Contains(h.values[0], ")") {
 		end++
 	}
-	s.add(start, end, cost, Tag{Kind: Value, Meaning: lexicon.Meaning{Field: h.field, Note: note}, Values: h.values})
+	s.add(start, end, cost, Tag{Kind: Value, Meaning: lexicon.Meaning{Field: h.field, Note: note}, Values: h.values, Looseness: looseness})
 }
 
 // everyday reports whether a span holds only words that have some other use, and is not marked out as a name.

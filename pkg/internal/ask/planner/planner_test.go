@@ -1,0 +1,287 @@
+package planner_test
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/planner"
+	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/query"
+	"flyquery/pkg/internal/values"
+	"flyquery/pkg/internal/workspace/workspacetest"
+	"flyquery/pkg/settings"
+)
+
+var options = planner.Options{Today: time.Date(2024, 3, 10, 15, 0, 0, 0, time.UTC), WeekStart: time.Monday, MaxLength: 1000}
+
+// nursery is the data of testdata/nursery.sql, with what a user has taught about it.
+type nursery struct {
+	*planner.Planner
+	cat     *catalog.Catalog
+	index   values.Index
+	session engine.Session
+}
+
+func openNursery(t testing.TB) nursery {
+	t.Helper()
+	script, err := os.ReadFile("testdata/nursery.sql")
+	check(t, err)
+	var tables []workspacetest.Table
+	for _, part := range strings.Split(string(script), "-- ")[1:] {
+		name, rows, _ := strings.Cut(part, "\n")
+		tables = append(tables, workspacetest.Table{Name: name, Query: rows})
+	}
+	w := workspacetest.New(t, tables...)
+	cat, err := w.Catalog(t.Context())
+	check(t, err)
+	teach(cat)
+	e, err := w.Engine(cat, nil)
+	check(t, err)
+	session, err := e.Open(t.Context(), cat.Tables)
+	check(t, err)
+	t.Cleanup(func() { check(t, session.Close()) })
+	index := w.Values(cat.Tables)
+	return nursery{planner.New(cat, index, options), cat, index, session}
+}
+
+func teach(cat *catalog.Catalog) {
+	for _, r := range []string{"plants grower_id growers", "staff reports_to staff", "orders customer_id customers", "orders staff_id staff", "order_lines order_id orders", "order_lines plant_id plants"} {
+		parts := strings.Fields(r)
+		cat.Relations = append(cat.Relations, catalog.Relation{FromTable: parts[0], FromColumn: parts[1], ToTable: parts[2], ToColumn: "id", Usable: true})
+	}
+	cat.Metrics = []catalog.Metric{
+		{Name: "markup", Expression: "100 * sum(order_lines.unit_price * order_lines.quantity) / sum(plants.price * order_lines.quantity)"},
+		{Name: "draftiness", Expression: "sum(orders.freight)", Draft: true},
+		{Name: "wastage", Expression: "sum(orders.gone)"},
+	}
+	cat.Terms = []catalog.Term{
+		{Name: "bulk order", Filter: "order_lines.quantity >= 10"},
+		{Name: "trade customer", Synonyms: []string{"big spender"}, Filter: "customers.segment = 'Trade'"},
+		{Name: "patron", Means: "customers"},
+	}
+	freight := cat.Table("orders").Column("freight")
+	freight.Synonyms, freight.FormerNames = []string{"postage"}, []string{"carriage"}
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// rows runs a plan, and gives its rows as "a b; c d".
+func (n nursery) rows(t testing.TB, plan *planner.Plan) string {
+	t.Helper()
+	result := plan.About
+	if result == nil {
+		compiled, err := query.Compile(plan.Query, n.cat, query.DuckDB)
+		check(t, err)
+		ran, err := n.session.Run(t.Context(), compiled.SQL, 0)
+		if err != nil {
+			t.Fatalf("%q: %v in\n%s", plan.State.Turns[len(plan.State.Turns)-1].Question, err, compiled.SQL)
+		}
+		result = &ran
+	}
+	var rows []string
+	for _, row := range result.Rows {
+		var cells []string
+		for _, v := range row {
+			if f, err := strconv.ParseFloat(v.Text, 64); err == nil {
+				v.Text = strconv.FormatFloat(f, 'g', 6, 64)
+			} else if v.IsNull() {
+				v.Text = "-"
+			}
+			cells = append(cells, v.Text)
+		}
+		rows = append(rows, strings.Join(cells, " "))
+	}
+	return strings.Join(rows, "; ")
+}
+
+func (n nursery) plan(t testing.TB, r planner.Request) *planner.Plan {
+	t.Helper()
+	plan, err := n.Plan(t.Context(), r)
+	if err != nil {
+		t.Fatalf("%q: %v", r.Question, err)
+	}
+	return plan
+}
+
+type example struct {
+	question, want string
+	follows        bool
+}
+
+// examples reads testdata/questions.txt, by kind.
+func examples(t testing.TB) map[string][]example {
+	t.Helper()
+	content, err := os.ReadFile("testdata/questions.txt")
+	check(t, err)
+	all := map[string][]example{}
+	for _, section := range strings.Split(string(content), "\n## ")[1:] {
+		lines := strings.Split(strings.TrimSpace(section), "\n")
+		for _, line := range lines[1:] {
+			var e example
+			line, e.follows = strings.CutPrefix(line, "+ ")
+			e.question, e.want, _ = strings.Cut(line, " => ")
+			all[lines[0]] = append(all[lines[0]], e)
+		}
+	}
+	return all
+}
+
+func TestQuestions(t *testing.T) {
+	n := openNursery(t)
+	for kind, cases := range examples(t) {
+		t.Run(kind, func(t *testing.T) {
+			var stored []byte
+			for _, c := range cases {
+				r := planner.Request{Question: c.question}
+				if c.follows {
+					check(t, json.Unmarshal(stored, &r.Previous))
+				}
+				plan, err := n.Plan(t.Context(), r)
+				if reason, declines := strings.CutPrefix(c.want, "! "); declines || err != nil {
+					if _, ok := errors.AsType[*planner.Declined](err); !ok || !declines || !strings.Contains(err.Error(), reason) {
+						t.Errorf("%s: got error %v, want %s", c.question, err, c.want)
+					}
+					continue
+				}
+				if got := n.rows(t, plan); got != c.want {
+					t.Errorf("%s: got %s, want %s\nread as: %s", c.question, got, c.want, plan.Reading)
+				}
+				stored, err = json.Marshal(plan.State)
+				check(t, err)
+			}
+		})
+	}
+}
+
+func TestAPlanSaysWhatItAssumed(t *testing.T) {
+	n := openNursery(t)
+	for question, want := range map[string]string{
+		"revenue":               "with discount left out",
+		"orders by month":       "Time is by orders.order_date.",
+		"how many visits":       "different values of visit_id",
+		"total frieght":         `"frieght" is read as "freight".`,
+		"top customers":         "10 are shown",
+		"orders in january":     "taken from every year",
+		"freight by category":   "counts in full",
+		"revenue from japanese": "'Japanese Maple'",
+	} {
+		if got := n.plan(t, planner.Request{Question: question}).Assumptions; !strings.Contains(strings.Join(got, " "), want) {
+			t.Errorf("%s: assumed %q, want %q among them", question, got, want)
+		}
+	}
+	plan := n.plan(t, planner.Request{Question: "markup of bulk orders"})
+	if !slices.Equal(plan.Metrics, []string{"markup"}) || !slices.Equal(plan.Terms, []string{"bulk order"}) {
+		t.Errorf("credited %v and %v", plan.Metrics, plan.Terms)
+	}
+}
+
+func TestAPartialPeriodDrawsAWarning(t *testing.T) {
+	n := openNursery(t)
+	for question, want := range map[string]int{"revenue in 2024": 1, "revenue by year": 1, "revenue in 2023": 0} {
+		if got := n.plan(t, planner.Request{Question: question}).Warnings; len(got) != want || want > 0 && got[0].Code != "partial_period" {
+			t.Errorf("%s: got %v, want %d", question, got, want)
+		}
+	}
+}
+
+func TestHints(t *testing.T) {
+	n := openNursery(t)
+	for hint, want := range map[string]string{"giant means taller than 1 meter; giant plants refers to height_cm > 190": "", "giant plants refers to height_cm > 190": "2", "giant means tree; only discontinued": "1"} {
+		plan, err := n.Plan(t.Context(), planner.Request{Question: "how many giant plants", Hint: hint})
+		if (err == nil) != (want != "") || err == nil && n.rows(t, plan) != want {
+			t.Errorf("%s: got %v, %v; want %q", hint, plan, err, want)
+		}
+	}
+	if _, err := n.Plan(t.Context(), planner.Request{Question: "revenue by year", Hint: "our year starts in April"}); err == nil || !strings.Contains(err.Error(), "cannot account for") {
+		t.Errorf("a hint was passed over: %v", err)
+	}
+}
+
+func TestQuestionsAboutTheData(t *testing.T) {
+	n := openNursery(t)
+	for question, want := range map[string]string{
+		"what tables are there?":         "growers 3 id, name, country; plants 6",
+		"what columns does growers have": "growers id INTEGER ; growers name",
+		"how are the tables related":     "plants.grower_id growers.id",
+		"what metrics are defined":       "markup metric",
+		"what can I ask":                 "markup by",
+	} {
+		if got := n.rows(t, n.plan(t, planner.Request{Question: question})); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %s, want it to start %s", question, got, want)
+		}
+	}
+}
+
+func TestSuggestionsCanBeAsked(t *testing.T) {
+	n := openNursery(t)
+	_, err := n.Plan(t.Context(), planner.Request{Question: "revenue in the shrub category"})
+	declined, ok := errors.AsType[*planner.Declined](err)
+	if !ok || len(declined.Suggestions) == 0 || declined.Suggestions[0] != "revenue in the Grass category" {
+		t.Fatalf("got %#v", err)
+	}
+	opening := n.Suggest(t.Context(), 5)
+	if len(opening) != 5 {
+		t.Errorf("suggested %q", opening)
+	}
+	for _, question := range append(opening, declined.Suggestions...) {
+		if n.rows(t, n.plan(t, planner.Request{Question: question})) == "" {
+			t.Errorf("%s has no rows", question)
+		}
+	}
+}
+
+func TestRivalsThatTieAreDeclined(t *testing.T) {
+	w := workspacetest.New(t, workspacetest.Table{Name: "parcels", Query: `FROM (VALUES ('Ayr', 'Bath'), ('Bath', 'Ayr'), ('Ayr', 'Ayr')) t(sender_town, receiver_town)`})
+	cat, err := w.Catalog(t.Context())
+	check(t, err)
+	_, err = planner.New(cat, w.Values(cat.Tables), options).Plan(t.Context(), planner.Request{Question: "parcels by town"})
+	declined, ok := errors.AsType[*planner.Declined](err)
+	if !ok || !slices.Equal(declined.Suggestions[:2], []string{"parcels by sender town", "parcels by receiver town"}) {
+		t.Errorf("got %#v", err)
+	}
+}
+
+// The values of a sampled column are not all known, so none is declined for being absent.
+func TestAnUnseenValueOfASampledColumn(t *testing.T) {
+	n := openNursery(t)
+	request := planner.Request{Question: "how many growers with country Peru"}
+	if _, err := n.Plan(t.Context(), request); err == nil {
+		t.Error("a value that the data lacks was answered")
+	}
+	n.cat.Table("growers").Column("country").Profile = catalog.Profile{Sampled: true}
+	n.Planner = planner.New(n.cat, n.index, options)
+	if plan := n.plan(t, request); !strings.Contains(plan.Reading, "'peru'") {
+		t.Errorf("read as %s", plan.Reading)
+	}
+}
+
+func TestOptions(t *testing.T) {
+	n := openNursery(t)
+	_, err := n.Plan(t.Context(), planner.Request{Question: strings.Repeat("é", options.MaxLength+1)})
+	if long, ok := errors.AsType[*planner.TooLongError](err); !ok || long.Length != options.MaxLength+1 {
+		t.Errorf("a long question gave %v", err)
+	}
+	for _, bad := range []settings.Planning{{Today: "tomorrow", WeekStart: "monday"}, {WeekStart: "payday"}} {
+		if _, err := planner.OptionsFrom(bad); err == nil {
+			t.Errorf("%+v was accepted", bad)
+		}
+	}
+	sunday, err := planner.OptionsFrom(settings.Planning{Today: "2024-02-26", WeekStart: "Sunday"})
+	check(t, err)
+	n.Planner = planner.New(n.cat, n.index, sunday)
+	if got := n.rows(t, n.plan(t, planner.Request{Question: "orders this week by week"})); got != "2024-02-25 1" {
+		t.Errorf("got %s", got)
+	}
+}
