@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
@@ -24,7 +26,19 @@ type Task struct {
 }
 
 // Prepare runs the gold queries of cases, so that a fault in a suite shows before any model is paid.
-func (s *Subject) Prepare(ctx context.Context, cases []suite.Case) (tasks []Task, err error) {
+// Of several faults it reports the first.
+func (s *Subject) Prepare(ctx context.Context, cases []suite.Case) ([]Task, error) {
+	shares := slices.Collect(slices.Chunk(cases, len(cases)/max(s.Settings.EvalParallel, 1)+1))
+	tasks, errs := make([][]Task, len(shares)), make([]error, len(shares))
+	var workers sync.WaitGroup
+	for i, share := range shares {
+		workers.Go(func() { tasks[i], errs[i] = s.prepare(ctx, share) })
+	}
+	workers.Wait()
+	return slices.Concat(tasks...), cmp.Or(errs...)
+}
+
+func (s *Subject) prepare(ctx context.Context, cases []suite.Case) (tasks []Task, err error) {
 	session, err := s.Engine.Open(ctx, s.Catalog.Tables)
 	if err != nil {
 		return nil, err
