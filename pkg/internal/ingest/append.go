@@ -105,8 +105,12 @@ func (t *target) stack(pairs []pair) (stored, fresh string) {
 		if c == nil {
 			lacking = append(lacking, p.name)
 		}
-		above = append(above, t.cell(p.old, c)+" AS "+text.QuoteName(p.name))
-		below = append(below, t.cell(c, p.old))
+		old := p.old
+		if c != nil && old != nil && old.Profile.Nulls == t.previous.Rows {
+			old = nil // a column with no values has no say in the type
+		}
+		above = append(above, cell(old, c)+" AS "+text.QuoteName(p.name))
+		below = append(below, cell(c, old))
 		t.next.Columns = append(t.next.Columns, catalog.Column{Name: p.name, Header: cmp.Or(c, p.old).Header})
 	}
 	t.next.Columns = append(t.next.Columns, catalog.Column{Name: read.SourceColumn})
@@ -119,8 +123,8 @@ func (t *target) stack(pairs []pair) (stored, fresh string) {
 }
 
 // cell selects a column in a type that holds the other's values too.
-func (t *target) cell(c, other *catalog.Column) string {
-	if c == nil || c.Profile.Nulls > 0 && c.Profile.Nulls == t.previous.Rows && other != nil {
+func cell(c, other *catalog.Column) string {
+	if c == nil {
 		return "NULL"
 	}
 	if other == nil || c.Kind == other.Kind || c.Kind.Numeric() && other.Kind.Numeric() || c.Kind.Temporal() && other.Kind.Temporal() {

@@ -190,6 +190,14 @@ func TestAppend(t *testing.T) {
 	b.refuse("cannot be appended", more, "other.csv", "a\n1\n")
 }
 
+func TestAppendToATableWithNoRows(t *testing.T) {
+	b, more := newBench(t), request{Table: "t", Append: true}
+	b.load("no_rows", more, "jan.csv", "crop,kg\n")
+	b.load("", more, "feb.csv", "crop,kg\noat,1\n")
+	b.load("", more, "mar.csv", "crop,kg\nrye,2.5\n")
+	b.expect("t(crop,kg,source_file): oat,1.0,feb.csv / rye,2.5,mar.csv")
+}
+
 func TestAppendFollowsRenamesAndStreams(t *testing.T) {
 	b := newBench(t)
 	piped := func(content string, renames map[string]string) request {

@@ -35,6 +35,7 @@ func TestJSON(t *testing.T) {
 		{name: "numbers among markers", content: `[{"n": 1}, {"n": "N/A"}]`, want: "n BIGINT 1|∅", codes: "missing_markers"},
 		{name: "digits as strings among numbers", content: `[{"n": 1}, {"n": "007"}]`, want: "n VARCHAR 1|007"},
 		{name: "object or text", content: `[{"a": {"b": 1}}, {"a": "x"}]`, want: `a VARCHAR {"b":1}|x`},
+		{name: "one object", content: `{"a": 1, "b": {"c": 2}}`, want: "a BIGINT 1; b_c BIGINT 2", codes: "one_record"},
 		{name: "plain values", content: `[1, 2]`, want: "value BIGINT 1|2"},
 		{name: "no records", content: `[]`, says: "empty"},
 		{name: "stray value", content: `[{"n": 1}, 2]`, says: "not objects"},

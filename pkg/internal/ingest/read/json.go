@@ -57,6 +57,8 @@ func (d outline) records(wanted string) ([]span, []finding.Finding, error) {
 		paths = append(paths, list.path)
 	}
 	switch i := slices.Index(paths, wanted); {
+	case wanted == "" && len(d.lists) == 0 && len(d.others) > 1:
+		return []span{d.whole}, []finding.Finding{finding.Note("one_record", "it is one object with no list of records, so it was read as one row")}, nil
 	case wanted == wholeDocument || wanted == "" && len(d.lists) == 0:
 		return []span{d.whole}, nil, nil
 	case wanted != "" && i < 0:

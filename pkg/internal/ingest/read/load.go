@@ -51,21 +51,22 @@ func (r *Reader) Load(ctx context.Context, request Request) (Loaded, error) {
 	if err := j.gatherColumns(); err != nil {
 		return Loaded{}, fmt.Errorf("%s: %w", j.place(), err)
 	}
-	var columns []catalog.Column
-	for confirmed := false; !confirmed; {
-		err := j.create(ctx)
-		if err == nil {
-			columns, err = j.describe(ctx)
+	for {
+		if err := j.create(ctx); err != nil {
+			return Loaded{}, err
 		}
-		if err == nil {
-			confirmed, err = j.confirmTotals(ctx, columns)
-		}
+		columns, err := j.describe(ctx)
 		if err != nil {
 			return Loaded{}, err
 		}
+		within, err := j.totalsWithin(ctx, columns)
+		if err != nil {
+			return Loaded{}, err
+		}
+		if confirmed, err := j.confirmTotals(ctx, columns, len(within) > 0); confirmed || err != nil {
+			return Loaded{Columns: columns, Conventions: j.proven, Findings: append(j.findings(), finding.At(j.place(), within...)...)}, err
+		}
 	}
-	doubts, err := j.totalsWithin(ctx, columns)
-	return Loaded{Columns: columns, Conventions: j.proven, Findings: append(j.findings(), finding.At(j.place(), doubts...)...)}, err
 }
 
 // create loads on the strength of a sample. Only if some row belies the sample are all rows searched for more evidence.

@@ -16,7 +16,7 @@ import (
 
 // confirmTotals checks the rows that were held back as totals against the loaded
 // columns. It reports false when some were data after all, and have been put back.
-func (j *job) confirmTotals(ctx context.Context, loaded []catalog.Column) (bool, error) {
+func (j *job) confirmTotals(ctx context.Context, loaded []catalog.Column, subtotalled bool) (bool, error) {
 	confirmed := true
 	for i, p := range j.Parts {
 		d, ok := p.rows.(*delimited)
@@ -27,24 +27,30 @@ func (j *job) confirmTotals(ctx context.Context, loaded []catalog.Column) (bool,
 		if err != nil {
 			return false, err
 		}
-		row := d.totals[0]
-		if sumsUp(row, sums) {
-			for _, row := range d.totals {
-				p.findings = append(p.findings, finding.Note("total_left_out", "left out the totals below the table: %s; --skip-footer 0 keeps them", finding.Quote(row.String())))
+		if !sumsUp(d.totals[0], sums, subtotalled) {
+			confirmed = false
+			if err := d.putBackTotal(ctx, j.Reader); err != nil {
+				return false, err
 			}
-			d.totals = nil
 			continue
 		}
-		if d.totals, d.end, confirmed = d.totals[1:], d.end+int64(row.End-row.Start), false; len(d.totals) == 0 {
-			d.end = d.totalsEnd
-		} else {
-			d.end += int64(d.totals[0].Start - row.End)
+		for _, row := range d.totals {
+			p.findings = append(p.findings, finding.Note("total_left_out", "left out the totals below the table: %s; --skip-footer 0 keeps them", finding.Quote(row.String())))
 		}
-		if err := d.cutBody(ctx, j.Reader); err != nil {
-			return false, err
-		}
+		d.totals = nil
 	}
 	return confirmed, nil
+}
+
+// putBackTotal returns the first row that was held back to the body.
+func (d *delimited) putBackTotal(ctx context.Context, r *Reader) error {
+	if len(d.totals) == 1 {
+		d.end = d.totalsEnd
+	} else {
+		d.end += int64(d.totals[1].Start - d.totals[0].Start)
+	}
+	d.totals = d.totals[1:]
+	return d.cutBody(ctx, r)
 }
 
 // sum is what a row of totals might say of one column.
@@ -80,27 +86,28 @@ func (j *job) sums(ctx context.Context, part int, loaded []catalog.Column) ([]su
 
 // sumsUp reports whether a row holds the columns' totals. A labelled row needs
 // one number that agrees, since others may be rates; a bare row needs all.
-func sumsUp(row layout.Record, sums []sum) bool {
-	agree, differ := 0, 0
+func sumsUp(row layout.Record, sums []sum, subtotalled bool) bool {
+	agree, labelled := 0, row.Labelled()
 	for i, cell := range row.Cells[:min(len(row.Cells), len(sums))] {
 		s := sums[i]
-		near := func(want, tolerance float64) bool {
-			return s.count > 0 && want != 0 && slices.ContainsFunc(infer.ParseAmount(cell), func(got float64) bool { return math.Abs(got-want) <= tolerance })
-		}
-		rounding := 0.0051
-		if row.Labelled() {
-			rounding = max(rounding, math.Abs(s.total)*0.002)
-		}
+		rounding := math.Abs(s.total) * 0.002
 		switch {
 		case cell == "":
-		case near(s.total, rounding) && (s.count > 1 || row.Labelled()),
-			row.Labelled() && (near(s.total/2, rounding) || row.Averaged() && near(s.total/s.count, 0.51)): // half, when subtotals were counted too
+		case s.count > 1 && isNear(cell, s.total, 0),
+			labelled && isNear(cell, s.total, rounding),
+			labelled && subtotalled && isNear(cell, s.total/2, rounding),
+			row.Averaged() && s.count > 0 && isNear(cell, s.total/s.count, 0.5):
 			agree++
-		default:
-			differ++
+		case !labelled:
+			return false
 		}
 	}
-	return agree > 0 && (differ == 0 || row.Labelled())
+	return agree > 0
+}
+
+// isNear allows for rounding to cents, besides the tolerance. A sum of nothing proves nothing.
+func isNear(cell string, want, tolerance float64) bool {
+	return want != 0 && slices.ContainsFunc(infer.ParseAmount(cell), func(got float64) bool { return math.Abs(got-want) <= tolerance+0.0051 })
 }
 
 // totalsWithin looks in the first column of text for rows that call themselves totals, which would be counted twice.

@@ -109,10 +109,10 @@ func (s study) typed(file locale) (Reading, bool) {
 	switch {
 	case s.want == Text || s.kind == "":
 		return s.asText(s.unitFindings()...)
-	case len(s.filled) == 0:
-		return s.unfilled()
 	case len(s.misfits) > 0:
 		return s.asText(s.misfitFindings()...)
+	case len(s.filled) == 0:
+		return s.unfilled()
 	case s.kind == Date:
 		return s.dates.reading(file)
 	case s.kind == Number:

@@ -47,11 +47,27 @@ func FindHeader(records []Record, o catalog.LoadOptions) (Header, bool) {
 		h.End = h.Rows[rows-1].End
 	}
 	h.name()
+	h.noteSectionLabel()
 	if above := slices.DeleteFunc(slices.Clone(records[:start]), isMarkup); len(above) > 0 && o.HeaderRow == 0 {
 		h.Findings = append(h.Findings, finding.Note("title_left_out", "left out %s above the header on line %d: %s; --header-row N names the header's line",
 			finding.Count(len(above), "line"), records[start].Line, listRecords(above)))
 	}
 	return h, true
+}
+
+// noteSectionLabel points out a lone label among full rows. It is kept, as it may be a row whose values are missing.
+func (h *Header) noteSectionLabel() {
+	width := len(h.Names)
+	isLabel := func(r Record) bool { return r.Extent() == 1 && len(r.Cells) >= width && r.labels() }
+	last := len(h.Body) - 1
+	for last >= 0 && len(h.Body[last].filled()) < width {
+		last--
+	}
+	rows := h.Body[:last+1]
+	i := slices.IndexFunc(rows, isLabel)
+	if i >= 0 && width > 2 && !slices.ContainsFunc(rows, func(r Record) bool { return !isLabel(r) && len(r.filled()) < width }) {
+		h.Findings = append(h.Findings, finding.Note("label_row", "line %d has nothing but %s; it may head a section, but was kept as a row", rows[i].Line, finding.Quote(rows[i].String())))
+	}
 }
 
 func listRecords(records []Record) string {

@@ -15,8 +15,8 @@ const HeadRecords = 100
 // separators are in order of preference: a comma is the likeliest to be part of a value.
 var separators = []string{"\t", ";", "|", ","}
 
-// Separator gives the character that a --delimiter names.
-func Separator(name string) string {
+// separatorNamed gives the character that a --delimiter names.
+func separatorNamed(name string) string {
 	return cmp.Or(map[string]string{"tab": "\t", `\t`: "\t", "space": " ", "none": NoSeparator}[name], name)
 }
 
@@ -26,7 +26,7 @@ func Sniff(head string, o catalog.LoadOptions) Dialect {
 		return Dialect{Separator: separator, Quoting: cmp.Or(o.Quote, quoting(head, separator))}
 	}
 	firstLine, _, _ := strings.Cut(head, "\n")
-	if stated := cmp.Or(Separator(o.Delimiter), statedSeparator(firstLine)); stated != "" {
+	if stated := cmp.Or(separatorNamed(o.Delimiter), statedSeparator(firstLine)); stated != "" {
 		return with(stated)
 	}
 	best, bestScore := NoSeparator, 0
