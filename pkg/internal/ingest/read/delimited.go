@@ -116,7 +116,7 @@ func (d *delimited) findFooter() (layout.Footer, error) {
 // cutBody copies the body out of a file that has more around it than a plain header.
 func (d *delimited) cutBody(ctx context.Context, r *Reader) (err error) {
 	rows := d.header.Rows
-	d.withHeader = d.end == d.file.size && len(rows) == 1 && rows[0].Line == 1 && len(rows[0].Cells) == len(d.header.Names)
+	d.withHeader = d.end == d.file.size && len(rows) == 1 && rows[0].Line == 1 && rows[0].End == d.header.End && len(rows[0].Cells) == len(d.header.Names)
 	if d.path = d.file.content; !d.withHeader {
 		d.path, err = r.section(ctx, d.file.content, d.start, d.end)
 	}

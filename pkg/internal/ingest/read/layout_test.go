@@ -103,6 +103,7 @@ func TestHeaders(t *testing.T) {
 			want: "farm VARCHAR East; 2023_n BIGINT 1; 2023_kg BIGINT 2; 2024_n BIGINT 3; 2024_kg BIGINT 4"},
 		{name: "groups given", content: ",H1,\nfarm,n,kg\nEast,1,2\n", options: options{HeaderRows: new(2)}, want: "farm VARCHAR East; h1_n BIGINT 1; h1_kg BIGINT 2"},
 		{name: "units", content: "fruit,mass\n,kg\nfig,3\nplum,4\n", want: "fruit VARCHAR fig|plum; mass_kg BIGINT 3|4", codes: "two_row_header?"},
+		{name: "underlined", content: "fruit,mass\n-----,----\nfig,3\nplum,4\n", want: "fruit VARCHAR fig|plum; mass BIGINT 3|4", codes: "rule_left_out"},
 		{name: "alone", content: "a,b\n", want: "a VARCHAR; b VARCHAR"},
 	})
 }

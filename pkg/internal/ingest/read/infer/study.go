@@ -68,7 +68,7 @@ func (s *study) try(kind string) bool {
 			return false
 		}
 	}
-	s.kind, s.misfits = kind, append(misfits, s.Refused...)
+	s.kind, s.misfits = kind, slices.Concat(misfits, s.Refused)
 	switch {
 	case len(s.misfits) > 0 || len(s.filled) == 0:
 	case kind == Number:

@@ -46,6 +46,10 @@ func FindHeader(records []Record, o catalog.LoadOptions) (Header, bool) {
 	if rows > 0 {
 		h.End = h.Rows[rows-1].End
 	}
+	if rows > 0 && len(h.Body) > 0 && isRule(h.Body[0]) {
+		h.Findings = append(h.Findings, finding.Note("rule_left_out", "left out line %d, which has nothing but dashes", h.Body[0].Line))
+		h.End, h.Body = h.Body[0].End, h.Body[1:]
+	}
 	h.name()
 	h.noteSectionLabel()
 	if above := slices.DeleteFunc(slices.Clone(records[:start]), isMarkup); len(above) > 0 && o.HeaderRow == 0 {
@@ -53,6 +57,11 @@ func FindHeader(records []Record, o catalog.LoadOptions) (Header, bool) {
 			finding.Count(len(above), "line"), records[start].Line, listRecords(above)))
 	}
 	return h, true
+}
+
+// isRule recognises the line that database consoles draw under a header.
+func isRule(r Record) bool {
+	return len(r.filled()) > 1 && strings.Trim(strings.Join(r.Cells, ""), "-=") == ""
 }
 
 // noteSectionLabel points out a lone label among full rows. It is kept, as it may be a row whose values are missing.
@@ -95,7 +104,7 @@ func (h *Header) countRows(records []Record, start int) (first, rows int) {
 		return start - 1, 2
 	case grouped:
 		doubt("two_row_header", "the header may span two rows, but line %d alone was taken; --header-row %[1]d confirms that, and --header-rows 2 merges both", r.Line)
-	case len(below) > 1 && continuesHeader(r, below[0], below[1:]):
+	case len(below) > 1 && !isRule(below[0]) && continuesHeader(r, below[0], below[1:]):
 		doubt("two_row_header", twoRows, r.Line, below[0].Line)
 		return start, 2
 	}
