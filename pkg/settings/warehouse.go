@@ -22,7 +22,7 @@ func defaultWarehouse() Warehouse {
 		TrinoAttempts:       6,
 		TrinoSampleRows:     10_000,
 		TrinoSampleMB:       64,
-		TrinoKeyRows:        100_000,
+		TrinoKeyRows:        50_000,
 		TrinoParallel:       4,
 		TrinoMaxTables:      1000,
 	}
