@@ -148,7 +148,7 @@ func (r reader) expr(e Expr) string {
 	case operators[e.Op].kind == kindTruth:
 		return r.condition(e)
 	}
-	return fill(operators[e.Op].english, r.operands(e), ", ", "{unit}", string(e.Unit))
+	return fill(operators[e.Op].english, r.operands(e), "{unit}", string(e.Unit))
 }
 
 func (r reader) operands(e Expr) []string {
@@ -212,7 +212,7 @@ func (r reader) aggregate(e Expr) string {
 	case (e.Op == Min || e.Op == Max) && KindOf(e, r.cat).Temporal():
 		phrase = r.direction(Order{e, e.Op == Max}) + " " + r.expr(e.Args[0])
 	default:
-		phrase = fill(operators[e.Op].english, r.operands(e), ", ")
+		phrase = fill(operators[e.Op].english, r.operands(e))
 	}
 	if e.Filter != nil {
 		phrase += " (where " + r.expr(*e.Filter) + ")"
@@ -247,7 +247,7 @@ func (r reader) condition(e Expr) string {
 	case datedComparisons[e.Op] != "" && KindOf(e.Args[0], r.cat).Temporal():
 		return strings.Join(args, datedComparisons[e.Op])
 	}
-	return fill(operators[e.Op].english, args, ", ")
+	return fill(operators[e.Op].english, args)
 }
 
 // spans reads each pair of bounds on one date as a single stretch of days.

@@ -67,7 +67,7 @@ func (s *scope) sql(e Expr) string {
 	case e.Op.Aggregate():
 		return s.aggregate(e)
 	}
-	return fill(s.template(e), s.operands(e), ", ", "{unit}", string(e.Unit))
+	return fill(s.template(e), s.operands(e), "{unit}", string(e.Unit))
 }
 
 func (s *scope) template(e Expr) string {
@@ -96,7 +96,7 @@ func (s *scope) template(e Expr) string {
 }
 
 // fill completes a template in one pass, so that an argument's own braces stay as they are.
-func fill(template string, args []string, separator string, more ...string) string {
+func fill(template string, args []string, more ...string) string {
 	if !strings.Contains(template, "{") && len(args) > 1 {
 		return strings.Join(args, template)
 	}
@@ -104,8 +104,8 @@ func fill(template string, args []string, separator string, more ...string) stri
 		return args[0]
 	}
 	padded := append(slices.Clone(args), "", "")
-	rest := strings.Join(args[min(1, len(args)):], separator)
-	return strings.NewReplacer(append(more, "{0}", padded[0], "{1}", padded[1], "{*}", strings.Join(args, separator), "{1*}", rest)...).Replace(template)
+	rest := strings.Join(args[min(1, len(args)):], ", ")
+	return strings.NewReplacer(append(more, "{0}", padded[0], "{1}", padded[1], "{*}", strings.Join(args, ", "), "{1*}", rest)...).Replace(template)
 }
 
 // operands writes the arguments, in brackets where the operator would otherwise split them.
@@ -186,7 +186,7 @@ func (s *scope) aggregate(e Expr) string {
 	}
 	value := args[0]
 	args[0] = distinct + value
-	return fill(s.template(e), args, ", ", "{distinct}", distinct, "{value}", value, "{filter}", filter)
+	return fill(s.template(e), args, "{distinct}", distinct, "{value}", value, "{filter}", filter)
 }
 
 func (s *scope) window(e Expr) string {

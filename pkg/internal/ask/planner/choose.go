@@ -86,7 +86,7 @@ func (p *Planner) choose(ctx context.Context, turn Turn, tokens []english.Token,
 		return nil, &unanswered{sentence: sentence, reason: reason}
 	}
 	best := found[0]
-	if best.doubt(len(found) > 1 && found[1].sql != best.sql && found[1].Cost-best.Cost < closeCall/2) >= mostDoubt {
+	if best.doubt(len(found) > 1 && found[1].sql != best.sql && found[1].Cost-best.Cost < closeCall/2) >= p.options.MaxDoubt {
 		return nil, &unanswered{sentence: sentence, reason: fmt.Sprintf("The planner would have to guess too much. Its best guess is: %s.", query.Read(best.Query, p.lexicon.Catalog))}
 	}
 	best.Assumptions = append(sentence.Notes, best.Assumptions...)
@@ -119,10 +119,13 @@ func (p *Planner) candidates(sentence *link.Sentence, c compose.Context) (found 
 		tags := reading.Tags()
 		result, failure := compose.Compose(c, tags)
 		strain := reading.Cost - readings[0].Cost + result.Oddness
+		next := &candidate{Result: result, tags: tags}
 		if failure == nil && strain > oddest {
+			if failure = p.compile(next); failure != nil && reason == "" {
+				reason = failure.Reason
+			}
 			continue
 		}
-		next := &candidate{Result: result, tags: tags}
 		if next.Cost += reading.Cost; failure == nil && (len(found) == 0 || next.Cost < found[0].Cost+closeCall) {
 			failure = p.compile(next)
 		}

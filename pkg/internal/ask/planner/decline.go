@@ -21,7 +21,7 @@ const (
 )
 
 // decline says why a question has no plan, what the data holds instead, and what could be asked.
-func (p *Planner) decline(ctx context.Context, turn Turn, previous *compose.Frame, u *unanswered) *Declined {
+func (p *Planner) decline(ctx context.Context, turn Turn, u *unanswered) *Declined {
 	d := &Declined{}
 	var tables, near []string
 	var gaps []link.Gap

@@ -6,10 +6,8 @@ import (
 )
 
 // What makes the best reading less sure. No one of these is much, but a
-// reading that needs several is about as often wrong as right, and is declined.
+// reading that needs several is about as often wrong as right, and is declined by Options.MaxDoubt.
 const (
-	mostDoubt = 1.5
-
 	looseDoubt   = 0.8 // of what its names and values cost for not being said exactly
 	strainDoubt  = 1.2 // of what it costs beyond the plainest row of tags
 	unusualDoubt = 0.3 // for each word in a less usual sense

@@ -29,12 +29,13 @@ import (
 type Options struct {
 	Today     time.Time // what "last month" counts from
 	WeekStart time.Weekday
-	MaxLength int // of a question or a hint, in characters; 0 for no limit
+	MaxDoubt  float64 // at which the best reading is declined
+	MaxLength int     // of a question or a hint, in characters; 0 for no limit
 }
 
 // OptionsFrom reads the settings.
 func OptionsFrom(s settings.Planning) (Options, error) {
-	options := Options{Today: time.Now(), MaxLength: s.MaxQuestionLength}
+	options := Options{Today: time.Now(), MaxDoubt: s.PlannerMaxDoubt, MaxLength: s.MaxQuestionLength}
 	if s.Today != "" {
 		today, err := time.Parse(time.DateOnly, s.Today)
 		if err != nil {
@@ -127,7 +128,7 @@ func (p *Planner) Plan(ctx context.Context, r Request) (*Plan, error) {
 	turn := Turn{Question: r.Question, Hint: r.Hint, Today: p.options.Today}
 	chosen, err := p.understand(ctx, turn, previous)
 	if failed, ok := errors.AsType[*unanswered](err); ok {
-		return nil, p.decline(ctx, turn, previous, failed)
+		return nil, p.decline(ctx, turn, failed)
 	} else if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ import (
 	"flyquery/pkg/settings"
 )
 
-var options = planner.Options{Today: time.Date(2024, 3, 10, 15, 0, 0, 0, time.UTC), WeekStart: time.Monday, MaxLength: 1000}
+var options = planner.Options{Today: time.Date(2024, 3, 10, 15, 0, 0, 0, time.UTC), WeekStart: time.Monday, MaxDoubt: settings.Default().PlannerMaxDoubt, MaxLength: 1000}
 
 // nursery is the data of testdata/nursery.sql, with what a user has taught about it.
 type nursery struct {
@@ -278,7 +278,7 @@ func TestOptions(t *testing.T) {
 			t.Errorf("%+v was accepted", bad)
 		}
 	}
-	sunday, err := planner.OptionsFrom(settings.Planning{Today: "2024-02-26", WeekStart: "Sunday"})
+	sunday, err := planner.OptionsFrom(settings.Planning{Today: "2024-02-26", WeekStart: "Sunday", PlannerMaxDoubt: options.MaxDoubt})
 	check(t, err)
 	n.Planner = planner.New(n.cat, n.index, sunday)
 	if got := n.rows(t, n.plan(t, planner.Request{Question: "orders this week by week"})); got != "2024-02-25 1" {

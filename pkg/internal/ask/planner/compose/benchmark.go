@@ -15,7 +15,7 @@ func (p *parser) benchmark(i int) bool {
 	}
 	op, ok := aggregates[it.Role]
 	if it.is(english.Highest, english.Lowest) {
-		op, ok = map[bool]query.Op{true: query.Max, false: query.Min}[p.descending(it, p.at(i+1).Field)], true
+		op, ok = extreme(p.descending(it, p.at(i+1).Field)), true
 	}
 	_, compared := comparators[p.at(i-1).Role]
 	if it.kind != word || !ok || op == query.Sum || op == query.Percentile || !it.lead.Has(english.Than) && !(compared && p.at(i-1).kind == word) {

@@ -29,6 +29,9 @@ func (p *parser) comparison(i int) bool {
 	if _, doubled := comparators[p.at(i+1).Role]; it.is(english.Equal) && doubled {
 		return p.remove(i)
 	}
+	if p.aged(i, p.at(i+1)) {
+		return false
+	}
 	j := i + 1
 	var left *item
 	if k := p.head(j); p.at(k+1).lead.Has(english.Than) && !p.at(j).lead.Has(english.Than) {
@@ -66,105 +69,23 @@ func (p *parser) comparison(i int) bool {
 	return p.replace(i, i+1, conditionItem(c))
 }
 
-// compared finds what the comparison at i is about, and takes it out if it has no other part. It returns the comparison's new place.
-func (p *parser) compared(i int, right *item) (*item, int) {
-	it, before := p.at(i), p.at(i-1)
-	j := p.head(i + 1)
-	after := p.at(j)
-	counted := right.kind == number && p.at(i+1).follows(english.In|english.Of) && (after.kind == thing && !after.lead.Has(english.In|english.Of) && !after.Verb && right.numbers[0].Whole() && (right.numbers[0].Value > 0 || !before.numeric()) && right.Unit.Name == "" ||
-		after.figure() || after.kind == field && p.at(i+1).touches() && !after.Verb && (!after.dated() || after.Field.Expr.Unit != "") || after.kind == measured && after.measure.op == query.Count)
-	comparable := before.kind == field && (before.Field.Use != lexicon.Category || before.Field.Kind.Numeric() || right.kind == field || isNumeral(before.Field)) &&
-		(before.Field.Use != lexicon.Time || right.kind != number) || before.kind == measured && p.ownerAt(i-1, nil) != nil && p.findBack(i-2, func(o *item) bool { return p.noun(o) != nil }) >= 0
-	switch {
-	case comparable && it.follows(english.Be|english.Of|english.Verb|english.That|english.In) && !(counted && (after.kind == thing && before.kind == field || it.lead.Has(english.Verb|english.In))) && (!before.groups() || before.kind == measured || before.numeric() && !p.discrete(before.Field)):
-		if counted && after.kind == field && after.Field == before.Field {
-			p.discard(j)
-		}
-		p.keepOwner(i - 1)
-		i = slices.Index(p.items, it)
-		it.lead = 0
-		p.remove(i - 1)
-		return before, i - 1
-	case counted:
-		if p.at(j - 1).is(english.Distinct) {
-			p.discard(j - 1)
-			j--
-		}
-		p.discard(j)
-		if after.kind == field && (!after.Field.Kind.Numeric() || after.Plural && !after.numeric()) {
-			return thingItem(p.valuesCounted(after, true)), i
-		}
-		return after, i
-	case right.Unit.Name != "" && p.measuredIn(i, right.Unit) != nil && p.measuredIn(i, right.Unit).Unit.Name != "":
-		return fieldItem(p.measuredIn(i, right.Unit)), i
-	case it.Scale != nil:
-		return p.gauged(i, it.Scale), i
-	case before.kind == conditioned && before.cond.compared.Op != "" && it.lead.Has(english.And|english.Or):
-		return measureItem(measure{expr: before.cond.compared, field: before.cond.field}), i
-	case before.kind == conditioned && before.cond.field != nil && (before.cond.ranged || before.cond.field.Measurable()) && it.lead.Has(english.And|english.Or):
-		return fieldItem(before.cond.field), i
-	case right.kind == benchmark && right.measure.field != nil:
-		return fieldItem(right.measure.field), i
-	case right.kind == number && right.Unit.Name != "":
-		if f := p.measuredIn(i, right.Unit); f != nil {
-			return fieldItem(f), i
-		}
-		return nil, i
+// aged compares the date of a row with today, for "older than 30 days". It reports whether the comparison at i is of that kind.
+func (p *parser) aged(i int, right *item) bool {
+	it, owner := p.at(i), p.ownerAt(i, nil)
+	timed := slices.ContainsFunc(it.Scale, func(g english.Gauge) bool { return g.Concept == english.Time })
+	if !timed || owner == nil || right.kind != number || right.Unit.Dimension != "calendar" && (right.Unit.Dimension != "time" || right.Unit.Name != "day" && right.Unit.Name != "week") {
+		return false
 	}
-	if right.kind == field {
-		return nil, i
+	date := p.gauge(owner, it.Scale)
+	if date == nil || right.Unit.Name != "year" {
+		date = p.dateOf(owner.Table, true)
 	}
-	return p.implied(i), i
-}
-
-func isNumeral(f *lexicon.Field) bool {
-	_, ok := asNumber(f)
-	return ok
-}
-
-// implied finds what a comparison that names nothing is about: the size of the thing before it, or the last number named.
-func (p *parser) implied(i int) *item {
-	for j := i - 1; j >= 0; j-- {
-		it := p.at(j)
-		if it.kind == thing || it.kind == measured && it.measure.counted != nil && j == i-1 {
-			if f := p.worth(p.noun(it)); f != nil {
-				p.cost += slightlyOdd
-				return fieldItem(f)
-			}
-		}
-		if it.kind == conditioned && it.cond.ranged && it.cond.periods == nil && it.cond.field != nil && slices.ContainsFunc(p.items[j+1:i+1], func(o *item) bool { return o.lead.Has(english.And | english.Or) }) {
-			return fieldItem(it.cond.field)
-		}
-		if it.figure() {
-			p.cost += slightlyOdd
-			return it
-		}
+	if date == nil || date.Use != lexicon.Time || !right.Number.Whole() || right.Number.Value > 1e4 {
+		return right.Unit.Name != "year" && !p.stray(it)
 	}
-	switch previous := p.Previous; {
-	case previous != nil && len(previous.measures) > 0 && len(previous.groups) > 0:
-		return measureItem(previous.measures[0])
-	case previous != nil && p.worth(previous.topic()) != nil:
-		return fieldItem(p.worth(previous.topic()))
-	case p.at(i-1).kind == conditioned && p.at(i-1).table() != "" && p.lex.Table(p.at(i-1).table()).Worth() != nil:
-		return fieldItem(p.lex.Table(p.at(i - 1).table()).Worth())
-	}
-	return nil
-}
-
-// gauged finds the field that an adjective measures in the things before it.
-func (p *parser) gauged(i int, scale []english.Gauge) *item {
-	var passed []*lexicon.Thing
-	for range 3 {
-		t := p.ownerAt(i, func(t *lexicon.Thing) bool { return slices.ContainsFunc(passed, t.Same) })
-		if t == nil {
-			break
-		}
-		if f := p.gauge(t, scale); f != nil {
-			return fieldItem(f)
-		}
-		passed = append(passed, t)
-	}
-	return nil
+	then := query.Date(p.Calendar.Ago(int(right.Number.Value), query.Unit(right.Unit.Name)))
+	op := map[bool]query.Op{true: query.Greater, false: query.Less}[p.descending(it, date)]
+	return p.replace(i, i+2, conditionItem(condition{field: date, test: query.Call(op, date.Date, then)}))
 }
 
 // test builds the condition that the comparison at i states.
@@ -250,7 +171,7 @@ func (p *parser) totalled(i int, op query.Op, left, right *item) bool {
 	if owner == nil || !adds || p.holds(owner, f) || op == query.Equal || right.kind == field || !owner.Rows && owner.Key.Dated() && owner.Key.Expr.Op == query.Column {
 		return false
 	}
-	if j := p.find(0, func(it *item) bool { return it.groups() && owner.Same(p.noun(it)) }); j >= 0 && p.find(0, func(it *item) bool { return it.numeric() && it.Field != f }) >= 0 {
+	if j := p.find(0, func(it *item) bool { return it.groups() && owner.Same(p.noun(it)) }); j >= 0 && p.has(func(it *item) bool { return it.numeric() && it.Field != f }) {
 		return false
 	}
 	if !p.marked(english.Overall) {

@@ -20,82 +20,6 @@ func (p *parser) complete() {
 	}
 }
 
-// answerWh picks what "who", "when" and "where" ask for, when no field is named.
-func (p *parser) answerWh() {
-	f := &p.frame
-	if !p.marked(english.Who, english.When, english.Where) {
-		return
-	}
-	tables := p.involved()
-	if p.marked(english.When) && !slices.ContainsFunc(f.shown, (*lexicon.Field).Dated) && !slices.ContainsFunc(f.measures, func(m measure) bool { return m.field != nil && m.field.Dated() }) {
-		p.answerWhen(tables)
-		return
-	}
-	if len(f.shown) > 0 || f.listed || len(f.measures) > 0 {
-		return
-	}
-	for _, table := range tables {
-		if place := p.lex.Table(table).Find(english.Place, func(c *lexicon.Field) bool { return c.Use == lexicon.Category }); place != nil && p.marked(english.Where) {
-			f.shown = append(f.shown, place)
-			return
-		}
-	}
-	if who := p.person(tables); who != nil && p.marked(english.Who) {
-		f.subject, f.listed = who, true
-		if f.rank != nil && (f.rank.of == nil || p.find(0, func(it *item) bool { return f.rank.of.Same(p.noun(it)) }) < 0) {
-			p.rerank(who)
-		}
-		return
-	}
-	p.fail("It is not clear what is asked for.")
-}
-
-// rerank makes a ranking that named no thing one of this thing.
-func (p *parser) rerank(t *lexicon.Thing) {
-	r := p.frame.rank
-	if r.of = t; r.field != nil && !r.by.Aggregated() {
-		p.rankKey(r, fieldItem(r.field), wordItem(english.Highest))
-	}
-}
-
-func (p *parser) answerWhen(tables []string) {
-	f := &p.frame
-	if f.rank != nil && f.rank.field != nil && f.rank.field.Dated() {
-		f.shown = append(f.shown, f.rank.field)
-		return
-	}
-	for _, table := range tables {
-		if date := p.dateOf(table, true); date != nil {
-			f.shown = append(f.shown, date)
-			return
-		}
-	}
-	p.fail("There is no date to say when.")
-}
-
-// person finds the one kind of person nearest to the tables.
-func (p *parser) person(tables []string) *lexicon.Thing {
-	var found []*lexicon.Thing
-	for distance := 0; distance <= 2 && len(found) == 0; distance++ {
-		for _, t := range p.lex.Tables {
-			near := len(tables) == 0 || slices.ContainsFunc(tables, func(from string) bool { d, ok := p.lex.Distance(from, t.Name); return ok && d == distance })
-			for _, candidate := range append([]*lexicon.Thing{t.Rows}, t.Groups...) {
-				if near && (candidate.Person() || candidate.Rows && t.FullName != nil) {
-					found = append(found, candidate)
-				}
-			}
-		}
-	}
-	if i := slices.IndexFunc(found, func(t *lexicon.Thing) bool { return slices.Contains(t.Words, "customer") }); i >= 0 && len(found) > 1 {
-		p.assume(nil, "\"Who\" is taken to mean %s.", english.Plural(found[i].Name))
-		return found[i]
-	}
-	if len(found) != 1 {
-		return nil
-	}
-	return found[0]
-}
-
 // involved lists the tables of the frame and of its conditions and ranking.
 func (p *parser) involved() []string {
 	f := &p.frame
@@ -207,34 +131,6 @@ func (p *parser) sums(field *lexicon.Field) bool {
 	return !one && !slices.ContainsFunc(f.shown, func(o *lexicon.Field) bool { return o.Use != lexicon.Amount }) && !(named && len(p.lex.Table(field.Table).Rows.Labels) > 0)
 }
 
-// countBare says what a bare "how many" or "total" is of.
-func (p *parser) countBare() {
-	f := &p.frame
-	for i, m := range f.measures {
-		if !m.bare() {
-			continue
-		}
-		var displayed *lexicon.Thing
-		if len(f.groups) > 0 {
-			displayed = f.groups[0]
-		} else if len(f.shown) > 0 {
-			displayed = p.thingOf(f.shown[0])
-		}
-		switch worth := p.centralWorth(); {
-		case m.op == query.Count && f.listed && (displayed != nil && p.finer(f.subject, displayed) || displayed == nil && p.find(0, func(it *item) bool { return it.kind == measured && it.lead.Has(english.Its|english.With) }) < 0):
-			f.measures[i], f.listed = p.countOf(f.subject), false
-		case m.op == query.Count && f.listed:
-			f.measures[i] = p.countFor(f.subject)
-		case m.op == query.Count:
-			f.measures[i] = p.countFor(displayed)
-		case worth != nil && m.op != query.Percentile:
-			f.measures[i] = p.summary(m.op, worth)
-		default:
-			p.fail("It is not clear what the %s is to be of.", m.op)
-		}
-	}
-}
-
 func (p *parser) centralRevenue() *lexicon.Field {
 	if tables := p.involved(); len(tables) > 0 {
 		return p.revenue(p.lex.Table(tables[0]).Rows)
@@ -242,87 +138,11 @@ func (p *parser) centralRevenue() *lexicon.Field {
 	return nil
 }
 
-// goods finds what the rows of a table of sales are sales of, or gives nil.
-func (p *parser) goods(t *lexicon.Table) *lexicon.Thing {
-	candidates := slices.Clone(t.Groups)
-	for _, f := range t.Fields {
-		if f.Refers != nil {
-			candidates = append(candidates, p.lex.Table(f.Refers.Table).Rows)
-		}
-	}
-	candidates = slices.DeleteFunc(candidates, func(c *lexicon.Thing) bool { return c.Person() || len(c.Labels) == 0 })
-	if t.Quantity == nil || len(candidates) != 1 {
-		return nil
-	}
-	return candidates[0]
-}
-
 func (p *parser) centralWorth() *lexicon.Field {
 	if tables := p.involved(); len(tables) > 0 {
 		return p.worth(p.lex.Table(tables[0]).Rows)
 	}
 	return nil
-}
-
-// countFor counts the rows that go with each of a thing, which may be nil: those of a finer thing that was named, or else its records.
-func (p *parser) countFor(t *lexicon.Thing) measure {
-	named := slices.Clone(p.frame.mentions)
-	for _, it := range p.items {
-		if it.kind == thing {
-			named = append(named, it.Thing)
-		}
-	}
-	for _, other := range named {
-		if t == nil || p.finer(other, t) {
-			return p.countOf(other)
-		}
-	}
-	if tables := p.involved(); t == nil && len(tables) > 0 {
-		return p.countOf(p.counted(p.lex.Table(tables[0])))
-	} else if t == nil && len(p.lex.Tables) == 1 {
-		return p.countOf(p.counted(p.lex.Tables[0]))
-	}
-	if t != nil && p.records(t) != nil {
-		return p.countOf(p.records(t))
-	}
-	if t != nil && p.revenue(t) != nil && p.revenue(t).Table != t.Table {
-		return p.countOf(p.lex.Table(p.revenue(t).Table).Rows)
-	}
-	p.fail("It is not clear what is to be counted.")
-	return measure{}
-}
-
-// countGroups reads "orders by month" as a count, and a thing whose rows are measured as not itself asked for.
-func (p *parser) countGroups() {
-	f := &p.frame
-	if j := p.find(0, func(it *item) bool { return it.kind == thing }); f.listed && f.rank == nil && len(f.groups) > 0 && len(f.measures) > 0 && p.at(j).Plural && p.at(j+1).numeric() && p.at(j+1).follows(english.And|english.Comma) && !p.at(j+1).touches() {
-		f.measures, f.listed = append([]measure{p.countOf(f.subject)}, f.measures...), false // "orders and revenue by month"
-	}
-	if f.listed && len(f.measures) > 0 && !slices.ContainsFunc(f.measures, func(m measure) bool {
-		return m.counted != nil && p.finer(m.counted, f.subject) || m.counted == nil && m.field != nil && !p.holds(f.subject, m.field)
-	}) &&
-		(f.rank == nil || !f.subject.Same(f.rank.of)) {
-		f.listed = false
-	}
-	counting := len(f.groups) > 0 || f.share || f.change || f.running
-	if len(f.measures) > 0 || !counting || f.rank != nil && !f.change && (!f.listed || f.rank.of == nil || f.subject.Same(f.rank.of)) || p.at(0).lead.Has(english.List|english.Which) && !p.at(0).lead.Has(english.Be) && !f.share {
-		return
-	}
-	switch sales := p.centralRevenue(); {
-	case f.change && sales != nil && (!f.listed || f.rank != nil) && p.find(0, func(it *item) bool { return it.kind == thing && it.lead.Has(english.In|english.Of) }) < 0:
-		p.assume(sales, "With no measure named, the change is in %s.", sales.Name)
-		f.measures = []measure{p.summary(query.Sum, sales)}
-	case f.listed && len(f.shown) == 0 && !slices.ContainsFunc(f.groups, f.subject.Same):
-		f.measures, f.listed = []measure{p.countOf(f.subject)}, false
-	case !f.listed && len(f.shown) == 1 && len(f.mentions) == 0 && p.at(0).Plural && p.at(0).kind == field && p.at(1).lead.Has(english.Per|english.By):
-		f.measures, f.shown = []measure{p.countOf(p.valuesCounted(fieldItem(f.shown[0]), false))}, nil
-	case !f.listed && len(f.shown) == 0 && len(f.groups) > 0 && len(f.sorts) == 0:
-		f.measures = []measure{p.countFor(f.groups[0])}
-	case !f.listed && len(f.shown) == 0 && len(f.groups) == 0:
-		f.measures = []measure{p.countFor(nil)}
-	case f.share && len(f.shown) > 0:
-		f.measures = []measure{p.countFor(p.thingOf(f.shown[0]))}
-	}
 }
 
 // findSubject says whose rows a question is about, when it does not ask for a thing outright.
@@ -351,7 +171,7 @@ func (p *parser) findSubject() {
 		f.subject, f.listed = f.rank.of, true
 	case len(f.groups) > 0:
 		f.subject, f.listed, f.groups = f.groups[0], true, f.groups[1:]
-	case len(f.mentions) > 0 && p.opening.Has(english.Which) && p.find(0, func(it *item) bool { return it.kind == thing && it.Verb }) >= 0:
+	case len(f.mentions) > 0 && p.opening.Has(english.Which) && p.has(func(it *item) bool { return it.kind == thing && it.Verb }):
 		if f.subject, f.listed = p.goods(p.lex.Table(f.mentions[len(f.mentions)-1].Table)), true; f.subject == nil {
 			p.fail("It is not clear what is asked for.")
 		}
@@ -401,7 +221,7 @@ func (p *parser) completeRank() {
 		}
 	}
 	if p.failure == nil && p.Previous == nil && r.size == 1 && len(f.measures) == 0 && len(f.groups) == 0 && len(f.shown) == 1 && f.shown[0] == r.field && !f.listed && (!r.by.Aggregated() || r.field.Dated()) {
-		f.measures, f.shown, f.rank = []measure{p.summary(map[bool]query.Op{true: query.Max, false: query.Min}[r.descending], r.field)}, nil, nil
+		f.measures, f.shown, f.rank = []measure{p.summary(extreme(r.descending), r.field)}, nil, nil
 	}
 }
 
@@ -442,27 +262,4 @@ func (p *parser) completeSeries() {
 	} else if by := p.split(date, p.usualGrain(date)); by != nil {
 		f.groups = append(f.groups, lexicon.ValuesOf(by))
 	}
-}
-
-// flat writes an average of totals as a ratio where that is the same, so that it can go wherever a measure can.
-func (p *parser) flat(m measure) measure {
-	if m.outer != query.Average || m.per == nil || m.expr.Distinct || m.op != query.Sum && m.op != query.Count {
-		return m
-	}
-	path, joined := p.lex.Graph.Path(m.table(), m.per.Table)
-	if !joined || !path.Up() || m.per.Rows && len(path.Steps) == 0 {
-		return m
-	}
-	count := query.Expr{Op: query.Count, Distinct: true, Label: "number of " + english.Plural(m.per.Name)}
-	if m.per.Rows {
-		count.Args = []query.Expr{path.Steps[len(path.Steps)-1].Start()}
-	} else {
-		count.Args = []query.Expr{m.per.Key.Expr}
-	}
-	if m.per.Rows || calendrical(m.per) {
-		p.assume(nil, "The average is over the %s that have any rows.", english.Plural(m.per.Name))
-	}
-	ratio := query.Call(query.Divide, m.expr, count)
-	ratio.Label = "average per " + m.per.Name
-	return measure{expr: ratio, field: m.field, counted: m.counted}
 }

@@ -152,11 +152,10 @@ func (p *parser) fail(format string, args ...any) bool {
 }
 
 // refuse is fail for a question that was understood.
-func (p *parser) refuse(format string, args ...any) bool {
+func (p *parser) refuse(format string, args ...any) {
 	if p.failure == nil {
 		p.failure = &Failure{Reason: fmt.Sprintf(format, args...), Firm: true}
 	}
-	return false
 }
 
 func (p *parser) stray(it *item) bool {
@@ -196,7 +195,7 @@ func (p *parser) discount() (found bool) {
 	for _, it := range p.items {
 		if it.kind == field {
 			if t := p.lex.Table(it.Field.Table); t.Net != nil && (it.Field == t.Revenue || it.Field == t.Net) {
-				it.Field, found = t.Net, true
+				it.Field, found = p.noted(t.Net), true
 			}
 		}
 	}

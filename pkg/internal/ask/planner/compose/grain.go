@@ -15,7 +15,7 @@ import (
 // grain makes a field of a word such as "monthly", from the date beside it or the one that the question is about.
 func (p *parser) grain(i int) bool {
 	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
-	if it.is(english.Trend) && p.find(0, func(other *item) bool { return other.kind == grain || other.dated() && other.groups() }) >= 0 {
+	if it.is(english.Trend) && p.has(func(other *item) bool { return other.kind == grain || other.dated() && other.groups() }) {
 		return p.remove(i)
 	}
 	if it.kind != grain && !it.is(english.Trend) {
@@ -169,7 +169,7 @@ func (p *parser) weekday(i int) bool {
 func (p *parser) novelty(i int) bool {
 	it, next := p.at(i), p.at(i+1)
 	t := p.noun(next)
-	timed := p.find(0, func(other *item) bool { return other.kind == period || other.kind == grain || other.is(english.Trend) }) >= 0
+	timed := p.has(func(other *item) bool { return other.kind == period || other.kind == grain || other.is(english.Trend) })
 	if !it.is(english.Adjective) || !strings.EqualFold(it.said, "new") || !timed || t == nil {
 		return false
 	}
@@ -186,6 +186,9 @@ func (p *parser) novelty(i int) bool {
 		return false
 	}
 	date := p.dateOf(sales.Table, true)
+	if j := p.find(i, func(other *item) bool { return other.is(english.Highest) && other.said == "first" }); j >= 0 && p.at(j+1).kind == thing {
+		p.items = slices.Delete(p.items, j, j+2) // "by their first order" only says the same
+	}
 	pair := func(when query.Expr) query.Expr { return query.Call(query.Concat, t.Key.Expr, query.String(" "), when) }
 	firsts := query.Query{Select: query.Outputs(pair(query.Call(query.Min, date.Date)))}
 	test := query.Expr{Op: query.In, Args: []query.Expr{pair(date.Date)}, Query: &firsts, Label: date.Name + " is the " + t.Name + "'s first"}

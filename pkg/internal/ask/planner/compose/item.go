@@ -72,14 +72,14 @@ func (p *parser) read(tags []*link.Tag) {
 		}
 		it := &item{kind: kinds[t.Kind], lead: lead, said: t.Said, Tag: *t}
 		p.items, lead = append(p.items, it), 0
-		switch {
-		case t.Kind == link.Value:
+		switch t.Kind {
+		case link.Value:
 			it.kind, it.cond = conditioned, among(t.Field, texts(t.Values))
-		case t.Kind == link.Number:
+		case link.Number:
 			it.numbers = []english.Number{t.Number}
-		case t.Kind == link.Period:
+		case link.Period:
 			it.periods = []english.Period{t.Period}
-		case t.Kind == link.Name:
+		case link.Name:
 			p.readName(it)
 		}
 		if t.Note != "" {
@@ -90,7 +90,7 @@ func (p *parser) read(tags []*link.Tag) {
 }
 
 func (p *parser) readName(it *item) {
-	f := it.Field
+	f := p.noted(it.Field)
 	switch {
 	case f == nil:
 		it.kind = thing
@@ -179,6 +179,16 @@ func (p *parser) discard(i int) bool {
 	p.items = slices.Delete(p.items, i, i+1)
 	return true
 }
+
+// take is discard, giving the item.
+func (p *parser) take(i int) *item {
+	it := p.items[i]
+	p.discard(i)
+	return it
+}
+
+// has reports whether some item passes a test.
+func (p *parser) has(wanted func(*item) bool) bool { return slices.ContainsFunc(p.items, wanted) }
 
 // find gives the place of the first item from i on that passes a test, or -1.
 func (p *parser) find(i int, wanted func(*item) bool) int {

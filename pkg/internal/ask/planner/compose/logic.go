@@ -18,7 +18,8 @@ func (p *parser) negation(i int) bool {
 		return false
 	}
 	end := i + 1
-	for ; p.inScope(i, end); end++ {
+	for p.inScope(i, end) {
+		end++
 	}
 	owner := p.ownerAt(i, nil)
 	var conditions []condition
@@ -76,7 +77,7 @@ func (p *parser) negatesRow(i int, owner *lexicon.Thing, conditions []condition,
 	if owner == nil || f == nil || p.holds(owner, f) {
 		return true
 	}
-	if p.find(0, func(other *item) bool { return other.numeric() && other.measure.counted == nil }) >= 0 && !it.lead.Has(english.That|english.With) && !(it.is(english.No) && acted) ||
+	if p.has(func(other *item) bool { return other.numeric() && other.measure.counted == nil }) && !it.lead.Has(english.That|english.With) && !(it.is(english.No) && acted) ||
 		it.is(english.Except) && !acted && p.at(i+1).kind == conditioned || it.said == "non" {
 		return true
 	}
@@ -98,6 +99,7 @@ func (p *parser) opposite(i, j int) bool {
 		negated.test = query.Call(query.Or, negated.test, query.Call(query.IsNull, f.Expr))
 	}
 	p.at(j).cond = negated
+	p.at(i).lead = p.at(i).lead&^(english.Comma|english.Stop|english.And) | english.In
 	for k := j + 1; p.at(k).kind == conditioned && p.at(k).lead.Has(english.Or) || p.at(k).kind == conditioned && p.at(i).is(english.Except) && p.at(k).lead.Has(english.And); k++ {
 		p.at(k).lead = english.And
 		p.at(k).cond = condition{test: not(p.at(k).cond.test), field: p.at(k).cond.field, of: p.at(k).cond.of, negated: true}
@@ -166,9 +168,9 @@ func (p *parser) eachOf(i int, apart bool) {
 	owner := p.ownerAt(i, func(t *lexicon.Thing) bool { return p.holds(t, c.field) })
 	j := p.findBack(i, func(other *item) bool { return owner.Same(p.noun(other)) })
 	clause := j >= 0 && slices.ContainsFunc(p.items[j+1:i+1], func(other *item) bool { return other.Verb || other.lead.Has(english.That|english.With|english.Verb) })
-	summed := p.find(0, func(other *item) bool { return other.kind == measured && !owner.Same(other.measure.counted) }) >= 0
+	summed := p.has(func(other *item) bool { return other.kind == measured && !owner.Same(other.measure.counted) })
 	if owner == nil || !p.marked(english.Both) && (summed || !clause && !apart || p.at(j).groups() || p.marked(english.Change)) {
-		if p.find(0, (*item).numeric) >= 0 && !p.marked(english.Overall) && !p.marked(english.Change) {
+		if p.has((*item).numeric) && !p.marked(english.Overall) && !p.marked(english.Change) {
 			p.assume(c.field, "%s are taken together; \"vs\" sets them side by side.", it.said)
 		}
 		return
@@ -178,69 +180,4 @@ func (p *parser) eachOf(i int, apart bool) {
 		each = append(each, &item{kind: conditioned, said: it.said, lead: it.lead, cond: condition{scope: someRow, of: owner, table: c.field.Table, members: []query.Expr{member}}})
 	}
 	p.items = slices.Replace(p.items, i, i+1, each...)
-}
-
-// share takes "percent" or "rate", and marks the conditions that pick the part rather than the whole.
-func (p *parser) share(i int) bool {
-	it, before := p.at(i), p.at(i-1)
-	rated := it.is(english.Rate) && before.kind == conditioned && it.touches() && before.table() != ""
-	if !it.is(english.Share) && !rated {
-		return false
-	}
-	if p.frame.share = true; p.marked(english.Change) {
-		it.lead &^= english.By
-		return p.remove(i)
-	}
-	j := p.head(i + 1)
-	if whole := p.at(j); p.at(i+1).follows(english.Of) && (whole.kind == thing || whole.kind == field) {
-		if whole.kind == field && !whole.numeric() {
-			whole = thingItem(p.valuesCounted(whole, false))
-		}
-		lead := p.at(j).lead
-		p.items[j] = measureItem(p.measureOf(whole))
-		p.items[j].lead = lead
-	} else if whole.kind != measured {
-		j = i
-	}
-	if p.markParts(i, j, rated); rated && p.findBack(i, func(other *item) bool { return other.kind == thing && !other.groups() }) < 0 && j == i {
-		p.frame.mentions = append([]*lexicon.Thing{p.counted(p.lex.Table(before.table()))}, p.frame.mentions...)
-	}
-	return p.remove(i)
-}
-
-// markParts splits the conditions of a share at i, whose whole is named at j.
-func (p *parser) markParts(i, j int, rated bool) {
-	conditions := func(from, to int) []*item {
-		return slices.DeleteFunc(slices.Clone(p.items[from:to]), func(it *item) bool { return it.kind != conditioned })
-	}
-	undated := func(all []*item) []*item {
-		return slices.DeleteFunc(all, func(it *item) bool { return it.cond.periods != nil || it.cond.joining == byVersus })
-	}
-	end := p.find(j+1, func(it *item) bool { return it.groups() && it.kind != conditioned && p.noun(it) != nil })
-	grouped := end >= 0
-	if !grouped {
-		end = len(p.items)
-	}
-	verb := p.find(j+1, func(it *item) bool { return it.Verb || it.lead.Has(english.Be|english.Verb|english.With|english.That) })
-	var parts []*item
-	switch {
-	case rated:
-		parts = p.items[i-1 : i]
-	case p.at(i-1).kind == conditioned && p.at(i).follows(english.Own|english.As) && p.at(i-1).cond.periods == nil:
-		parts = p.items[i-1 : i]
-	case verb >= 0 && verb < end && len(conditions(verb, end)) > 0:
-		if parts = undated(conditions(verb, end)); len(parts) == 0 {
-			parts = conditions(verb, end)
-		}
-	default:
-		after := slices.DeleteFunc(conditions(j+1, end), func(it *item) bool { return it.cond.inner })
-		if parts = undated(slices.Clone(after)); len(parts) == 0 {
-			if parts = undated(conditions(i, end)); len(parts) == 0 && !grouped {
-				parts = after
-			}
-		}
-	}
-	for _, part := range parts {
-		part.cond.part = part.cond.joining != byVersus
-	}
 }

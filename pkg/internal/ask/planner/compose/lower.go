@@ -3,14 +3,9 @@ package compose
 import (
 	"slices"
 
-	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/query"
 )
-
-// widestList is the most columns with which a thing that has a name is listed in full.
-const widestList = 14
 
 // lowering builds the query of a frame.
 type lowering struct {
@@ -33,6 +28,7 @@ func (p *parser) lower() query.Query {
 	l.relate()
 	l.transform()
 	l.order(ranked)
+	l.noneIsZero()
 	l.q.Prefer = l.preferred()
 	return l.spreadOut()
 }
@@ -79,48 +75,6 @@ func (l *lowering) rankInPlace() bool {
 	return true
 }
 
-// filter adds the conditions, and gives the measures that it tests in place.
-func (l *lowering) filter(ranked bool) (tested []query.Expr) {
-	for _, c := range l.conditions {
-		inPlace := c.test.Aggregated() && c.of != nil && !c.empty && !c.part && !l.change && !l.running && !(l.distinct && c.of.Rows && !l.listed) &&
-			(l.each == nil || l.each.Same(c.of)) && len(l.within) == 0 && l.about(c.of, nil)
-		switch {
-		case c.part || c.plain() && l.narrowsEmpty(c):
-		case inPlace:
-			l.each, l.q.Having = c.of, append(l.q.Having, c.test)
-			if c.compared.Op != "" {
-				tested = append(tested, c.compared)
-			}
-		default:
-			l.q.Where = append(l.q.Where, l.rowTest(c))
-		}
-	}
-	if r := l.rank; r != nil && !ranked {
-		l.q.Where = append(l.q.Where, l.topOnes(r))
-	} else if r != nil && r.of != nil && r.by.Aggregated() && !l.change {
-		if key := l.identity(r.of); !r.of.Rows && r.of.Key.Profile.Nulls > 0 || r.of.Rows && l.mayLack(homeOf(r.by), r.of.Table) {
-			l.q.Where = append(l.q.Where, not(query.Call(query.IsNull, key[0])))
-		}
-	} else if r != nil && r.field != nil && r.field.Profile.Nulls > 0 && !r.by.Aggregated() {
-		l.q.Where = append(l.q.Where, known(r.field))
-	}
-	return tested
-}
-
-// mayLack reports whether some rows of one table may lead to no row of another.
-func (l *lowering) mayLack(from, to string) bool {
-	path, _ := l.lex.Graph.Path(from, to)
-	return slices.ContainsFunc(path.Steps, func(s query.Step) bool {
-		key := l.lex.Field(s.Relation.FromTable, s.Relation.FromColumn)
-		return key == nil || key.Profile.Nulls > 0 || (key.Profile.Complete || key.Profile.Indexed) && key.Profile.Distinct > l.lex.Table(s.Relation.ToTable).Size
-	})
-}
-
-// narrowsEmpty reports whether a condition only says which rows a test such as "fewer than 3 orders" counts.
-func (l *lowering) narrowsEmpty(c condition) bool {
-	return c.field != nil && slices.ContainsFunc(l.conditions, func(other condition) bool { return other.empty && !l.holds(other.of, c.field) && !c.outside })
-}
-
 // identity gives the expressions that tell one of a thing from another.
 func (p *parser) identity(t *lexicon.Thing) []query.Expr {
 	fields := p.captions(t)
@@ -132,199 +86,6 @@ func (p *parser) identity(t *lexicon.Thing) []query.Expr {
 		exprs = append(exprs, f.Expr)
 	}
 	return exprs
-}
-
-// rowTest writes any condition as a test of a row.
-func (l *lowering) rowTest(c condition) query.Expr {
-	switch {
-	case c.either != nil:
-		return query.Call(query.Or, l.rowTest(c.either[0]), l.rowTest(c.either[1]))
-	case c.plain():
-		return c.test
-	case c.scope == noRow:
-		return not(l.hasRow(c))
-	case c.scope == someRow:
-		return l.hasRow(c)
-	case c.empty:
-		return not(l.oneOf(c.of, query.Query{Where: l.bearingOn(c.test, false), Having: []query.Expr{not(c.test)}}))
-	default:
-		return l.oneOf(c.of, query.Query{Where: l.bearingOn(c.test, false), Having: []query.Expr{c.test}})
-	}
-}
-
-// bearingOn lists the tests of rows that a nested measure is subject to.
-func (l *lowering) bearingOn(e query.Expr, ranking bool) []query.Expr {
-	var tests []query.Expr
-	for _, c := range l.conditions {
-		if c.plain() && !(ranking && c.outside) && (!c.part || !ranking && c.field != nil && c.field.Table == homeOf(e)) {
-			tests = append(tests, c.test)
-		}
-	}
-	return tests
-}
-
-// hasRow is the test that a thing has a row of a condition's table that meets its tests.
-func (l *lowering) hasRow(c condition) query.Expr {
-	alone := !slices.ContainsFunc(l.readTables(), func(table string) bool { return !l.lex.Up(c.of.Table, table) })
-	if c.of.Rows && c.table != c.of.Table && alone && slices.Contains(l.readTables(), c.of.Table) {
-		return query.Some(c.table, c.members...)
-	}
-	return l.oneOf(c.of, query.Query{From: c.table, Where: c.members})
-}
-
-// readTables lists the tables that the query reads row by row.
-func (l *lowering) readTables() []string {
-	shown := *l.Frame
-	shown.mentions = nil
-	tables := shown.Tables()
-	for _, c := range l.conditions {
-		if c.test.Aggregated() {
-			tables = append(tables, homeOf(c.test))
-		}
-	}
-	return tables
-}
-
-// oneOf is the test that a row belongs to one of the things that a query picks.
-func (l *lowering) oneOf(t *lexicon.Thing, picks query.Query) query.Expr {
-	key := l.identity(t)
-	if len(key) != 1 {
-		l.fail("%s has no column that tells one %s from another.", t.Table, t.Name)
-	}
-	picks.Select = query.Outputs(key[0])
-	return query.Expr{Op: query.In, Args: key[:1], Query: &picks}
-}
-
-func (l *lowering) topOnes(r *rank) query.Expr {
-	picks := query.Query{Where: l.bearingOn(r.by, true), OrderBy: []query.Order{{Expr: r.by, Descending: r.descending}}, Limit: r.size, Ties: true}
-	for _, c := range l.conditions {
-		if !c.plain() && !c.outside && r.of.Same(c.of) {
-			picks.Where = append(picks.Where, l.rowTest(c))
-		}
-	}
-	return l.oneOf(r.of, picks)
-}
-
-func (l *lowering) show(exprs ...query.Expr) {
-	for _, e := range exprs {
-		if !slices.ContainsFunc(l.q.Select, func(o query.Output) bool { return o.Expr.Same(e) }) {
-			l.q.Select = append(l.q.Select, query.Output{Expr: e})
-		}
-	}
-}
-
-// showFields shows fields, with a name beside an id that refers to something.
-func (l *lowering) showFields(named bool, fields ...*lexicon.Field) {
-	for _, f := range fields {
-		if len(f.Parts) > 0 {
-			l.showFields(false, f.Parts...)
-			continue
-		}
-		if l.show(f.Expr); named && f.Refers != nil && len(l.shown) < 3 {
-			for _, label := range f.Refers.Labels {
-				l.show(l.through(f, label).Expr)
-			}
-		}
-	}
-}
-
-// outputs says what is shown, and what the rows are grouped by.
-func (l *lowering) outputs(tested []query.Expr, ranked bool) {
-	var sorted []query.Expr
-	for _, key := range l.sorts {
-		if key.by.kind == measured || key.by.kind == thing || key.by.numeric() {
-			sorted = append(sorted, l.sortExpr(key))
-		}
-	}
-	if ranked {
-		sorted = append(sorted, l.rank.by)
-	}
-	grouped := len(l.measures)+len(l.q.Having) > 0 || slices.ContainsFunc(sorted, query.Expr.Aggregated)
-	for _, g := range l.groups {
-		l.showThing(g, grouped)
-	}
-	switch t := l.subject; {
-	case l.everything && !t.Rows && !grouped:
-		l.subject = l.lex.Table(t.Table).Rows
-		l.showRow(l.subject)
-	case l.listed && t.Rows && !grouped && (len(l.shown) == 0 || l.everything):
-		l.showRow(t)
-	case l.listed:
-		l.showThing(t, grouped)
-	case l.everything && t.Rows && !grouped:
-		l.showRow(t)
-	case t.Rows && !grouped && !l.distinct && !slices.ContainsFunc(l.shown, func(f *lexicon.Field) bool { return !f.Measurable() || !l.holds(t, f) }):
-		l.showFields(false, t.Labels...)
-	}
-	l.showFields(true, l.shown...)
-	for _, m := range l.measures {
-		l.show(m.expr)
-	}
-	if grouped || !l.distinct && l.subject.Rows || l.each != nil {
-		l.show(slices.Concat(tested, sorted)...)
-	}
-	switch {
-	case grouped && l.each != nil:
-		l.groupBy(l.each)
-	case grouped && l.subject.Rows && slices.ContainsFunc(l.shown, func(f *lexicon.Field) bool { return l.thingOf(f).Same(l.subject) && f.Refers == nil }):
-		l.groupBy(l.subject)
-	case l.each != nil && l.each.Rows:
-		l.q.From, l.q.Distinct = l.each.Table, l.distinct && l.rank.size > 1
-	case !grouped:
-		l.q.Distinct = l.distinct && !(l.listed && l.subject.Rows && len(l.shown) == 0) || !l.subject.Rows || len(l.shown) == 1 && !l.listed && l.picked(l.shown[0])
-		if l.subject.Rows {
-			l.q.From = l.subject.Table
-		}
-	}
-}
-
-// showThing shows a thing by its name, and by its key too where names repeat.
-func (l *lowering) showThing(t *lexicon.Thing, grouped bool) {
-	if t.Rows && t.Key != nil && len(t.Labels) == 1 && !t.Labels[0].Profile.Unique && grouped {
-		l.show(t.Key.Expr)
-	}
-	if l.showFields(false, l.captions(t)...); grouped {
-		l.groupBy(t)
-	}
-	if len(l.measures) > 0 && t.Rows && !t.Same(l.each) && l.mayLack(homeOf(l.measures[0].expr), t.Table) && l.lex.Up(homeOf(l.measures[0].expr), t.Table) {
-		l.q.Where = append(l.q.Where, not(query.Call(query.IsNull, l.identity(t)[0])))
-		l.assume(nil, "Rows of %s that have no %s are left out.", homeOf(l.measures[0].expr), t.Name)
-	}
-	if !t.Rows && len(t.Labels) == 1 && t.Labels[0].Profile.Distinct < t.Key.Profile.Distinct {
-		l.assume(t.Labels[0], "%s that share a name are taken as one.", english.Plural(t.Name))
-	}
-}
-
-// picked reports whether a condition picks among the values of a field, so that each is to be shown once.
-func (l *lowering) picked(f *lexicon.Field) bool {
-	of := lexicon.ValuesOf(f)
-	return l.rank != nil && of.Same(l.rank.of) || slices.ContainsFunc(l.conditions, func(c condition) bool { return of.Same(c.of) })
-}
-
-func (l *lowering) groupBy(t *lexicon.Thing) {
-	for _, key := range l.identity(t) {
-		if !slices.ContainsFunc(l.q.Exprs(), key.Same) {
-			l.q.GroupBy = append(l.q.GroupBy, key)
-		}
-	}
-}
-
-// showRow shows every column of a thing, or of a wide one those that name it and that the question is about.
-func (l *lowering) showRow(t *lexicon.Thing) {
-	fields := l.lex.Table(t.Table).Fields
-	if len(fields) <= widestList || len(t.Labels) == 0 || l.everything {
-		l.showFields(false, fields...)
-		return
-	}
-	if t.Key != nil {
-		l.show(t.Key.Expr)
-	}
-	l.showFields(false, t.Labels...)
-	for _, c := range l.conditions {
-		if c.plain() && c.field != nil && c.field.Table == t.Table && c.field.Kind != catalog.KindNull {
-			l.showFields(false, c.field)
-		}
-	}
 }
 
 // relate requires a related row of each thing that the question names and nothing else accounts for, as in "customers with orders".

@@ -22,9 +22,18 @@ func (l *lowering) order(ranked bool) {
 				l.q.Within = append(l.q.Within, f.Expr)
 			}
 		}
-		if len(l.sorts) > 0 && l.sorts[0].by.sortable() && !l.sortExpr(l.sorts[0]).Same(l.rank.by) {
-			l.resort()
+		if l.nth && len(l.within) == 0 {
+			l.resort(l.rankExpr(), !l.rank.descending)
+			l.q.Limit, l.q.Ties = 1, true
+		} else if len(l.sorts) > 0 && l.sorts[0].by.sortable() && !l.sortExpr(l.sorts[0]).Same(l.rank.by) {
+			e := l.sortExpr(l.sorts[0])
+			l.resort(e, l.sortsDown(l.sorts[0], e))
 		}
+	}
+	if l.nth && l.q.Over == nil {
+		l.fail("The planner finds a second or third place only by itself.")
+	}
+	if ranked {
 		return
 	}
 	if len(l.sorts) > 0 && len(l.measures) > 0 && len(l.groups)+len(l.shown) == 0 && !l.listed {
@@ -57,16 +66,14 @@ func (l *lowering) rankExpr() query.Expr {
 }
 
 // resort puts the rows that a ranking kept in another order.
-func (l *lowering) resort() {
-	key := l.sorts[0]
-	e := l.sortExpr(key)
+func (l *lowering) resort(e query.Expr, descending bool) {
 	l.show(e)
 	l.q.Prefer = l.preferred()
 	outer := query.Query{Over: new(l.q)}
 	for i, name := range query.Names(l.q) {
 		outer.Select = append(outer.Select, query.Output{Expr: query.Col("", name)})
 		if l.q.Select[i].Expr.Same(e) {
-			outer.OrderBy = []query.Order{{Expr: query.Col("", name), Descending: l.sortsDown(key, e)}}
+			outer.OrderBy = []query.Order{{Expr: query.Col("", name), Descending: descending}}
 		}
 	}
 	l.q = outer

@@ -85,7 +85,7 @@ func (p *parser) flags(i int) bool {
 // describes reports whether a field that was said as a verb says that something has happened, as "shipped" does.
 func (p *parser) describes(i int) bool {
 	it, before := p.at(i), p.at(i-1)
-	asked := p.find(0, func(other *item) bool { return other.is(english.When, english.Who, english.Where) }) >= 0
+	asked := p.has(func(other *item) bool { return other.is(english.When, english.Who, english.Where) })
 	_, aggregated := aggregates[before.Role]
 	ordered := before.superlative() || before.is(english.Sort, english.Rank, english.Ascending, english.Descending)
 	if it.Field.Measurable() {

@@ -2,7 +2,6 @@ package compose
 
 import (
 	"slices"
-	"strings"
 
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -91,6 +90,9 @@ func (p *parser) rankSize(i int) bool {
 	case whole(it) && next.superlative() && next.touches() && !compared:
 		next.size = int(it.numbers[0].Value)
 		return p.replace(i, i+2, next)
+	case it.kind == number && it.Number.Ordinal && it.Number.Value > 1 && it.Number.Value < 1e6 && next.superlative() && next.touches():
+		next.size, p.frame.nth = int(it.Number.Value), true
+		return p.replace(i, i+2, next)
 	case it.is(english.Top) && it.size > 0 && !next.superlative() && later >= 0 && p.at(later).lead.Has(english.With|english.That|english.Verb|english.By|english.In):
 		p.at(later).size = it.size // "top 3 states with the most loans"
 		return p.remove(i)
@@ -130,11 +132,11 @@ func (p *parser) ranking(i int) bool {
 			if by.kind == field && p.find(i, func(o *item) bool { return o.groups() && t.Same(p.noun(o)) }) >= 0 {
 				return true // "top 3 salaries in each team" ranks rows
 			}
-			return counted != nil && by.kind != field && !p.finer(counted, t) || p.rowWise(by.measure, t) || by.kind == field && t.Key == by.Field && !t.Rows && p.find(0, func(o *item) bool { return o.kind == thing }) >= 0
+			return counted != nil && by.kind != field && !p.finer(counted, t) || p.rowWise(by.measure, t) || by.kind == field && t.Key == by.Field && !t.Rows && p.has(func(o *item) bool { return o.kind == thing })
 		})
 	}
-	if by.kind == nothing && it.Scale != nil && r.of != nil {
-		by = p.adjectival(it, r.of)
+	if by.kind == nothing && it.Scale != nil {
+		by = p.adjectival(i, r)
 	}
 	r.several = r.several && (it.Scale == nil || p.findBack(i-1, func(other *item) bool { return other.kind == field }) < 0)
 	r.descending = p.descending(it, by.Field)
@@ -151,98 +153,6 @@ func (p *parser) ranking(i int) bool {
 	return p.remove(slices.Index(p.items, it))
 }
 
-// justFirst reports whether "first 5" means the first rows as they are sorted, rather than the earliest.
-func (p *parser) justFirst(i int) bool {
-	if first, _, _ := strings.Cut(strings.ToLower(p.at(i).said), " "); first != "first" {
-		return false
-	}
-	t := p.noun(p.at(p.head(i + 1)))
-	return len(p.frame.sorts) > 0 || t == nil && p.Previous != nil || t != nil && (p.dateOf(t.Table, true) == nil || english.Is(english.Singular(p.at(i+1).said), english.Row))
-}
-
-// adjectival gives the field that a superlative such as "oldest" ranks a thing by.
-func (p *parser) adjectival(it *item, of *lexicon.Thing) *item {
-	if f := p.gauge(of, it.Scale); f != nil {
-		return fieldItem(f)
-	}
-	if previous := p.Previous; previous == nil || len(previous.measures) == 0 {
-		p.fail("Nothing says which %s is the %s.", of.Name, it.said)
-	}
-	return &item{}
-}
-
-// rankedBy takes out what the superlative at i ranks by, if the question says, and notes the thing when it follows.
-func (p *parser) rankedBy(i int, r *rank) *item {
-	it, before := p.at(i), p.at(i-1)
-	j := p.head(i + 1)
-	next := p.at(j)
-	take := func(k int) *item {
-		taken := p.at(k)
-		p.discard(k)
-		return taken
-	}
-	deed := &item{} // a verb, as in "sold the most"
-	opening := p.at(i + 1).follows(english.Of | english.Verb)
-	counting := it.is(english.Most, english.Fewest) && (it.size == 0 || i > 0)
-	owned := p.ownerAt(i, func(t *lexicon.Thing) bool { return t.Same(p.noun(next)) }) != nil
-	switch {
-	case opening && (next.numeric() || next.dated() && next.Field.Expr.Unit == "" && !counting) && !r.common:
-		by := take(j)
-		if k := p.head(j); p.at(j).touches() && p.noun(p.at(k)) != nil && p.at(k).kind != measured {
-			r.of, r.several = p.noun(p.at(k)), p.at(k).Plural
-		}
-		return by
-	case opening && next.kind == thing && next.Verb && p.noun(p.at(j+1)) != nil && p.at(j+1).touches():
-		r.of, r.several = p.noun(p.at(j+1)), p.at(j+1).Plural
-		deed = take(j)
-	case opening && counting && p.noun(next) != nil && owned:
-		if p.at(j - 1).is(english.Distinct) {
-			p.discard(j - 1)
-			j--
-		}
-		if next.kind == field {
-			take(j)
-			return thingItem(p.valuesCounted(next, true))
-		}
-		return take(j)
-	case opening && counting && next.kind != nothing && !next.lead.Has(english.Verb) && next.kind != conditioned:
-		p.fail("It is not clear what has %s %s.", it.said, next.said)
-	case opening && next.kind == thing && owned && p.marked(english.Average) && p.gauge(next.Thing, it.Scale) != nil:
-		return fieldItem(p.gauge(take(j).Thing, it.Scale))
-	case opening && (next.kind == thing || next.kind == field):
-		if r.of, r.several = p.noun(next), next.Plural; r.of == nil {
-			r.of = lexicon.ValuesOf(next.Field)
-		}
-	case before.figure() && (i > 1 || p.Previous != nil) && !r.common || before.kind == field && before.dated() && (before.Verb || it.lead.Has(english.Be)) && it.Scale != nil:
-		return take(i - 1)
-	case before.kind == thing && before.Verb:
-		deed, i = take(i-1), i-1
-	}
-	if k := p.find(i+1, func(other *item) bool {
-		return other.lead.Has(english.By) || other.lead.Has(english.In|english.With) && it.is(english.Top, english.Bottom)
-	}); k >= 0 {
-		k = p.head(k)
-		if by := p.at(k); by.numeric() || by.dated() && by.Field.Expr.Unit == "" && by.Field.Use == lexicon.Time || by.kind == thing && by.Plural && r.of != nil && p.finer(by.Thing, r.of) {
-			if by.numeric() && p.at(k+1).numeric() && p.at(k+1).lead.Has(english.And) {
-				p.fail("The planner ranks by one thing at a time.")
-			}
-			if deed.kind == thing {
-				p.frame.mentions = append(p.frame.mentions, deed.Thing)
-			}
-			return take(k)
-		}
-	}
-	if deed.kind == thing {
-		if sold := p.lex.Table(deed.Thing.Table).Quantity; sold != nil && !r.common {
-			p.assume(sold, "%q goes by %s.", deed.said, sold.Expr.Column)
-			return fieldItem(sold)
-		}
-		return deed
-	}
-	r.common = r.common || counting
-	return deed
-}
-
 // rankKey turns what a thing is ranked by into an expression with one value for each.
 func (p *parser) rankKey(r *rank, by, word *item) {
 	switch {
@@ -256,20 +166,19 @@ func (p *parser) rankKey(r *rank, by, word *item) {
 		if r.field = by.Field; r.of == nil {
 			r.of = p.lex.Table(by.Field.Table).Rows
 		}
-		extreme := map[bool]query.Op{true: query.Max, false: query.Min}[r.descending]
 		switch f := by.Field; {
 		case p.holds(r.of, f):
 			r.by = inOrder(f)
 		case p.marked(english.Average):
 			r.by = p.summary(query.Average, f).expr
 		case f.Dated(), english.Single.In(f.Words) && !by.Plural && word.is(english.Highest, english.Lowest) && !p.marked(english.Overall):
-			r.by = p.summary(extreme, f).expr
+			r.by = p.summary(extreme(r.descending), f).expr
 		case by.summed || p.marked(english.Overall) && f.Use != lexicon.Level:
 			r.by = p.summary(query.Sum, f).expr
 		case word.is(english.Top, english.Bottom, english.Most, english.Fewest):
 			r.by = p.usual(f, query.Average).expr
 		default:
-			r.by = p.usual(f, extreme).expr
+			r.by = p.usual(f, extreme(r.descending)).expr
 		}
 	default:
 		m := p.flat(p.measureOf(by))
@@ -285,4 +194,12 @@ func (p *parser) claimSize(i int, r *rank) {
 		r.size = int(p.at(j).numbers[0].Value)
 		p.remove(j)
 	}
+}
+
+// extreme is the aggregate that gives the first value in an order.
+func extreme(descending bool) query.Op {
+	if descending {
+		return query.Max
+	}
+	return query.Min
 }

@@ -68,7 +68,7 @@ func (p *parser) sorting(i int) bool {
 	}
 	if last := len(p.frame.sorts) - 1; last >= 0 && (p.frame.sorts[last].direction.kind == nothing || p.frame.sorts[last].direction.said == "") {
 		p.frame.sorts[last].direction = direction
-	} else if before := p.at(i - 1); before.sortable() && before.lead.Has(english.By) && (before.numeric() || before.kind == field && p.find(0, (*item).numeric) < 0 && p.find(0, func(o *item) bool { return o.kind == field }) < i-1) {
+	} else if before := p.at(i - 1); before.sortable() && before.lead.Has(english.By) && (before.numeric() || before.kind == field && !p.has((*item).numeric) && p.find(0, func(o *item) bool { return o.kind == field }) < i-1) {
 		p.sortKeys(i-1, direction)
 	} else if last < 0 {
 		p.frame.sorts = append(p.frame.sorts, sortKey{&item{}, direction})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/query"
 )
@@ -38,6 +39,8 @@ func (p *parser) weigh(q query.Query) {
 	for _, c := range p.frame.conditions {
 		if c.negated && c.field != nil && p.frame.topic() != nil && p.frame.topic().Key == c.field {
 			p.cost -= MostGain // what is left out is most likely some of what is shown
+		} else if c.negated && c.field != nil && p.marked(english.Them) && p.Previous != nil && !p.holds(p.Previous.topic(), c.field) {
+			p.cost += slightlyOdd
 		}
 	}
 	p.joins = len(crossed)
@@ -89,13 +92,6 @@ func (p *parser) remarks(q query.Query) (assumptions []string, warnings []catalo
 		return slices.ContainsFunc(everyExpr(q), func(e query.Expr) bool { return uses(e, bare) })
 	}
 	remarks := slices.Concat(p.frame.remarks, p.partialEnds())
-	for _, table := range tablesOf(q, true) {
-		for _, f := range []*lexicon.Field{p.lex.Table(table).Revenue, p.lex.Table(table).Net} {
-			if f != nil && f.Note != "" {
-				remarks = append([]remark{{text: f.Note, about: f}}, remarks...)
-			}
-		}
-	}
 	for _, r := range remarks {
 		text := strings.ToUpper(r.text[:1]) + r.text[1:]
 		if strings.ContainsAny(strings.Fields(text)[0], "_.") || r.about != nil && strings.HasPrefix(r.text, r.about.Expr.Column+" ") || r.text[0] > 'z' {
@@ -185,4 +181,12 @@ func (p *parser) doubt(q query.Query) (doubt float64) {
 		doubt += nesting
 	}
 	return doubt
+}
+
+// noted states what is assumed by using a field, which may be nil.
+func (p *parser) noted(f *lexicon.Field) *lexicon.Field {
+	if f != nil && f.Note != "" {
+		p.assume(f, "%s", f.Note)
+	}
+	return f
 }

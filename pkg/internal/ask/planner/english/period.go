@@ -262,3 +262,8 @@ func Weekdays(word string) []int {
 	}
 	return map[string][]int{"weekend": {6, 7}, "weekday": {1, 2, 3, 4, 5}}[Singular(word)]
 }
+
+// Ago gives the day that lies some units before today.
+func (c Calendar) Ago(n int, unit query.Unit) time.Time {
+	return shift(c.Holding(query.Day, c.Today).From, unit, -n)
+}

@@ -100,7 +100,7 @@ func words(typed string, at int, joined bool, after string) []Token {
 	switch {
 	case signs[typed] != "":
 		return []Token{token(signs[typed])}
-	case strings.Contains("_'’\"`$€£", typed), inside && (typed == "." || typed == "-" && !unicode.IsDigit(rune(next[0]))):
+	case strings.Trim(typed, "_'’\"`$€£") == "", inside && (typed == "." || typed == "-" && !unicode.IsDigit(rune(next[0]))):
 		return nil
 	case folded == "":
 		return []Token{token(typed)}

@@ -97,7 +97,7 @@ func (ix *index) senses(tokens []english.Token, i int) []sense {
 	for _, words := range ix.initials[tokens[i].Word] {
 		add(1, rootCost, words...)
 	}
-	if general := slices.ContainsFunc(english.Senses(tokens[i].Word), func(s english.Sense) bool { return !s.Unusual }); !general && len(word) > 2 {
+	if !english.General(tokens[i].Word) && len(word) > 2 {
 		for _, other := range ix.stems[english.Stem(word)] {
 			add(1, stemCost, other)
 		}
@@ -146,6 +146,9 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 		}
 		p, at = next, end
 		cost, ok := e.omitted(p)
+		if at == start+1 && len(e.words) > 1 && e.Field != nil && e.Field.Unit.Name == tokens[start].Word {
+			continue // "hour" alone is of the clock, not of resolution_hours
+		}
 		if ok && (!english.Is(tokens[start].Word, english.Small) && !strings.ContainsAny(tokens[start].Word, "0123456789") || at == start+1 && len(tokens[start].Word) > 3 || e.words[0] == tokens[start].Word) {
 			name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Looseness: p.cost + cost, Meaning: e.Meaning, Owned: p.owned && at > start+1}
 			if names = append(names, name); at < len(tokens) && cost < headCost && e.pads(tokens[at].Word) {
@@ -231,6 +234,8 @@ func (e *entry) pads(word string) bool {
 		return f.Use == Category && f.Kind == catalog.KindText && f.Profile.Distinct <= few && !f.Profile.Unique && !english.Sorts.In(e.words) && !english.Label.In(e.words)
 	case f != nil && (word == "rate" || word == "percent"):
 		return f.Use == Level && f.Fraction() && !slices.Contains(e.words, word)
+	case f != nil && word == "cost":
+		return slices.Contains(e.words, "salary") || slices.Contains(e.words, "freight")
 	case f != nil && word == "time":
 		return f.Unit.Dimension == "time" || f.Kind == catalog.KindTimestamp || slices.Contains(e.words, "delay")
 	case !english.Is(word, english.Padding) || slices.Contains(e.words, word):

@@ -34,11 +34,12 @@ func (s *Sentence) tagGeneral(i int) {
 
 func (s *Sentence) tagSense(start, end int, sense english.Sense) {
 	kind, cost := Word, tagCost
-	if sense.Lead != 0 {
+	switch {
+	case sense.Lead != 0:
 		kind, cost = Lead, leadCost
-	} else if sense.Role == english.Instead && end > start+1 {
-		cost = leadCost
-	} else if sense.Grain.Unit != "" {
+	case sense.Role == english.Instead && end > start+1:
+		cost = leadCost // or "what about" would pass for two idle words
+	case sense.Grain.Unit != "":
 		kind, cost = Grain, tagCost+leadCost/2
 	}
 	if sense.Unusual && kind == Lead {

@@ -3,7 +3,6 @@
 package link
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -195,36 +194,6 @@ func (s *Sentence) tagQuantities(i int, calendar english.Calendar) {
 	}
 }
 
-// tagPatterns takes as it stands whatever is quoted, follows a word such as "containing", or is said to be "in the name".
-func (s *Sentence) tagPatterns() {
-	for i, t := range s.Tokens {
-		pattern := slices.ContainsFunc(s.tags, func(tag Tag) bool {
-			return (tag.End == i || tag.End == i-1 && s.word(i-1) == "the") && (tag.Role == english.Contains || tag.Role == english.Starts || tag.Role == english.Ends)
-		})
-		inside := s.word(i+1) == "in" && slices.Contains([]string{"the", "its", "their"}, s.word(i+2)) && english.Is(english.Singular(s.word(i+3)), english.Label)
-		if (pattern || inside) && !t.Sign() {
-			s.add(i, i+1, tagCost+unusualCost, Tag{Kind: Text})
-		} else if t.Quoted {
-			s.add(i, i+1, textCost, Tag{Kind: Text})
-		}
-	}
-}
-
-// tagNames takes as it stands each run of unknown words with capitals.
-func (s *Sentence) tagNames() {
-	open := s.open()
-	for i := 1; i < len(open); i++ {
-		end := i
-		for end < len(open) && open[end] && s.Tokens[end].Capitalised() {
-			end++
-		}
-		if end > i {
-			s.add(i, end, textCost, Tag{Kind: Text})
-			i = end
-		}
-	}
-}
-
 // open marks the tokens that no tag covers.
 func (s *Sentence) open() []bool {
 	open := slices.Repeat([]bool{true}, len(s.Tokens))
@@ -232,52 +201,6 @@ func (s *Sentence) open() []bool {
 		clear(open[t.Start:t.End])
 	}
 	return open
-}
-
-// Rivals past these add time, and never win.
-const (
-	mostTags   = 8
-	widestSpan = 1.4
-)
-
-// prune makes tags in far tables dearer, and keeps the cheapest few of each span.
-func (l *Linker) prune(s *Sentence, near []string) {
-	for _, t := range s.tags {
-		if t.Thing != nil && t.Cost < tagCost+0.3 && !slices.Contains(near, t.Thing.Table) {
-			near = append(near, t.Thing.Table)
-		}
-	}
-	s.favourExact()
-	s.favourPhrases()
-	const far = 3
-	for i := range s.tags {
-		if table := s.tags[i].Table(); table != "" && len(near) > 0 {
-			nearest := far
-			for _, named := range near[:min(len(near), mostTags)] {
-				if d, ok := l.Lexicon.Distance(named, table); ok {
-					nearest = min(nearest, d)
-				}
-			}
-			s.tags[i].Cost += strangerCost * float64(nearest)
-		}
-	}
-	slices.SortStableFunc(s.tags, func(a, b Tag) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), cmp.Compare(a.Cost, b.Cost))
-	})
-	var kept []Tag
-	first := 0
-	for _, t := range s.tags {
-		if len(kept) > 0 && (kept[first].Start != t.Start || kept[first].End != t.End) {
-			first = len(kept)
-		}
-		rivals := kept[first:]
-		named := len(rivals) < mostTags && (len(rivals) == 0 || t.Cost < rivals[0].Cost+widestSpan)
-		if (named || t.Table() == "") && !slices.ContainsFunc(rivals, t.Same) {
-			kept = append(kept, t)
-		}
-	}
-	s.tags = kept
-	s.findHomes()
 }
 
 // Same reports whether two tags mean the same.
@@ -301,57 +224,4 @@ func (t *Tag) Describe() string {
 		return t.Thing.Table + "." + t.Thing.Key.Expr.Column
 	}
 	return "plain English"
-}
-
-// favourExact makes the other meanings of a span dearer where it is the very name of a thing or a column.
-func (s *Sentence) favourExact() {
-	for _, exact := range slices.Clone(s.tags) {
-		if exact.Kind != Name || exact.Cost > tagCost+0.3 {
-			continue
-		}
-		for i, t := range s.tags {
-			if t.Start == exact.Start && t.End == exact.End {
-				s.tags[i].Cost += t.yields(exact)
-			}
-		}
-	}
-}
-
-// yields gives what a tag costs beside a name of the same span.
-func (t *Tag) yields(name Tag) float64 {
-	switch {
-	case t.Kind == Word && name.Cost < tagCost+leadCost && slices.Contains([]english.Role{english.Rank, english.Share, english.Rate, english.Change, english.Limit}, t.Role):
-		return 2 * leadCost
-	case t.Kind != Name || name.Field != nil || t.Verb:
-		return 0
-	case t.Field == nil && t.Cost > name.Cost && name.Cost < tagCost+leadCost:
-		return unusualCost
-	case t.Field == nil || t.Field.Measurable() && (t.Cost < tagCost+leadCost || !t.Plural || t.Field.Expr.Column == "") || t.Field.Dated() && !t.Plural:
-		return 0
-	case t.Field.Refers != nil || t.Cost > name.Cost || t.Field.Table == name.Thing.Table:
-		return unusualCost
-	}
-	return 0
-}
-
-// rivalled reports whether a field is about as good a meaning of a span as the tag.
-func (t *Tag) rivalled(field Tag) bool {
-	switch {
-	case t.Field == nil:
-		return field.Field.Refers == nil && field.Cost < t.Cost+partCost
-	case t.Owned:
-		return field.Cost < t.Cost+leadCost
-	default:
-		return field.Cost < t.Cost+unusualCost
-	}
-}
-
-func (s *Sentence) findHomes() {
-	for i, t := range s.tags {
-		for j := max(0, i-2*mostTags); j < min(len(s.tags), i+2*mostTags) && t.Kind == Name; j++ {
-			if rival := s.tags[j]; rival.Kind == Name && rival.Field != nil && rival.Start == t.Start && rival.End == t.End && t.rivalled(rival) {
-				s.tags[i].Homes = append(s.tags[i].Homes, rival.Field.Table)
-			}
-		}
-	}
 }

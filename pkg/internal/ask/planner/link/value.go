@@ -2,12 +2,10 @@ package link
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/text"
@@ -156,7 +154,7 @@ func (s *Sentence) everyday(start, end int) bool {
 	for i := start; i < end; i++ {
 		t := s.Tokens[i]
 		_, number := english.ReadNumber(s.Tokens[i : i+1])
-		if t.Quoted || i > 0 && t.Capitalised() && !s.opens(i) && t.Word != "i" || len(english.Senses(t.Word)) == 0 && number == 0 && !s.named(i) && !english.IsVerb(t.Word) {
+		if t.Quoted || i > 0 && t.Capitalised() && !s.opens(i) && t.Word != "i" || !english.General(t.Word) && number == 0 && !s.named(i) && !english.IsVerb(t.Word) {
 			return false
 		}
 	}
@@ -208,117 +206,6 @@ func (l *Linker) weighValues(s *Sentence) {
 	}
 }
 
-// tagParts tags the spans that are a part of a value, as "acme" is of "Acme Trading Ltd".
-func (l *Linker) tagParts(ctx context.Context, s *Sentence) (err error) {
-	open := s.open()
-	s.spans(3, func(start, end int) {
-		whole := len(english.Senses(s.word(start))) == 0 && slices.ContainsFunc(s.tags, func(t Tag) bool {
-			return t.Kind == Value && t.Start <= start && end <= t.End && t.Field.Profile.Distinct <= someValues
-		})
-		if err != nil || whole || !s.telling(start) || !s.telling(end-1) || end == start+1 && (s.named(start) || s.covered(start) && len(english.Senses(s.word(start))) == 0) {
-			return
-		}
-		var matches []values.Match
-		key := s.key(start, end)
-		if matches, err = l.parts(ctx, key, slices.Contains(open[start:end], true)); err != nil {
-			return
-		}
-		for _, h := range l.byField(matches, false) {
-			s.tagPart(start, end, h)
-		}
-	})
-	return err
-}
-
-// telling reports whether a token could be the part of a value by which someone names it.
-func (s *Sentence) telling(i int) bool {
-	t := s.Tokens[i]
-	_, number := english.ReadNumber(s.Tokens[i : i+1])
-	return len(t.Word) > 2 && number == 0 && !t.Sign() && !slices.ContainsFunc(english.Senses(t.Word), func(sense english.Sense) bool { return sense.Lead != 0 })
-}
-
-func (l *Linker) parts(ctx context.Context, key string, unknown bool) ([]values.Match, error) {
-	matches, err := l.Index.Starting(ctx, key+" ", lookupLimit)
-	if err == nil && unknown && len(matches) == 0 {
-		matches, err = l.Index.Containing(ctx, key, lookupLimit)
-	}
-	if len(matches) == lookupLimit {
-		matches = nil // too common to name anything
-	}
-	matches = append(matches, l.resembling(key, unknown)...)
-	if singular := english.Singular(key); err == nil && len(matches) == 0 && singular != key && unknown {
-		return l.parts(ctx, singular, unknown)
-	}
-	return matches, err
-}
-
-// resembling finds the values of short lists that hold a form of a word, or start with it: "renters" for RENT, "tech" for Technology.
-func (l *Linker) resembling(word string, unknown bool) []values.Match {
-	if l.listed == nil {
-		l.listValues()
-	}
-	matches := l.listed[roots(word)]
-	if len(matches) == 0 && unknown && len(word) > 3 {
-		matches = slices.DeleteFunc(slices.Clone(l.listed[word[:4]+"…"]), func(m values.Match) bool { return !strings.HasPrefix(m.Key, word) })
-	}
-	return matches
-}
-
-func (l *Linker) listValues() {
-	l.listed = map[string][]values.Match{}
-	known := map[string]string{}
-	for _, t := range l.Lexicon.Tables {
-		for _, f := range t.Fields {
-			if f.Kind != catalog.KindText || !f.Profile.Complete || f.Profile.Distinct > fewValues {
-				continue
-			}
-			for _, value := range f.Profile.Values {
-				m := values.Match{Table: t.Name, Column: f.Expr.Column, Value: value, Key: text.Fold(value)}
-				if words := strings.Fields(m.Key); len(m.Key) > 2 && len(words) <= 4 {
-					l.listed[m.Key[:min(4, len(m.Key))]+"…"] = append(l.listed[m.Key[:min(4, len(m.Key))]+"…"], m)
-					forms := slices.Clone(words)
-					if len(words) > 1 {
-						forms = append(forms, m.Key, words[0]+words[1])
-					}
-					for _, form := range forms {
-						if known[form] == "" {
-							known[form] = roots(form)
-						}
-						l.listed[known[form]] = append(l.listed[known[form]], m)
-					}
-				}
-			}
-		}
-	}
-}
-
-// tagPart takes all the values that a part fits where they are kinds of one thing. Otherwise they are rivals.
-func (s *Sentence) tagPart(start, end int, h holding) {
-	distinct, key := h.field.Profile.Distinct, s.key(start, end)
-	negated := func(v string) bool {
-		folded := text.Fold(v)
-		return strings.HasPrefix(folded, "not ") || strings.HasPrefix(folded, "non ") || strings.HasPrefix(folded, "no ")
-	}
-	h.values = slices.DeleteFunc(h.values, negated)
-	marked := s.Tokens[start].Quoted || start > 0 && s.Tokens[start].Capitalised()
-	leading := !slices.ContainsFunc(h.values, func(v string) bool { return !strings.HasPrefix(text.Fold(v), key[:min(len(key), 4)]) })
-	wordy := slices.ContainsFunc(h.values, func(v string) bool { return len(strings.Fields(v)) > 6 })
-	if len(h.values) == 0 || !marked && end == start+1 && (distinct > someValues || wordy || !leading && (english.Known(key) || english.IsVerb(key))) {
-		return
-	}
-	note := func(values []string) string {
-		return fmt.Sprintf("%q is read as '%s'.", s.said(start, end), strings.Join(values, "' or '"))
-	}
-	if distinct <= fewValues && !h.field.Profile.Unique || len(english.Senses(key)) > 0 || english.Singular(key) != key && distinct <= someValues {
-		s.tagValue(start, end, partCost, h, note(h.values))
-		return
-	}
-	for _, value := range h.values[:min(len(h.values), 3)] {
-		one := []string{value}
-		s.tagValue(start, end, partCost, holding{field: h.field, values: one}, note(one))
-	}
-}
-
 func (l *Linker) labels(f *lexicon.Field) bool {
 	return slices.Contains(l.Lexicon.Table(f.Table).Rows.Labels, f)
 }
@@ -329,19 +216,4 @@ func (s *Sentence) dates(v *Tag) bool {
 		slices.ContainsFunc(s.tags, func(t Tag) bool {
 			return t.Kind == Name && t.Start == v.Start && t.Verb && t.Field != nil && t.Field.Dated()
 		})
-}
-
-func roots(phrase string) string {
-	words := strings.Fields(phrase)
-	for i, word := range words {
-		words[i] = english.Root(word)
-	}
-	return strings.Join(words, " ")
-}
-
-// covered reports whether a token is a word of some column's own name.
-func (s *Sentence) covered(i int) bool {
-	return slices.ContainsFunc(s.tags, func(t Tag) bool {
-		return t.Kind == Name && t.Start == i && t.Field != nil && slices.Contains(t.Field.Words, english.Lemma(s.word(i)))
-	})
 }

@@ -1,0 +1,195 @@
+package compose
+
+import (
+	"slices"
+	"strings"
+
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/query"
+	"flyquery/pkg/internal/text"
+)
+
+// countOf counts things.
+func (p *parser) countOf(t *lexicon.Thing) measure {
+	m := measure{expr: query.CountRows(t.Table), op: query.Count, counted: t}
+	if !t.Rows {
+		m.expr = query.Expr{Op: query.Count, Args: []query.Expr{t.Key.Expr}, Distinct: true}
+	}
+	if t.Note != "" {
+		p.assume(t.Key, "%s", t.Note)
+	}
+	m.expr.Label = "number of " + english.Plural(t.Name)
+	if t.Rows && !strings.HasSuffix(t.Table, "s") && len(p.lex.Tables) == 1 {
+		m.expr.Label = "number of rows"
+	}
+	return m
+}
+
+// count makes a measure of "how many" and the thing after it, or before it as in "order count".
+func (p *parser) count(i int) bool {
+	it, before := p.at(i), p.at(i-1)
+	if !it.is(english.Count) {
+		return false
+	}
+	j := p.head(i + 1)
+	target, opening := p.at(j), p.at(i+1).follows(english.Of|english.Its)
+	switch {
+	case it.Unusual && strings.HasSuffix(it.said, "of") && !p.at(i+1).follows(0):
+		return p.stray(it)
+	case opening && target.is(english.Count):
+		return p.replace(i, j+1, it)
+	case opening && target.kind == measured:
+		return p.remove(i)
+	case opening && target.numeric() && !p.at(j-1).is(english.Distinct):
+		if target.summed = true; target.Field.Monetary() {
+			p.cost += veryOdd
+		}
+		return p.hoist(i, j, target)
+	case opening && (target.kind == thing && !target.Verb || target.kind == field && !(target.Verb && target.Field.Dated())):
+		counted := target.Thing
+		if target.kind == field {
+			counted = p.valuesCounted(target, p.at(j-1).is(english.Distinct))
+		}
+		if sold := p.unitsSold(j, counted); sold != nil && !p.at(j-1).is(english.Distinct) {
+			return p.hoist(i, j, measureItem(p.summary(query.Sum, sold)))
+		}
+		if p.at(j - 1).is(english.Distinct) {
+			p.remove(j - 1)
+			j--
+		}
+		return p.hoist(i, j, measureItem(p.countOf(counted)))
+	case before.kind == thing && it.touches():
+		return p.replace(i-1, i+1, measureItem(p.countOf(before.Thing)))
+	case before.numeric() && before.kind == field && it.touches():
+		before.summed = true
+		return p.replace(i-1, i+1, before)
+	case before.kind == field && it.touches() && !before.groups():
+		before.lead |= english.By
+	}
+	if sold := p.unitsSold(j-1, nil); sold != nil && j > i+1 {
+		return p.replace(i, i+1, measureItem(p.summary(query.Sum, sold)))
+	}
+	p.cost += slightlyOdd
+	return p.replace(i, i+1, measureItem(measure{op: query.Count}))
+}
+
+// unitsSold gives the quantity that "how many" means when the goods at j are followed by "sold" or "did we sell".
+func (p *parser) unitsSold(j int, goods *lexicon.Thing) *lexicon.Field {
+	verb := p.at(j + 1)
+	if verb.kind != thing || !verb.Verb || verb.lead.Has(english.With|english.That) || strings.EqualFold(verb.said, "sell") && !verb.lead.Has(english.Did) {
+		return nil
+	}
+	sold := p.lex.Table(verb.Thing.Table).Quantity
+	if sold == nil || goods != nil && (goods.Person() || english.Commerce.In(goods.Words) && !slices.Contains(goods.Words, "product") || !goods.Rows && slices.Contains(goods.Labels, goods.Key)) {
+		return nil
+	}
+	p.assume(sold, "Units are counted, by %s; \"how many different\" counts kinds.", sold.Expr.Column)
+	return sold
+}
+
+// valuesCounted gives what "how many" of a field counts: its values, or the things that they name.
+func (p *parser) valuesCounted(it *item, distinct bool) *lexicon.Thing {
+	if it.dated() && it.Field.Expr.Unit == "" && !english.Moment.In(english.Lemmas(text.Fold(it.said))) && !slices.Contains(it.Field.Words, "year") {
+		p.cost += veryOdd
+	}
+	if it.Field.Use == lexicon.Flag || it.Field.Kind.Numeric() && it.Field.Use == lexicon.Category && !distinct && !it.Plural {
+		p.cost += veryOdd
+	}
+	if it.Field.Refers != nil && !distinct && !p.twofold(it.Field) && !english.Identifier.In(english.Lemmas(text.Fold(it.said))) {
+		return p.lex.Table(it.Field.Refers.Table).Rows
+	}
+	if t := p.lex.ThingOf(it.Field); it.Field.Refers == nil && (!t.Rows || !distinct) && t.Key != nil {
+		return t
+	}
+	return lexicon.ValuesOf(it.Field)
+}
+
+// countBare says what a bare "how many" or "total" is of.
+func (p *parser) countBare() {
+	f := &p.frame
+	for i, m := range f.measures {
+		if !m.bare() {
+			continue
+		}
+		var displayed *lexicon.Thing
+		if len(f.groups) > 0 {
+			displayed = f.groups[0]
+		} else if len(f.shown) > 0 {
+			displayed = p.thingOf(f.shown[0])
+		}
+		switch worth := p.centralWorth(); {
+		case m.op == query.Count && f.listed && (displayed != nil && p.finer(f.subject, displayed) || displayed == nil && !p.has(func(it *item) bool { return it.kind == measured && it.lead.Has(english.Its|english.With) })):
+			f.measures[i], f.listed = p.countOf(f.subject), false
+		case m.op == query.Count && f.listed:
+			f.measures[i] = p.countFor(f.subject)
+		case m.op == query.Count:
+			f.measures[i] = p.countFor(displayed)
+		case worth != nil && m.op != query.Percentile:
+			f.measures[i] = p.summary(m.op, worth)
+		default:
+			p.fail("It is not clear what the %s is to be of.", m.op)
+		}
+	}
+}
+
+// countFor counts the rows that go with each of a thing, which may be nil: those of a finer thing that was named, or else its records.
+func (p *parser) countFor(t *lexicon.Thing) measure {
+	named := slices.Clone(p.frame.mentions)
+	for _, it := range p.items {
+		if it.kind == thing {
+			named = append(named, it.Thing)
+		}
+	}
+	for _, other := range named {
+		if t == nil || p.finer(other, t) {
+			return p.countOf(other)
+		}
+	}
+	if tables := p.involved(); t == nil && len(tables) > 0 {
+		return p.countOf(p.counted(p.lex.Table(tables[0])))
+	} else if t == nil && len(p.lex.Tables) == 1 {
+		return p.countOf(p.counted(p.lex.Tables[0]))
+	}
+	if t != nil && p.records(t) != nil {
+		return p.countOf(p.records(t))
+	}
+	if t != nil && p.revenue(t) != nil && p.revenue(t).Table != t.Table {
+		return p.countOf(p.lex.Table(p.revenue(t).Table).Rows)
+	}
+	p.fail("It is not clear what is to be counted.")
+	return measure{}
+}
+
+// countGroups reads "orders by month" as a count, and a thing whose rows are measured as not itself asked for.
+func (p *parser) countGroups() {
+	f := &p.frame
+	if j := p.find(0, func(it *item) bool { return it.kind == thing }); f.listed && f.rank == nil && len(f.groups) > 0 && len(f.measures) > 0 && p.at(j).Plural && p.at(j+1).numeric() && p.at(j+1).follows(english.And|english.Comma) && !p.at(j+1).touches() {
+		f.measures, f.listed = append([]measure{p.countOf(f.subject)}, f.measures...), false // "orders and revenue by month"
+	}
+	if f.listed && len(f.measures) > 0 && !slices.ContainsFunc(f.measures, func(m measure) bool {
+		return m.counted != nil && p.finer(m.counted, f.subject) || m.counted == nil && m.field != nil && !p.holds(f.subject, m.field)
+	}) &&
+		(f.rank == nil || !f.subject.Same(f.rank.of)) {
+		f.listed = false
+	}
+	counting := len(f.groups) > 0 || f.share || f.change || f.running
+	if len(f.measures) > 0 || !counting || f.rank != nil && !f.change && (!f.listed || f.rank.of == nil || f.subject.Same(f.rank.of)) || p.at(0).lead.Has(english.List|english.Which) && !p.at(0).lead.Has(english.Be) && !f.share {
+		return
+	}
+	switch sales := p.centralRevenue(); {
+	case f.change && sales != nil && (!f.listed || f.rank != nil) && !p.has(func(it *item) bool { return it.kind == thing && it.lead.Has(english.In|english.Of) }):
+		p.assume(sales, "With no measure named, the change is in %s.", sales.Name)
+		f.measures = []measure{p.summary(query.Sum, sales)}
+	case f.listed && len(f.shown) == 0 && !slices.ContainsFunc(f.groups, f.subject.Same):
+		f.measures, f.listed = []measure{p.countOf(f.subject)}, false
+	case !f.listed && len(f.shown) == 1 && len(f.mentions) == 0 && p.at(0).Plural && p.at(0).kind == field && p.at(1).lead.Has(english.Per|english.By):
+		f.measures, f.shown = []measure{p.countOf(p.valuesCounted(fieldItem(f.shown[0]), false))}, nil
+	case !f.listed && len(f.shown) == 0 && len(f.groups) > 0 && len(f.sorts) == 0:
+		f.measures = []measure{p.countFor(f.groups[0])}
+	case !f.listed && len(f.shown) == 0 && len(f.groups) == 0:
+		f.measures = []measure{p.countFor(nil)}
+	case f.share && len(f.shown) > 0:
+		f.measures = []measure{p.countFor(p.thingOf(f.shown[0]))}
+	}
+}

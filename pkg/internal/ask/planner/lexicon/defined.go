@@ -1,0 +1,77 @@
+package lexicon
+
+import (
+	"slices"
+	"strings"
+
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/query/expression"
+	"flyquery/pkg/internal/text"
+)
+
+// addDefinitions adds the user's published metrics and terms.
+func (l *Lexicon) addDefinitions(ix *index) {
+	metrics := map[string]*Field{}
+	for _, m := range l.Catalog.Metrics {
+		if !m.Draft {
+			f := l.defined(m.Name, m.Expression)
+			f.Metric, metrics[strings.ToLower(m.Name)] = m.Name, f
+			ix.addPhrases(append([]string{m.Name}, m.Synonyms...), definedCost, nil, Meaning{Field: f})
+		}
+	}
+	for _, term := range l.Catalog.Terms {
+		if m := l.meaning(term, metrics, ix); !term.Draft && (m.Thing != nil || m.Field != nil) {
+			ix.addPhrases(append([]string{term.Name}, term.Synonyms...), definedCost, nil, m)
+		}
+	}
+}
+
+func (l *Lexicon) defined(name, sql string) *Field {
+	f := &Field{Name: strings.Join(text.NameWords(name), " "), Use: Amount, Kind: catalog.KindFloat}
+	f.Words = english.Lemmas(f.Name)
+	f.Expr, f.Broken = expression.Parse(sql, l.Catalog)
+	f.Expr.Label = f.Name
+	for node := range f.Expr.Walk() {
+		if node.Table != "" && (f.Table == "" || l.Up(node.Table, f.Table)) {
+			f.Table = node.Table
+		}
+	}
+	if f.Table == "" && len(l.Tables) > 0 {
+		f.Table = l.Tables[0].Name
+	}
+	return f
+}
+
+func (l *Lexicon) meaning(term catalog.Term, metrics map[string]*Field, ix *index) Meaning {
+	if term.Filter != "" {
+		f := l.defined(term.Name, term.Filter)
+		f.Use, f.Yes = Flag, f.Expr
+		f.Yes.Label = ""
+		return Meaning{Field: f, Thing: ix.thingNamed(f.Words), Term: term.Name}
+	}
+	if t, c, err := l.Catalog.FindColumn(term.Means); err == nil {
+		return Meaning{Field: l.Field(t.Name, c.Name), Term: term.Name}
+	}
+	if f := metrics[strings.ToLower(term.Means)]; f != nil {
+		return Meaning{Field: f, Term: term.Name}
+	}
+	if t := l.Catalog.Table(term.Means); t != nil {
+		return Meaning{Thing: l.tables[t.Name].Rows, Term: term.Name}
+	}
+	return Meaning{}
+}
+
+// thingNamed finds the thing whose name ends a phrase, as customer ends "active customer".
+func (ix *index) thingNamed(words []string) *Thing {
+	var best *entry
+	for _, e := range ix.entries {
+		if e.Field == nil && len(e.words) < len(words) && slices.Equal(e.words, words[len(words)-len(e.words):]) && (best == nil || e.cost < best.cost) {
+			best = e
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	return best.Thing
+}

@@ -1,0 +1,107 @@
+package link
+
+import (
+	"cmp"
+	"slices"
+
+	"flyquery/pkg/internal/ask/planner/english"
+)
+
+// Rivals past these add time, and never win.
+const (
+	mostTags   = 8
+	widestSpan = 1.4
+)
+
+// prune makes tags in far tables dearer, and keeps the cheapest few of each span.
+func (l *Linker) prune(s *Sentence, near []string) {
+	for _, t := range s.tags {
+		if t.Thing != nil && t.Cost < tagCost+0.3 && !slices.Contains(near, t.Thing.Table) {
+			near = append(near, t.Thing.Table)
+		}
+	}
+	s.favourExact()
+	s.favourPhrases()
+	const far = 3
+	for i := range s.tags {
+		if table := s.tags[i].Table(); table != "" && len(near) > 0 {
+			nearest := far
+			for _, named := range near[:min(len(near), mostTags)] {
+				if d, ok := l.Lexicon.Distance(named, table); ok {
+					nearest = min(nearest, d)
+				}
+			}
+			s.tags[i].Cost += strangerCost * float64(nearest)
+		}
+	}
+	slices.SortStableFunc(s.tags, func(a, b Tag) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), cmp.Compare(a.Cost, b.Cost))
+	})
+	var kept []Tag
+	first := 0
+	for _, t := range s.tags {
+		if len(kept) > 0 && (kept[first].Start != t.Start || kept[first].End != t.End) {
+			first = len(kept)
+		}
+		rivals := kept[first:]
+		named := len(rivals) < mostTags && (len(rivals) == 0 || t.Cost < rivals[0].Cost+widestSpan)
+		if (named || t.Table() == "") && !slices.ContainsFunc(rivals, t.Same) {
+			kept = append(kept, t)
+		}
+	}
+	s.tags = kept
+	s.findHomes()
+}
+
+// favourExact makes the other meanings of a span dearer where it is the very name of a thing or a column.
+func (s *Sentence) favourExact() {
+	for _, exact := range slices.Clone(s.tags) {
+		if exact.Kind != Name || exact.Cost > tagCost+0.3 {
+			continue
+		}
+		for i, t := range s.tags {
+			if t.Start == exact.Start && t.End == exact.End {
+				s.tags[i].Cost += t.yields(exact)
+			}
+		}
+	}
+}
+
+// yields gives what a tag costs beside a name of the same span.
+func (t *Tag) yields(name Tag) float64 {
+	switch {
+	case t.Kind == Word && name.Cost < tagCost+leadCost && slices.Contains([]english.Role{english.Rank, english.Share, english.Rate, english.Change, english.Limit}, t.Role):
+		return 2 * leadCost
+	case t.Kind != Name || name.Field != nil || t.Verb:
+		return 0
+	case t.Field == nil && t.Cost > name.Cost && name.Cost < tagCost+leadCost:
+		return unusualCost
+	case t.Field == nil || t.Field.Measurable() && (t.Cost < tagCost+leadCost || !t.Plural || t.Field.Expr.Column == "") || t.Field.Dated() && !t.Plural:
+		return 0
+	case t.Field.Refers != nil || t.Cost > name.Cost || t.Field.Table == name.Thing.Table:
+		return unusualCost
+	}
+	return 0
+}
+
+// rivalled reports whether a field is about as good a meaning of a span as the tag.
+func (t *Tag) rivalled(field Tag) bool {
+	switch {
+	case t.Field == nil:
+		return field.Field.Refers == nil && field.Cost < t.Cost+partCost
+	case t.Owned:
+		return field.Cost < t.Cost+leadCost
+	default:
+		return field.Cost < t.Cost+unusualCost
+	}
+}
+
+func (s *Sentence) findHomes() {
+	for i, t := range s.tags {
+		for j := max(0, i-2*mostTags); j < min(len(s.tags), i+2*mostTags) && t.Kind == Name; j++ {
+			if rival := s.tags[j]; rival.Kind == Name && rival.Field != nil && rival.Start == t.Start && rival.End == t.End && t.rivalled(rival) {
+				s.tags[i].Homes = append(s.tags[i].Homes, rival.Field.Table)
+			}
+		}
+	}
+}
