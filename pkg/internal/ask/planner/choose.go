@@ -98,7 +98,9 @@ func (p *Planner) choose(ctx context.Context, turn Turn, tokens []english.Token,
 			return nil, &unanswered{sentence: sentence, rivals: []*link.Tag{ours, theirs},
 				reason: fmt.Sprintf("%q could be %s or %s.", ours.Said, ours.Describe(), theirs.Describe())}
 		default:
-			best.Assumptions = append(best.Assumptions, fmt.Sprintf("%q is read as %s, not %s.", ours.Said, ours.Describe(), theirs.Describe()))
+			read := fmt.Sprintf("%q is read as %s", ours.Said, ours.Describe())
+			best.Assumptions = slices.DeleteFunc(best.Assumptions, func(s string) bool { return s == read+"." })
+			best.Assumptions = append(best.Assumptions, read+", not "+theirs.Describe()+".")
 			return best.credited(), nil
 		}
 	}

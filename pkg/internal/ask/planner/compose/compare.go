@@ -29,6 +29,9 @@ func (p *parser) comparison(i int) bool {
 	if _, doubled := comparators[p.at(i+1).Role]; it.is(english.Equal) && doubled {
 		return p.remove(i)
 	}
+	if it.is(english.Between) && p.marked(english.Change) && p.at(i+1).kind == conditioned {
+		return p.remove(i)
+	}
 	if p.aged(i, p.at(i+1)) {
 		return false
 	}

@@ -76,6 +76,7 @@ type parser struct {
 type rule func(p *parser, i int) bool
 
 var rules = []rule{
+	(*parser).personal,
 	(*parser).ownership,
 	(*parser).compound,
 	(*parser).naming,

@@ -137,7 +137,9 @@ func (p *parser) countBare() {
 func (p *parser) countFor(t *lexicon.Thing) measure {
 	named := slices.Clone(p.frame.mentions)
 	for _, it := range p.items {
-		if it.kind == thing {
+		if it.kind == thing && it.Verb {
+			named = append(named, p.occasions(it.Thing))
+		} else if it.kind == thing {
 			named = append(named, it.Thing)
 		}
 	}
@@ -192,4 +194,19 @@ func (p *parser) countGroups() {
 	case f.share && len(f.shown) > 0:
 		f.measures = []measure{p.countFor(p.thingOf(f.shown[0]))}
 	}
+}
+
+// occasions gives what to count for how often a verb was done: for the lines of a sale, the orders that they are on.
+func (p *parser) occasions(rows *lexicon.Thing) *lexicon.Thing {
+	t := p.lex.Table(rows.Table)
+	wholes := slices.Clone(t.Groups)
+	for _, f := range t.Fields {
+		if f.Refers != nil {
+			wholes = append(wholes, p.lex.Table(f.Refers.Table).Rows)
+		}
+	}
+	if i := slices.IndexFunc(wholes, func(w *lexicon.Thing) bool { return english.Commerce.In(w.Words) && len(w.Labels) == 0 }); i >= 0 && t.Quantity != nil {
+		return wholes[i]
+	}
+	return rows
 }

@@ -51,6 +51,9 @@ func (p *parser) group(i int) bool {
 			f.shown = append(f.shown, it.Field)
 		}
 	}
+	if t.Rows && t.Key == nil && len(t.Labels) == 0 && it.lead.Has(english.By) {
+		p.stray(it)
+	}
 	if it.lead.Has(english.Each) && f.listed && f.rank == nil && !t.Same(f.subject) && !p.has((*item).numeric) && p.findBack(i, func(other *item) bool { return other.lead.Has(english.That) }) > 0 {
 		f.conditions = append(f.conditions, p.universal(t))
 	} else if !slices.ContainsFunc(f.groups, t.Same) {
@@ -115,9 +118,6 @@ func (p *parser) checkOwner(i int, f *lexicon.Field) {
 	})
 	if of := p.at(j); f != nil && of.kind == thing && (of.lead | p.at(j-1).lead).Has(english.Of) && !of.groups() && p.at(i).owner == nil {
 		p.belongs(f, of.Thing)
-		if d, _ := p.lex.Distance(of.Thing.Table, f.Table); d > 0 && of.Thing.Person() && english.Personal.In(f.Words) && !p.extends(of.Thing, f.Table) {
-			p.refuse("%s has no %s.", of.Thing.Table, f.Name)
-		}
 	}
 }
 

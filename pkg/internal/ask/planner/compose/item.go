@@ -62,6 +62,9 @@ var kinds = map[link.Kind]kind{
 	link.Word: word, link.Grain: grain, link.Number: number, link.Unit: unit, link.Period: period, link.Days: days, link.Text: literal,
 }
 
+// looselySaid is how far from a name its words must be for the reading of them to be an assumption: about one synonym.
+const looselySaid = 0.35
+
 // read makes an item of each tag but the leads, which go to the item after them.
 func (p *parser) read(tags []*link.Tag) {
 	var lead english.Leads
@@ -82,7 +85,9 @@ func (p *parser) read(tags []*link.Tag) {
 		case link.Name:
 			p.readName(it)
 		}
-		if t.Note != "" {
+		if t.Note == "" && t.Kind == link.Name && t.Looseness >= looselySaid && !t.Verb {
+			p.assume(t.Field, "%q is read as %s.", t.Said, t.Describe())
+		} else if t.Note != "" {
 			p.assume(t.Field, "%s", t.Note)
 		}
 	}

@@ -137,3 +137,18 @@ func (p *parser) naming(i int) bool {
 func (it *item) justName() bool {
 	return it.kind == field && english.Singular(strings.ToLower(it.said)) == "name"
 }
+
+// personal refuses to take one kind of person's age or pay for another's, when only the other is named.
+func (p *parser) personal(i int) bool {
+	it := p.at(i)
+	if it.kind != field || it.Owned || !english.Personal.In(it.Field.Words) {
+		return false
+	}
+	has := func(other *item) bool {
+		return other.kind == thing && (other.Thing.Table == it.Field.Table || p.extends(other.Thing, it.Field.Table))
+	}
+	if j := p.find(0, func(other *item) bool { return other.kind == thing && other.Thing.Person() }); j >= 0 && !p.has(has) && p.lex.Table(it.Field.Table).Rows.Person() {
+		p.refuse("%s has no %s.", p.at(j).Thing.Table, it.Field.Name)
+	}
+	return false
+}

@@ -40,7 +40,7 @@ var (
 	numeral    = regexp.MustCompile(`^(-?)([$€£]?)(-?)([\d,]{0,30}\.?\d{1,12})(k|m|mm|b|bn|st|nd|rd|th)?$`)
 	cardinals  = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty")
 	ordinals   = strings.Fields("zeroth first second third fourth fifth sixth seventh eighth ninth tenth")
-	spelled    = map[string]string{"thirty": "30", "forty": "40", "fifty": "50", "sixty": "60", "ninety": "90", "hundred": "100", "dozen": "12", "once": "1", "twice": "2", "single": "1"}
+	spelled    = map[string]string{"thirty": "30", "forty": "40", "fifty": "50", "sixty": "60", "ninety": "90", "hundred": "100", "dozen": "12", "single": "1"}
 	magnitudes = map[string]float64{"hundred": 100, "k": 1e3, "thousand": 1e3, "grand": 1e3, "m": 1e6, "mm": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
 )
 
