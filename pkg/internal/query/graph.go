@@ -26,6 +26,13 @@ func (s Step) End() Expr {
 	return Col(s.Relation.ToTable, s.Relation.ToColumn)
 }
 
+func (s Step) tables() (from, to string) {
+	if s.Down {
+		return s.Relation.ToTable, s.Relation.FromTable
+	}
+	return s.Relation.FromTable, s.Relation.ToTable
+}
+
 // Key names the step's foreign key, as table.column.
 func (s Step) Key() string { return s.Relation.FromTable + "." + s.Relation.FromColumn }
 
@@ -51,9 +58,9 @@ const (
 
 // Graph finds join paths along the usable relations. It is not safe for concurrent use.
 type Graph struct {
-	steps  map[string][]Step
-	prefer []string
-	paths  map[string]map[string]Path
+	steps    map[string][]Step
+	prefer   []string
+	searches map[string]*search
 }
 
 // NewGraph indexes a catalog's relations.
@@ -61,7 +68,10 @@ func NewGraph(cat *catalog.Catalog) *Graph {
 	g := &Graph{steps: map[string][]Step{}}
 	for _, r := range cat.Relations {
 		up := Step{Relation: r}
-		mirrored := func(s Step) bool { return s.Start().Same(up.Start()) && s.End().Same(up.End()) }
+		mirrored := func(s Step) bool {
+			_, to := s.tables()
+			return to == r.ToTable && s.Start().Same(up.Start()) && s.End().Same(up.End())
+		}
 		if r.Usable && !slices.ContainsFunc(g.steps[r.FromTable], mirrored) {
 			g.steps[r.FromTable] = append(g.steps[r.FromTable], up)
 			g.steps[r.ToTable] = append(g.steps[r.ToTable], Step{Relation: r, Down: true})
@@ -72,7 +82,7 @@ func NewGraph(cat *catalog.Catalog) *Graph {
 
 // Preferring returns a graph in which these foreign keys win a tie.
 func (g *Graph) Preferring(keys []string) *Graph {
-	return &Graph{steps: g.steps, prefer: keys, paths: map[string]map[string]Path{}}
+	return &Graph{steps: g.steps, prefer: keys, searches: map[string]*search{}}
 }
 
 // Steps lists the ways out of a table.
@@ -90,49 +100,60 @@ func (g *Graph) Follow(table, column string) (Step, bool) {
 
 // Path finds the way between two tables.
 func (g *Graph) Path(from, to string) (Path, bool) {
-	if g.paths[from] == nil {
-		g.paths[from] = g.explore(from)
+	s := g.searches[from]
+	if s == nil {
+		s = &search{best: map[string]Path{from: {}}, queue: map[int][]Path{}}
+		g.searches[from] = s
+		g.extend(s, from, Path{})
 	}
-	path, ok := g.paths[from][to]
-	return path, ok
+	for {
+		if path, ok := s.best[to]; ok || len(s.queue) == 0 {
+			return path, ok
+		}
+		g.advance(s)
+	}
 }
 
-// explore is Dijkstra's search, with a queue of paths for each cost.
-func (g *Graph) explore(from string) map[string]Path {
-	best := map[string]Path{from: {}}
-	queue := map[int][]Path{}
-	extend := func(table string, p Path) {
-		for _, s := range g.steps[table] {
-			if _, settled := best[s.End().Table]; !settled {
-				next := Path{Steps: append(slices.Clip(p.Steps), s), Cost: p.Cost + g.cost(p.Steps, s)}
-				queue[next.Cost] = append(queue[next.Cost], next)
+// search is Dijkstra's from one table, with a queue of paths for each cost. It goes only as far as it has been asked to.
+type search struct {
+	best  map[string]Path
+	queue map[int][]Path
+	cost  int
+}
+
+// advance settles the tables at the next cost.
+func (g *Graph) advance(s *search) {
+	s.cost++
+	for _, p := range s.queue[s.cost] {
+		last := p.Steps[len(p.Steps)-1]
+		from, table := last.tables()
+		if known, settled := s.best[table]; !settled {
+			if rival := s.best[from].Rival; rival != nil {
+				p.Rival = append(slices.Clip(rival), last)
 			}
+			s.best[table] = p
+			g.extend(s, table, p)
+		} else if known.Cost == s.cost {
+			known.Rival = p.Steps
+			s.best[table] = known
 		}
 	}
-	extend(from, Path{})
-	for cost := 0; len(queue) > 0; cost++ {
-		for _, p := range queue[cost] {
-			last := len(p.Steps) - 1
-			table := p.Steps[last].End().Table
-			if known, settled := best[table]; !settled {
-				if rival := best[p.Steps[last].Start().Table].Rival; rival != nil {
-					p.Rival = append(slices.Clip(rival), p.Steps[last])
-				}
-				best[table] = p
-				extend(table, p)
-			} else if known.Cost == cost {
-				known.Rival = p.Steps
-				best[table] = known
-			}
+	delete(s.queue, s.cost)
+}
+
+func (g *Graph) extend(s *search, table string, p Path) {
+	for _, step := range g.steps[table] {
+		_, to := step.tables()
+		if _, settled := s.best[to]; !settled {
+			next := Path{Steps: slices.Concat(p.Steps, []Step{step}), Cost: p.Cost + g.cost(p.Steps, step)}
+			s.queue[next.Cost] = append(s.queue[next.Cost], next)
 		}
-		delete(queue, cost)
 	}
-	return best
 }
 
 func (g *Graph) cost(before []Step, s Step) int {
 	cost := stepCost
-	if slices.Contains(g.prefer, s.Key()) {
+	if len(g.prefer) > 0 && slices.Contains(g.prefer, s.Key()) {
 		cost -= preferredGain
 	}
 	switch {

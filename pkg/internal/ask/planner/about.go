@@ -69,11 +69,13 @@ func (p *Planner) topic(tokens []english.Token) (topic english.Concept, tables [
 			tables, i = append(tables, table), end-1
 		case at >= 0 && !taken:
 			best = max(best, at)
-		case !english.Is(word, english.Chatter) && !slices.ContainsFunc(english.Senses(tokens[i].Word), func(s english.Sense) bool { return s.Lead != 0 }):
+		case !english.Is(word, english.Chatter) && !slices.ContainsFunc(english.Senses(tokens[i].Word),
+			func(s english.Sense) bool { return s.Lead != 0 }):
 			return "", nil
 		}
 	}
-	if best < 0 || len(tables) > 0 && topics[best] == english.Contents && !slices.ContainsFunc(tokens, func(t english.Token) bool { return t.Word == "describe" || t.Word == "schema" }) {
+	if best < 0 || len(tables) > 0 && topics[best] == english.Contents &&
+		!slices.ContainsFunc(tokens, func(t english.Token) bool { return t.Word == "describe" || t.Word == "schema" }) {
 		return "", nil
 	}
 	return topics[best], tables

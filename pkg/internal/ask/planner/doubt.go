@@ -13,7 +13,7 @@ const (
 	unusualDoubt = 0.3 // for each word in a less usual sense
 	verbDoubt    = 0.2 // for each verb that was passed over
 	rivalDoubt   = 0.3 // for a close rival
-	lengthDoubt  = 0.2 // for each part past the first few
+	lengthDoubt  = 0.2 // for each part past the first few, up to a point: length alone declines nothing
 	fewParts     = 4
 )
 
@@ -34,5 +34,5 @@ func (c *candidate) doubt(rivalled bool) float64 {
 			parts++
 		}
 	}
-	return doubt + lengthDoubt*float64(max(0, parts-fewParts))
+	return doubt + lengthDoubt*float64(min(max(0, parts-fewParts), fewParts-1))
 }

@@ -115,7 +115,8 @@ func New(cat *catalog.Catalog, index values.Index, options Options) *Planner {
 
 // Plan fails with a *Declined, a *TooLongError, or an error of the index.
 func (p *Planner) Plan(ctx context.Context, r Request) (*Plan, error) {
-	if length := max(utf8.RuneCountInString(r.Question), utf8.RuneCountInString(r.Hint)); p.options.MaxLength > 0 && length > p.options.MaxLength {
+	if length := max(utf8.RuneCountInString(r.Question), utf8.RuneCountInString(r.Hint)); p.options.MaxLength > 0 &&
+		length > p.options.MaxLength {
 		return nil, &TooLongError{Length: length, Limit: p.options.MaxLength}
 	}
 	if plan := p.about(ctx, r); plan != nil {

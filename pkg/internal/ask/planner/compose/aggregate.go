@@ -25,12 +25,15 @@ func (p *parser) opAt(i int) (query.Op, bool) {
 	}
 	chained := p.at(i+1).lead.Has(english.And|english.Comma) && (p.at(i+1).kind == word || p.at(i+1).kind == measured)
 	asked := p.findBack(i-1, func(other *item) bool {
-		return (other.kind == thing || other.kind == field || other.is(english.Who, english.When, english.Where)) && !other.groups() && !other.lead.Has(english.In) || other.kind == measured && other.measure.counted != nil
+		return (other.kind == thing || other.kind == field || other.is(english.Who, english.When, english.Where)) && !other.groups() &&
+			!other.lead.Has(english.In) || other.kind == measured && other.measure.counted != nil
 	}) >= 0 || p.Previous != nil && p.marked(english.Them)
-	ranks := asked && !it.lead.Has(english.And|english.Comma|english.Stop|english.Its|english.Ask) && (!ok || it.lead.Has(english.With|english.That|english.Verb|english.Be|english.In|english.Of))
+	ranks := asked && !it.lead.Has(english.And|english.Comma|english.Stop|english.Its|english.Ask) &&
+		(!ok || it.lead.Has(english.With|english.That|english.Verb|english.Be|english.In|english.Of))
 	ranks = ranks || i > 0 && it.lead.Has(english.With|english.That) && !it.lead.Has(breaks|english.Which)
 	named := p.at(p.head(i+1)+1).touches() && p.noun(p.at(p.head(i+1)+1)) != nil
-	if ranks || named || !chained && !ok && (target.kind != field || !target.Field.Measurable() && !target.dated() || target.Verb || target.Field.Expr.Unit != "" && (it.Scale == nil || len(it.said) <= len("first"))) {
+	if ranks || named || !chained && !ok && (target.kind != field || !target.Field.Measurable() && !target.dated() || target.Verb ||
+		target.Field.Expr.Unit != "" && (it.Scale == nil || len(it.said) <= len("first"))) {
 		return "", false
 	}
 	if p.descending(it, target.Field) {
@@ -58,17 +61,20 @@ func (p *parser) aggregate(i int) bool {
 	}
 	j := p.head(i + 1)
 	var per *lexicon.Thing
-	if target := p.at(j); target.kind == field && target.Role == english.Adjective && op != query.Sum && p.at(j+1).kind != nothing && p.totals(p.at(j+1)) {
+	if target := p.at(j); target.kind == field && target.adverb && op != query.Sum && p.at(j+1).kind != nothing &&
+		p.totals(p.at(j+1)) {
 		per = lexicon.ValuesOf(target.Field)
 		p.discard(j)
-	} else if target.Role == english.Adjective && target.kind == field && p.at(j+1).kind != nothing {
+	} else if target.adverb && target.kind == field && p.at(j+1).kind != nothing {
 		p.items[j], p.items[j+1] = p.items[j+1], p.items[j]
 	}
 	target := p.at(j)
 	switch opening := p.at(i + 1).follows(english.Of | english.Its); {
 	case next.kind == measured && next.lead.Has(english.And|english.Comma) && next.measure.field != nil && next.measure.op != "":
 		return p.replace(i, i+1, p.aggregated(op, it, fieldItem(next.measure.field), nil))
-	case opening && (target.kind == field || target.kind == measured) || opening && target.kind == thing && !target.Verb && (op != query.Min && op != query.Max || p.lex.Table(target.Thing.Table).Worth() != nil):
+	case opening && (target.kind == field || target.kind == measured) ||
+		opening && target.kind == thing && !target.Verb &&
+			(op != query.Min && op != query.Max || p.lex.Table(target.Thing.Table).Worth() != nil):
 		made := p.aggregated(op, it, target, per)
 		return p.failure == nil && p.hoist(i, j, made)
 	}
@@ -78,7 +84,8 @@ func (p *parser) aggregate(i int) bool {
 // closingAggregate reads an aggregate that has nothing after it to be of, as in "price on average" or "median instead".
 func (p *parser) closingAggregate(i int, op query.Op) bool {
 	it := p.at(i)
-	if k := p.findBack(i-1, func(other *item) bool { return other.kind == field && other.numeric() && !other.groups() }); k >= 0 && (k == i-1 || op == query.Average) {
+	if k := p.findBack(i-1, func(other *item) bool { return other.kind == field && other.numeric() && !other.groups() }); k >= 0 &&
+		(k == i-1 || op == query.Average) {
 		p.replace(k, k+1, p.aggregated(op, it, p.at(k), nil))
 		return p.discard(i)
 	}
@@ -125,7 +132,8 @@ func (p *parser) aggregated(op query.Op, word, target *item, per *lexicon.Thing)
 		return target
 	}
 	f, owner := target.Field, target.owner
-	if t := target.Thing; target.kind == thing && per == nil && !(target.Plural && op != query.Sum) && (op != query.Sum || english.Money.In(t.Words)) {
+	if t := target.Thing; target.kind == thing && per == nil && !(target.Plural && op != query.Sum) &&
+		(op != query.Sum || english.Money.In(t.Words)) {
 		f, owner = p.worth(t), t
 		if f == nil {
 			p.fail("It is not clear what the %s of %s would be.", word.said, target.said)

@@ -20,7 +20,8 @@ func (p *parser) arithmetic(i int) bool {
 	if op, ok := operators[it.Role]; ok && it.kind == word && operand(p.at(i-1)) && (operand(p.at(i+1)) || p.at(i+1).kind == number) {
 		return p.replace(i-1, i+2, p.combined(op, p.at(i-1), p.at(i+1)))
 	}
-	if it.is(english.Share) && it.lead.Has(english.As) && p.at(i-1).figure() && p.at(i+1).figure() && p.at(i+1).lead.Has(english.Of) && p.at(i-1).Field != p.at(i+1).Field {
+	if it.is(english.Share) && it.lead.Has(english.As) && p.at(i-1).figure() && p.at(i+1).figure() && p.at(i+1).lead.Has(english.Of) &&
+		p.at(i-1).Field != p.at(i+1).Field {
 		part, whole := p.measureOf(p.at(i-1)), p.measureOf(p.at(i+1))
 		return p.replace(i-1, i+2, measureItem(measure{expr: labelled("percent", percent(part.expr, whole.expr)), field: part.field}))
 	}
@@ -39,7 +40,8 @@ func (p *parser) combined(op query.Op, left, right *item) *item {
 		p.stray(right)
 	}
 	if left.kind == field && (right.kind == number || right.kind == field && (op != query.Divide || left.Field.Use != lexicon.Amount)) {
-		f := &lexicon.Field{Name: left.said + " " + string(op) + " " + right.said, Table: left.Field.Table, Use: left.Field.Use, Kind: catalog.KindFloat}
+		f := &lexicon.Field{Name: left.said + " " + string(op) + " " + right.said, Table: left.Field.Table, Use: left.Field.Use,
+			Kind: catalog.KindFloat}
 		if right.kind == number {
 			f.Expr = query.Call(op, left.Field.Expr, query.Lit(catalog.KindDecimal, right.Number.Text))
 			return fieldItem(f)
@@ -114,9 +116,11 @@ func (p *parser) divisor(j int) *item {
 func (p *parser) perThing(i, j int, t *lexicon.Thing) bool {
 	it, target, m := p.at(i), p.at(j), p.at(i).measure
 	switch {
-	case it.kind == field && t.Rows && t.Table == it.Field.Table && (t.Labels == nil || it.Field.Use == lexicon.Amount && p.lex.Count(t) > manyOf):
+	case it.kind == field && t.Rows && t.Table == it.Field.Table &&
+		(t.Labels == nil || it.Field.Use == lexicon.Amount && p.lex.Count(t) > manyOf):
 		return p.hoist(i, j, measureItem(p.summary(query.Average, it.Field)))
-	case target.kind == thing && p.lex.Count(t) > manyOf && p.totals(it) && (m.op == "" || additive(m.expr)) && p.has(func(other *item) bool { return other != target && other.groups() && p.noun(other) != nil }):
+	case target.kind == thing && p.lex.Count(t) > manyOf && p.totals(it) && (m.op == "" || additive(m.expr)) &&
+		p.has(func(other *item) bool { return other != target && other.groups() && p.noun(other) != nil }):
 		m = p.measureOf(it) // "revenue per customer by segment"
 		m.outer, m.per = query.Average, t
 		return p.hoist(i, j, measureItem(m))
@@ -124,7 +128,8 @@ func (p *parser) perThing(i, j int, t *lexicon.Thing) bool {
 		return false
 	case t.Rows && t.Table == m.field.Table:
 		return p.discard(j)
-	case m.field.Use == lexicon.Amount && (m.op == query.Average || m.op == query.Median) && (calendrical(t) && t.Key.Use == lexicon.Time || target.kind == thing && p.lex.Count(t) > manyOf):
+	case m.field.Use == lexicon.Amount && (m.op == query.Average || m.op == query.Median) &&
+		(calendrical(t) && t.Key.Use == lexicon.Time || target.kind == thing && p.lex.Count(t) > manyOf):
 		it.measure = p.summary(query.Sum, m.field)
 		it.measure.outer, it.measure.per = m.op, t
 		return p.discard(j)
@@ -142,7 +147,8 @@ func (p *parser) spreadOver(i, j int) bool {
 		m.per = t
 		return p.discard(j)
 	}
-	if k := p.findBack(i-1, func(it *item) bool { return it.kind == thing }); k >= 0 && !slices.ContainsFunc(p.items[k:i], (*item).superlative) {
+	if k := p.findBack(i-1, func(it *item) bool { return it.kind == thing }); k >= 0 &&
+		!slices.ContainsFunc(p.items[k:i], (*item).superlative) {
 		m.per = p.at(k).Thing
 		return p.discard(k)
 	}

@@ -9,7 +9,8 @@ import (
 // benchmark gathers what follows a comparison and starts with an aggregate: "the overall average", "the lowest price in Oslo".
 func (p *parser) benchmark(i int) bool {
 	it := p.at(i)
-	if next := p.at(i + 1); it.lead.Has(english.Than|english.Its) && it.sortable() && !it.numeric() && next.is(english.Average) && next.follows(english.Own) {
+	if next := p.at(i + 1); it.lead.Has(english.Than|english.Its) && it.sortable() && !it.numeric() && next.is(english.Average) &&
+		next.follows(english.Own) {
 		p.items[i], p.items[i+1] = next, it // "their team's average" is "the average of their team"
 		next.lead, it.lead, it = it.lead, english.Of|english.Its, next
 	}
@@ -18,7 +19,8 @@ func (p *parser) benchmark(i int) bool {
 		op, ok = extreme(p.descending(it, p.at(i+1).Field)), true
 	}
 	_, compared := comparators[p.at(i-1).Role]
-	if it.kind != word || !ok || op == query.Sum || op == query.Percentile || !it.lead.Has(english.Than) && !(compared && p.at(i-1).kind == word) {
+	if it.kind != word || !ok || op == query.Sum || op == query.Percentile ||
+		!it.lead.Has(english.Than) && !(compared && p.at(i-1).kind == word) {
 		return false
 	}
 	b := &item{kind: benchmark, measure: measure{op: op}}
@@ -28,7 +30,8 @@ func (p *parser) benchmark(i int) bool {
 		next := p.at(end)
 		if next.kind == field && b.measure.field == nil && (next.numeric() || next.dated()) {
 			b.measure.field = next.Field
-		} else if next.kind == conditioned && next.cond.plain() && next.cond.periods == nil && (p.at(end-1).kind == thing || next.touches() || next.lead.Has(english.Of)) {
+		} else if next.kind == conditioned && next.cond.plain() && next.cond.periods == nil &&
+			(p.at(end-1).kind == thing || next.touches() || next.lead.Has(english.Of)) {
 			tests = append(tests, next.cond.test)
 		} else if t := p.noun(next); t != nil && next.lead.Has(english.Its) {
 			b.measure.per = t
@@ -82,14 +85,16 @@ func (p *parser) amongPeers(op query.Op, c condition, b *item) query.Expr {
 	average := labelled("average in its "+b.measure.per.Name, query.Call(query.Divide, total(c.field.Expr), total(query.Number(1))))
 	rows := query.Query{Select: query.Outputs(key, c.field.Expr, average), Where: []query.Expr{known(c.field)}}
 	names := query.Names(rows)
-	picks := query.Query{Over: &rows, Select: query.Outputs(query.Col("", names[0])), Where: []query.Expr{query.Call(op, query.Col("", names[1]), query.Col("", names[2]))}}
+	picks := query.Query{Over: &rows, Select: query.Outputs(query.Col("", names[0])),
+		Where: []query.Expr{query.Call(op, query.Col("", names[1]), query.Col("", names[2]))}}
 	return query.Expr{Op: query.In, Args: []query.Expr{key}, Query: &picks}
 }
 
 // contest compares one measure under two conditions: "more orders in 2024 than in 2023".
 func (p *parser) contest(i int) bool {
 	it, what, first, second := p.at(i), p.at(i+1), p.at(i+2), p.at(i+3)
-	if !it.is(english.More, english.Less) || !what.figure() && what.kind != thing || first.kind != conditioned || second.kind != conditioned || !second.lead.Has(english.Than) {
+	if !it.is(english.More, english.Less) || !what.figure() && what.kind != thing || first.kind != conditioned ||
+		second.kind != conditioned || !second.lead.Has(english.Than) {
 		return false
 	}
 	m := p.flat(p.measureOf(what))

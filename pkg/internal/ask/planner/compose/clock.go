@@ -13,7 +13,9 @@ func (p *parser) dateAt(i int) (f *lexicon.Field, start, end int) {
 	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
 	const joins = english.In | english.Be | english.Of | english.From | english.As
 	switch {
-	case before.dated() && it.follows(joins) && !before.groups() && (before.Verb || i > 1 && !before.lead.Has(english.And|english.Comma) || it.lead.Has(english.Be) || before.lead.Has(english.With|english.That|english.In)):
+	case before.dated() && it.follows(joins) && !before.groups() &&
+		(before.Verb || i > 1 && !before.lead.Has(english.And|english.Comma) || it.lead.Has(english.Be) ||
+			before.lead.Has(english.With|english.That|english.In)):
 		return before.Field, i - 1, i + 1
 	case before.is(english.Not) && p.at(i-2).dated() && before.follows(english.Be):
 		f = p.at(i - 2).Field
@@ -43,7 +45,9 @@ func (p *parser) clock(i int) *lexicon.Field {
 	for _, strict := range []bool{true, false} {
 		for _, table := range tables {
 			if f := p.dateOf(table, strict); f != nil {
-				if others := p.lex.Table(f.Table).Fields; slices.ContainsFunc(others, func(o *lexicon.Field) bool { return o != f && o.Dated() }) || f.Table != table && !strict {
+				if others := p.lex.Table(f.Table).Fields; slices.ContainsFunc(others, func(o *lexicon.Field) bool {
+					return o != f && o.Dated()
+				}) || f.Table != table && !strict {
 					p.assume(f, "Time is by %s.%s.", f.Table, f.Expr.Column)
 				}
 				p.frame.clock = f
@@ -69,11 +73,15 @@ func (p *parser) tablesAround(i int) []string {
 		}
 	}
 	all := slices.Concat(amounts, things, others, p.frame.Tables(), p.Previous.Tables())
-	if dated := slices.DeleteFunc(slices.Clone(p.lex.Tables), func(t *lexicon.Table) bool { return t.Time == nil && len(p.lex.Tables) > 1 }); len(all) == 0 && len(dated) == 1 {
+	if dated := slices.DeleteFunc(slices.Clone(p.lex.Tables), func(t *lexicon.Table) bool {
+		return t.Time == nil && len(p.lex.Tables) > 1
+	}); len(all) == 0 && len(dated) == 1 {
 		return []string{dated[0].Name}
 	}
 	for j := len(amounts); j < len(all); j++ {
-		if k := slices.IndexFunc(all[j+1:], func(t string) bool { return t != all[j] && p.lex.Up(t, all[j]) && p.lex.Table(t).Time != nil }); k >= 0 && j+1+k < len(amounts)+len(things) {
+		if k := slices.IndexFunc(all[j+1:], func(t string) bool {
+			return t != all[j] && p.lex.Up(t, all[j]) && p.lex.Table(t).Time != nil
+		}); k >= 0 && j+1+k < len(amounts)+len(things) {
 			all[j], all[j+1+k] = all[j+1+k], all[j]
 		}
 	}
@@ -93,8 +101,11 @@ func (p *parser) dateOf(table string, strict bool) *lexicon.Field {
 	var best *lexicon.Field
 	least := math.MaxInt
 	for _, t := range p.lex.Tables {
+		if t.Time == nil {
+			continue
+		}
 		d, joined := p.lex.Distance(table, t.Name)
-		if t.Time == nil || !joined || d > 0 && t.Rows.Person() {
+		if !joined || d >= least || d > 0 && t.Rows.Person() {
 			continue
 		}
 		if d > 0 && (t.Time.Use == lexicon.Year || !english.Start.In(slices.Concat(t.Words, t.Time.Words))) {

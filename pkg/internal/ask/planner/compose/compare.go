@@ -43,7 +43,8 @@ func (p *parser) comparison(i int) bool {
 		j--
 	}
 	right := p.at(j)
-	if right.kind != number && right.kind != benchmark && right.kind != field && right.kind != measured || it.is(english.Between) != (len(right.numbers) == 2 && right.joining == byRange) {
+	if right.kind != number && right.kind != benchmark && right.kind != field && right.kind != measured ||
+		it.is(english.Between) != (len(right.numbers) == 2 && right.joining == byRange) {
 		return p.fail("It is not clear what %q compares with.", it.said)
 	}
 	p.discard(j)
@@ -76,7 +77,8 @@ func (p *parser) comparison(i int) bool {
 func (p *parser) aged(i int, right *item) bool {
 	it, owner := p.at(i), p.ownerAt(i, nil)
 	timed := slices.ContainsFunc(it.Scale, func(g english.Gauge) bool { return g.Concept == english.Time })
-	if !timed || owner == nil || right.kind != number || right.Unit.Dimension != "calendar" && (right.Unit.Dimension != "time" || right.Unit.Name != "day" && right.Unit.Name != "week") {
+	if !timed || owner == nil || right.kind != number ||
+		right.Unit.Dimension != "calendar" && (right.Unit.Dimension != "time" || right.Unit.Name != "day" && right.Unit.Name != "week") {
 		return false
 	}
 	date := p.gauge(owner, it.Scale)
@@ -102,7 +104,8 @@ func (p *parser) test(i int, op query.Op, left, right *item) condition {
 		} else if left.Field.Use == lexicon.Time {
 			subject = left.Field.Date
 		}
-		if _, ok := asNumber(left.Field); right.kind == number && (!ok || left.Field.Use == lexicon.Key && !english.Identifier.In(english.Lemmas(text.Fold(left.said)))) {
+		if _, ok := asNumber(left.Field); right.kind == number &&
+			(!ok || left.Field.Use == lexicon.Key && !english.Identifier.In(english.Lemmas(text.Fold(left.said)))) {
 			p.fail("%s is not a number, to be compared with %s.", left.Field.Name, right.said)
 		}
 	} else {
@@ -171,10 +174,12 @@ func (p *parser) totalled(i int, op query.Op, left, right *item) bool {
 		owner = left.owner
 	}
 	adds := f.Use == lexicon.Amount || f.Use == lexicon.Number && (p.marked(english.Overall) || left.summed)
-	if owner == nil || !adds || p.holds(owner, f) || op == query.Equal || right.kind == field || !owner.Rows && owner.Key.Dated() && owner.Key.Expr.Op == query.Column {
+	if owner == nil || !adds || p.holds(owner, f) || op == query.Equal || right.kind == field ||
+		!owner.Rows && owner.Key.Dated() && owner.Key.Expr.Op == query.Column {
 		return false
 	}
-	if j := p.find(0, func(it *item) bool { return it.groups() && owner.Same(p.noun(it)) }); j >= 0 && p.has(func(it *item) bool { return it.numeric() && it.Field != f }) {
+	if j := p.find(0, func(it *item) bool { return it.groups() && owner.Same(p.noun(it)) }); j >= 0 &&
+		p.has(func(it *item) bool { return it.numeric() && it.Field != f }) {
 		return false
 	}
 	if !p.marked(english.Overall) {

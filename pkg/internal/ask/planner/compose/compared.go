@@ -42,7 +42,8 @@ func (p *parser) trailing(i int, right *item) int {
 	case measured:
 		fits = after.figure() || after.measure.op == query.Count
 	case field:
-		gauged := scale == nil || slices.ContainsFunc(scale, func(g english.Gauge) bool { return g.Concept.In(after.Field.Words) }) || after.Looseness == 0
+		gauged := scale == nil || slices.ContainsFunc(scale, func(g english.Gauge) bool { return g.Concept.In(after.Field.Words) }) ||
+			after.Looseness == 0
 		fits = gauged && (after.numeric() || after.touches() && (!after.dated() || after.Field.Expr.Unit != ""))
 	default:
 	}
@@ -55,7 +56,8 @@ func (p *parser) trailing(i int, right *item) int {
 // precedes reports whether the item before the comparison at i is what it compares, rather than the one that trails its number.
 func (p *parser) precedes(i int, right, trailing *item) bool {
 	it, before := p.at(i), p.at(i-1)
-	if !it.follows(english.Be|english.Of|english.Verb|english.That|english.In) || trailing.kind != nothing && it.lead.Has(english.Verb|english.In) {
+	if !it.follows(english.Be|english.Of|english.Verb|english.That|english.In) ||
+		trailing.kind != nothing && it.lead.Has(english.Verb|english.In) {
 		return false
 	}
 	if before.kind == measured {

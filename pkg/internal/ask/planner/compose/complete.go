@@ -60,91 +60,6 @@ func commonUnit(periods []english.Period) query.Unit {
 	return periods[0].Unit
 }
 
-// sumFields makes measures of the numbers that were named bare, unless the question lists rows that have them.
-func (p *parser) sumFields() {
-	f := &p.frame
-	if p.marked(english.Much) && len(f.measures) == 0 && !slices.ContainsFunc(f.shown, (*lexicon.Field).Measurable) {
-		p.askWorth()
-	}
-	var kept []*lexicon.Field
-	var made []measure
-	for _, field := range f.shown {
-		if field.Measurable() && p.sums(field) && !slices.ContainsFunc(f.groups, func(t *lexicon.Thing) bool { return t.Key == field }) {
-			made = append(made, p.usual(field, query.Average))
-		} else {
-			kept = append(kept, field)
-		}
-		if field.Measurable() && len(f.measures) > 0 && len(f.groups) == 0 && len(f.shown) == 1 && len(kept) == 1 && !f.listed && f.rank == nil && !f.distinct {
-			p.cost += veryOdd // a number beside a total, with nothing to say that it is grouped by
-		}
-	}
-	f.shown, f.measures = kept, append(made, f.measures...)
-	if r := f.rank; len(made) > 0 && r != nil && r.of != nil && r.size > 1 && len(f.groups) == 0 && !f.listed && p.Previous == nil {
-		f.groups = append(f.groups, r.of)
-	}
-}
-
-func (p *parser) askWorth() {
-	f := &p.frame
-	for _, table := range p.involved() {
-		if worth := p.worth(p.lex.Table(table).Rows); worth != nil {
-			f.shown = append(f.shown, worth)
-			return
-		}
-	}
-	p.fail("It is not clear what amount \"how much\" asks for.")
-}
-
-// sums reports whether a number that was named bare is to be summed up.
-func (p *parser) sums(field *lexicon.Field) bool {
-	f := &p.frame
-	holds := func(t *lexicon.Thing) bool { return t != nil && p.holds(t, field) }
-	things := slices.Clone(f.groups)
-	if f.listed {
-		things = append(things, f.subject)
-	}
-	for _, other := range f.shown {
-		if !other.Measurable() {
-			things = append(things, p.thingOf(other))
-		}
-	}
-	named := slices.ContainsFunc(f.mentions, holds)
-	switch {
-	case f.running || f.change || f.share:
-		return true
-	case slices.ContainsFunc(things, holds) && !(f.listed && len(f.subject.Labels) == 0 && len(f.groups) > 0), f.rank != nil && holds(f.rank.of) && !p.marked(english.Overall):
-		return false
-	case len(f.groups) > 0:
-		return true
-	case len(f.measures) > 0 && field.Use != lexicon.Amount:
-		return !p.discrete(field)
-	case field.Use != lexicon.Amount && !p.marked(english.Overall), f.distinct, len(f.sorts) > 0 && len(things) == 0:
-		return false
-	case p.marked(english.Overall, english.Much) || len(f.measures) > 0:
-		return true
-	case len(things) > 0:
-		return !named && !slices.ContainsFunc(f.shown, func(o *lexicon.Field) bool { return o.Use == lexicon.Level || o.Dated() && o.Expr.Op == query.Column })
-	}
-	one := slices.ContainsFunc(f.conditions, func(c condition) bool {
-		return c.values != nil && c.field.Profile.Unique && c.field.Table == field.Table
-	})
-	return !one && !slices.ContainsFunc(f.shown, func(o *lexicon.Field) bool { return o.Use != lexicon.Amount }) && !(named && len(p.lex.Table(field.Table).Rows.Labels) > 0)
-}
-
-func (p *parser) centralRevenue() *lexicon.Field {
-	if tables := p.involved(); len(tables) > 0 {
-		return p.revenue(p.lex.Table(tables[0]).Rows)
-	}
-	return nil
-}
-
-func (p *parser) centralWorth() *lexicon.Field {
-	if tables := p.involved(); len(tables) > 0 {
-		return p.worth(p.lex.Table(tables[0]).Rows)
-	}
-	return nil
-}
-
 // findSubject says whose rows a question is about, when it does not ask for a thing outright.
 func (p *parser) findSubject() {
 	f := &p.frame
@@ -153,7 +68,8 @@ func (p *parser) findSubject() {
 	}
 	f.subject = nil
 	for _, t := range slices.Concat(f.mentions, f.groups) {
-		if t.Rows && slices.ContainsFunc(f.shown, func(field *lexicon.Field) bool { return field.Table == t.Table }) && (f.subject == nil || t.Table != f.subject.Table && p.lex.Up(t.Table, f.subject.Table)) {
+		if t.Rows && slices.ContainsFunc(f.shown, func(field *lexicon.Field) bool { return field.Table == t.Table }) &&
+			(f.subject == nil || t.Table != f.subject.Table && p.lex.Up(t.Table, f.subject.Table)) {
 			f.subject = t
 		}
 	}
@@ -204,7 +120,8 @@ func (p *parser) completeRank() {
 	r.size = max(r.size, 1)
 	switch {
 	case r.by.Op != "":
-	case len(f.measures) > 0 && (!r.common || f.measures[0].op == query.Count) && !r.of.Same(f.measures[0].counted) && f.measures[0].outer == "":
+	case len(f.measures) > 0 && (!r.common || f.measures[0].op == query.Count) && !r.of.Same(f.measures[0].counted) &&
+		f.measures[0].outer == "":
 		r.by, r.field = f.measures[0].expr, f.measures[0].field
 	case r.of == nil:
 		p.fail("It is not clear what is to be ranked.")
@@ -220,7 +137,8 @@ func (p *parser) completeRank() {
 			p.assume(nil, "With no measure named, %s are ranked by the %s.", english.Plural(r.of.Name), r.by.Label)
 		}
 	}
-	if p.failure == nil && p.Previous == nil && r.size == 1 && len(f.measures) == 0 && len(f.groups) == 0 && len(f.shown) == 1 && f.shown[0] == r.field && !f.listed && (!r.by.Aggregated() || r.field.Dated()) {
+	if p.failure == nil && p.Previous == nil && r.size == 1 && len(f.measures) == 0 && len(f.groups) == 0 && len(f.shown) == 1 &&
+		f.shown[0] == r.field && !f.listed && (!r.by.Aggregated() || r.field.Dated()) {
 		f.measures, f.shown, f.rank = []measure{p.summary(extreme(r.descending), r.field)}, nil, nil
 	}
 }

@@ -76,11 +76,13 @@ type parser struct {
 type rule func(p *parser, i int) bool
 
 var rules = []rule{
+	// Names, and words about the whole question.
 	(*parser).personal,
 	(*parser).ownership,
 	(*parser).compound,
 	(*parser).naming,
 	(*parser).mark,
+	// Numbers, values and time become fields and conditions.
 	(*parser).quantity,
 	(*parser).novelty,
 	(*parser).event,
@@ -95,17 +97,20 @@ var rules = []rule{
 	(*parser).period,
 	(*parser).grain,
 	(*parser).presence,
+	// Operators and fields become measures.
 	(*parser).rankSize,
 	(*parser).benchmark,
 	(*parser).count,
 	(*parser).aggregate,
 	(*parser).arithmetic,
 	(*parser).per,
+	// Measures and fields are compared, sorted and ranked.
 	(*parser).contest,
 	(*parser).comparison,
 	(*parser).equality,
 	(*parser).sorting,
 	(*parser).ranking,
+	// Conditions combine.
 	(*parser).negation,
 	(*parser).alternative,
 	(*parser).share,
@@ -139,7 +144,8 @@ func Compose(c Context, tags []*link.Tag) (Result, *Failure) {
 		}
 		return e
 	}
-	result := Result{Frame: &p.frame, Query: q.Rewrite(today), Doubt: p.doubt(q), Oddness: p.cost, Cost: p.cost + joinCost*float64(p.joins), Fresh: fresh}
+	result := Result{Frame: &p.frame, Query: q.Rewrite(today), Doubt: p.doubt(q), Oddness: p.cost,
+		Cost: p.cost + joinCost*float64(p.joins), Fresh: fresh}
 	result.Assumptions, result.Warnings = p.remarks(q)
 	return result, nil
 }
@@ -206,14 +212,17 @@ func (p *parser) discount() (found bool) {
 // leftOut reports whether an item is an amount that revenue, as worked out here, does not hold in any case.
 func (p *parser) leftOut(i int) bool {
 	it := p.at(i)
-	return it.kind == field && it.Field.Measurable() && p.at(i+1).lead != 0 == (i+1 < len(p.items)) && slices.ContainsFunc(p.items, func(other *item) bool {
-		return other.kind == field && other.Field.Expr.Op == query.Multiply && !uses(other.Field.Expr, it.Field.Expr)
-	})
+	return it.kind == field && it.Field.Measurable() && p.at(i+1).lead != 0 == (i+1 < len(p.items)) &&
+		slices.ContainsFunc(p.items, func(other *item) bool {
+			return other.kind == field && other.Field.Expr.Op == query.Multiply && !uses(other.Field.Expr, it.Field.Expr)
+		})
 }
 
 func uses(e, part query.Expr) bool {
 	for node := range e.Walk() {
-		if node.Same(part) || node.Query != nil && slices.ContainsFunc(everyExpr(*node.Query), func(inner query.Expr) bool { return uses(inner, part) }) {
+		if node.Same(part) || node.Query != nil && slices.ContainsFunc(everyExpr(*node.Query), func(inner query.Expr) bool {
+			return uses(inner, part)
+		}) {
 			return true
 		}
 	}

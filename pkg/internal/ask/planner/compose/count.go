@@ -77,11 +77,13 @@ func (p *parser) count(i int) bool {
 // unitsSold gives the quantity that "how many" means when the goods at j are followed by "sold" or "did we sell".
 func (p *parser) unitsSold(j int, goods *lexicon.Thing) *lexicon.Field {
 	verb := p.at(j + 1)
-	if verb.kind != thing || !verb.Verb || verb.lead.Has(english.With|english.That) || strings.EqualFold(verb.said, "sell") && !verb.lead.Has(english.Did) {
+	if verb.kind != thing || !verb.Verb || verb.lead.Has(english.With|english.That) ||
+		strings.EqualFold(verb.said, "sell") && !verb.lead.Has(english.Did) {
 		return nil
 	}
 	sold := p.lex.Table(verb.Thing.Table).Quantity
-	if sold == nil || goods != nil && (goods.Person() || english.Commerce.In(goods.Words) && !slices.Contains(goods.Words, "product") || !goods.Rows && slices.Contains(goods.Labels, goods.Key)) {
+	if sold == nil || goods != nil && (goods.Person() || english.Commerce.In(goods.Words) && !slices.Contains(goods.Words, "product") ||
+		!goods.Rows && slices.Contains(goods.Labels, goods.Key)) {
 		return nil
 	}
 	p.assume(sold, "Units are counted, by %s; \"how many different\" counts kinds.", sold.Expr.Column)
@@ -90,7 +92,8 @@ func (p *parser) unitsSold(j int, goods *lexicon.Thing) *lexicon.Field {
 
 // valuesCounted gives what "how many" of a field counts: its values, or the things that they name.
 func (p *parser) valuesCounted(it *item, distinct bool) *lexicon.Thing {
-	if it.dated() && it.Field.Expr.Unit == "" && !english.Moment.In(english.Lemmas(text.Fold(it.said))) && !slices.Contains(it.Field.Words, "year") {
+	if it.dated() && it.Field.Expr.Unit == "" && !english.Moment.In(english.Lemmas(text.Fold(it.said))) &&
+		!slices.Contains(it.Field.Words, "year") {
 		p.cost += veryOdd
 	}
 	if it.Field.Use == lexicon.Flag || it.Field.Kind.Numeric() && it.Field.Use == lexicon.Category && !distinct && !it.Plural {
@@ -119,7 +122,8 @@ func (p *parser) countBare() {
 			displayed = p.thingOf(f.shown[0])
 		}
 		switch worth := p.centralWorth(); {
-		case m.op == query.Count && f.listed && (displayed != nil && p.finer(f.subject, displayed) || displayed == nil && !p.has(func(it *item) bool { return it.kind == measured && it.lead.Has(english.Its|english.With) })):
+		case m.op == query.Count && f.listed && (displayed != nil && p.finer(f.subject, displayed) ||
+			displayed == nil && !p.has(func(it *item) bool { return it.kind == measured && it.lead.Has(english.Its|english.With) })):
 			f.measures[i], f.listed = p.countOf(f.subject), false
 		case m.op == query.Count && f.listed:
 			f.measures[i] = p.countFor(f.subject)
@@ -166,7 +170,8 @@ func (p *parser) countFor(t *lexicon.Thing) measure {
 // countGroups reads "orders by month" as a count, and a thing whose rows are measured as not itself asked for.
 func (p *parser) countGroups() {
 	f := &p.frame
-	if j := p.find(0, func(it *item) bool { return it.kind == thing }); f.listed && f.rank == nil && len(f.groups) > 0 && len(f.measures) > 0 && p.at(j).Plural && p.at(j+1).numeric() && p.at(j+1).follows(english.And|english.Comma) && !p.at(j+1).touches() {
+	if j := p.find(0, func(it *item) bool { return it.kind == thing }); f.listed && f.rank == nil && len(f.groups) > 0 &&
+		len(f.measures) > 0 && p.at(j).Plural && p.at(j+1).numeric() && p.at(j+1).follows(english.And|english.Comma) && !p.at(j+1).touches() {
 		f.measures, f.listed = append([]measure{p.countOf(f.subject)}, f.measures...), false // "orders and revenue by month"
 	}
 	if f.listed && len(f.measures) > 0 && !slices.ContainsFunc(f.measures, func(m measure) bool {
@@ -176,16 +181,19 @@ func (p *parser) countGroups() {
 		f.listed = false
 	}
 	counting := len(f.groups) > 0 || f.share || f.change || f.running
-	if len(f.measures) > 0 || !counting || f.rank != nil && !f.change && (!f.listed || f.rank.of == nil || f.subject.Same(f.rank.of)) || p.at(0).lead.Has(english.List|english.Which) && !p.at(0).lead.Has(english.Be) && !f.share {
+	if len(f.measures) > 0 || !counting || f.rank != nil && !f.change && (!f.listed || f.rank.of == nil || f.subject.Same(f.rank.of)) ||
+		p.at(0).lead.Has(english.List|english.Which) && !p.at(0).lead.Has(english.Be) && !f.share {
 		return
 	}
 	switch sales := p.centralRevenue(); {
-	case f.change && sales != nil && (!f.listed || f.rank != nil) && !p.has(func(it *item) bool { return it.kind == thing && it.lead.Has(english.In|english.Of) }):
+	case f.change && sales != nil && (!f.listed || f.rank != nil) &&
+		!p.has(func(it *item) bool { return it.kind == thing && it.lead.Has(english.In|english.Of) }):
 		p.assume(sales, "With no measure named, the change is in %s.", sales.Name)
 		f.measures = []measure{p.summary(query.Sum, sales)}
 	case f.listed && len(f.shown) == 0 && !slices.ContainsFunc(f.groups, f.subject.Same):
 		f.measures, f.listed = []measure{p.countOf(f.subject)}, false
-	case !f.listed && len(f.shown) == 1 && len(f.mentions) == 0 && p.at(0).Plural && p.at(0).kind == field && p.at(1).lead.Has(english.Per|english.By):
+	case !f.listed && len(f.shown) == 1 && len(f.mentions) == 0 && p.at(0).Plural && p.at(0).kind == field &&
+		p.at(1).lead.Has(english.Per|english.By):
 		f.measures, f.shown = []measure{p.countOf(p.valuesCounted(fieldItem(f.shown[0]), false))}, nil
 	case !f.listed && len(f.shown) == 0 && len(f.groups) > 0 && len(f.sorts) == 0:
 		f.measures = []measure{p.countFor(f.groups[0])}
@@ -205,7 +213,9 @@ func (p *parser) occasions(rows *lexicon.Thing) *lexicon.Thing {
 			wholes = append(wholes, p.lex.Table(f.Refers.Table).Rows)
 		}
 	}
-	if i := slices.IndexFunc(wholes, func(w *lexicon.Thing) bool { return english.Commerce.In(w.Words) && len(w.Labels) == 0 }); i >= 0 && t.Quantity != nil {
+	if i := slices.IndexFunc(wholes, func(w *lexicon.Thing) bool {
+		return english.Commerce.In(w.Words) && len(w.Labels) == 0
+	}); i >= 0 && t.Quantity != nil {
 		return wholes[i]
 	}
 	return rows

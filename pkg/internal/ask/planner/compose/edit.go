@@ -23,7 +23,8 @@ func (p *parser) editOutputs(said Frame, widened bool) {
 	}
 	nothingElse := !widened && len(said.conditions)+len(said.groups)+len(said.sorts)+said.limit == 0 && said.plain()
 	switch {
-	case p.marked(english.Also), aggregated && len(measures) > 0 && p.opening.Has(english.And) && !p.marked(english.Instead) && len(f.groups) > 0 && f.plain():
+	case p.marked(english.Also), aggregated && len(measures) > 0 && p.opening.Has(english.And) && !p.marked(english.Instead) &&
+		len(f.groups) > 0 && f.plain():
 		f.measures, f.shown = append(f.measures, measures...), append(f.shown, shown...)
 		if said.listed && !said.subject.Same(topic) {
 			f.shown = append(f.shown, p.captions(said.subject)...)
@@ -33,7 +34,8 @@ func (p *parser) editOutputs(said Frame, widened bool) {
 		f.shown = append(f.shown, shown...)
 	case len(shown) > 0:
 		p.replaceShown(shown, topic, said.distinct)
-	case said.listed && !said.subject.Same(topic) && (nothingElse || said.rank != nil && said.subject.Same(said.rank.of)) && !p.marked(english.Only):
+	case said.listed && !said.subject.Same(topic) && (nothingElse || said.rank != nil && said.subject.Same(said.rank.of)) &&
+		!p.marked(english.Only):
 		p.changeSubject(said.subject)
 	case nothingElse && aggregated && len(f.groups) == 0, p.opening.Has(english.Which|english.List) && aggregated && len(f.groups) == 0:
 		f.subject, f.listed, f.measures, f.share = topic, true, nil, false
@@ -112,7 +114,8 @@ func (p *parser) editedMeasures(said Frame) []measure {
 		case !m.bare():
 		case m.op == query.Count && old.counted != nil && (len(said.conditions)+len(said.groups) > 0 || len(f.groups) == 0):
 			m = old
-		case m.op == query.Count && (p.marked(english.Instead, english.Also) && !old.bare() || len(said.groups) > 0 && said.groups[0].Same(f.topic())):
+		case m.op == query.Count && (p.marked(english.Instead, english.Also) && !old.bare() ||
+			len(said.groups) > 0 && said.groups[0].Same(f.topic())):
 			m = p.countFor(f.topic())
 		case m.op == query.Count:
 			m, f.groups, f.measures = p.countOf(f.topic()), nil, nil
@@ -142,7 +145,8 @@ func (p *parser) editGroups(said Frame) {
 		case i == 0 && p.marked(english.Instead) && f.listed && f.rank != nil && f.rank.by.Aggregated() && !calendrical(g):
 			p.changeSubject(g)
 		default:
-			if r := f.rank; r != nil && r.by.Aggregated() && f.listed && f.subject.Same(r.of) && len(f.measures) == 0 && !p.at(0).lead.Has(english.Each|english.Per) {
+			if r := f.rank; r != nil && r.by.Aggregated() && f.listed && f.subject.Same(r.of) && len(f.measures) == 0 &&
+				!p.at(0).lead.Has(english.Each|english.Per) {
 				f.measures, r.apart = []measure{{expr: r.by, op: r.by.Op, field: r.field}}, true
 			} else if r != nil && !p.at(0).lead.Has(english.Each|english.Per) {
 				r.apart = true

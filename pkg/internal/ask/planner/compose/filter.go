@@ -10,7 +10,8 @@ import (
 // filter adds the conditions, and gives the measures that it tests in place.
 func (l *lowering) filter(ranked bool) (tested []query.Expr) {
 	for _, c := range l.conditions {
-		inPlace := c.test.Aggregated() && c.of != nil && !c.empty && !c.part && !l.change && !l.running && !(l.distinct && c.of.Rows && !l.listed) &&
+		inPlace := c.test.Aggregated() && c.of != nil && !c.empty && !c.part && !l.change && !l.running &&
+			!(l.distinct && c.of.Rows && !l.listed) &&
 			(l.each == nil || l.each.Same(c.of)) && len(l.within) == 0 && l.about(c.of, nil)
 		switch {
 		case c.part || c.plain() && l.narrowsEmpty(c):
@@ -40,13 +41,16 @@ func (l *lowering) mayLack(from, to string) bool {
 	path, _ := l.lex.Graph.Path(from, to)
 	return slices.ContainsFunc(path.Steps, func(s query.Step) bool {
 		key := l.lex.Field(s.Relation.FromTable, s.Relation.FromColumn)
-		return key == nil || key.Profile.Nulls > 0 || (key.Profile.Complete || key.Profile.Indexed) && key.Profile.Distinct > l.lex.Table(s.Relation.ToTable).Size
+		return key == nil || key.Profile.Nulls > 0 || (key.Profile.Complete || key.Profile.Indexed) &&
+			key.Profile.Distinct > l.lex.Table(s.Relation.ToTable).Size
 	})
 }
 
 // narrowsEmpty reports whether a condition only says which rows a test such as "fewer than 3 orders" counts.
 func (l *lowering) narrowsEmpty(c condition) bool {
-	return c.field != nil && slices.ContainsFunc(l.conditions, func(other condition) bool { return other.empty && !l.holds(other.of, c.field) && !c.outside })
+	return c.field != nil && slices.ContainsFunc(l.conditions, func(other condition) bool {
+		return other.empty && !l.holds(other.of, c.field) && !c.outside
+	})
 }
 
 // rowTest writes any condition as a test of a row.
@@ -111,7 +115,8 @@ func (l *lowering) oneOf(t *lexicon.Thing, picks query.Query) query.Expr {
 }
 
 func (l *lowering) topOnes(r *rank) query.Expr {
-	picks := query.Query{Where: l.bearingOn(r.by, true), OrderBy: []query.Order{{Expr: r.by, Descending: r.descending}}, Limit: r.size, Ties: true}
+	picks := query.Query{Where: l.bearingOn(r.by, true), OrderBy: []query.Order{{Expr: r.by, Descending: r.descending}},
+		Limit: r.size, Ties: true}
 	for _, c := range l.conditions {
 		if !c.plain() && !c.outside && r.of.Same(c.of) {
 			picks.Where = append(picks.Where, l.rowTest(c))

@@ -52,7 +52,8 @@ func (p *parser) standsAlone() bool {
 		return f.listed && (len(f.conditions)+len(f.groups) > 0 || f.rank != nil || !f.subject.Same(p.Previous.topic()) || len(f.sorts) == 0)
 	}
 	narrowed := len(f.groups)+len(f.conditions)+len(f.mentions) > 0 || f.rank != nil || f.listed
-	return narrowed || measured && (f.measures[0].counted != nil || p.opening.Has(english.Which) || len(p.Previous.measures) > 0 && f.measures[0].expr.Same(p.Previous.measures[0].expr))
+	return narrowed || measured && (f.measures[0].counted != nil || p.opening.Has(english.Which) ||
+		len(p.Previous.measures) > 0 && f.measures[0].expr.Same(p.Previous.measures[0].expr))
 }
 
 // widen drops the conditions that a follow-up lifts, as "all years" or "remove the filter" do. It reports whether there were any.
@@ -65,7 +66,8 @@ func (p *parser) widen(said *Frame) bool {
 	if p.marked(english.Overall) && len(p.items) == 0 {
 		f.conditions = slices.DeleteFunc(f.conditions, func(c condition) bool { return c.periods != nil })
 	}
-	if it := p.at(0); len(p.items) == 1 && it.Plural && it.lead.Has(english.The|english.In) && !it.lead.Has(english.Ask|english.Which|english.List) && !it.groups() && p.noun(it) != nil {
+	if it := p.at(0); len(p.items) == 1 && it.Plural && it.lead.Has(english.The|english.In) &&
+		!it.lead.Has(english.Ask|english.Which|english.List) && !it.groups() && p.noun(it) != nil {
 		t := p.noun(it)
 		f.conditions = slices.DeleteFunc(f.conditions, func(c condition) bool {
 			return c.plain() && c.field != nil && (c.periods != nil && calendrical(t) || c.values != nil && p.thingOf(c.field).Same(t))
@@ -131,7 +133,9 @@ func (p *parser) editOrder(said Frame) {
 		f.limit = said.limit
 	}
 	if len(said.sorts) > 0 {
-		if by := said.sorts[0].by; f.rank != nil && by.sortable() && (p.marked(english.Instead) || said.sorts[0].direction.kind == word && said.sorts[0].direction.said == "") && (by.kind != field || by.numeric()) {
+		if by := said.sorts[0].by; f.rank != nil && by.sortable() &&
+			(p.marked(english.Instead) || said.sorts[0].direction.kind == word && said.sorts[0].direction.said == "") &&
+			(by.kind != field || by.numeric()) {
 			replaced := len(f.measures) > 0 && f.measures[0].expr.Same(f.rank.by)
 			if p.rankKey(f.rank, by, wordItem(english.Top)); replaced {
 				f.measures[0] = p.measureOf(by)

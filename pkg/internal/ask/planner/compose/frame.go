@@ -51,6 +51,8 @@ func (f *Frame) topic() *lexicon.Thing {
 // asks reports whether anything is asked for yet.
 func (f *Frame) asks() bool { return f.listed || len(f.shown)+len(f.measures) > 0 }
 
+func (f *Frame) ranks(t *lexicon.Thing) bool { return f.rank != nil && f.rank.of.Same(t) }
+
 // Tables lists the tables that the frame names. A nil frame has none.
 func (f *Frame) Tables() []string {
 	if f == nil {

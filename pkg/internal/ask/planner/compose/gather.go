@@ -19,29 +19,49 @@ func (p *parser) gather() {
 		if it.lead.Has(english.Or|english.Than) && !(it.lead.Has(english.Or) && it.sortable() && p.at(i-1).sortable() && it.kind == thing) {
 			p.stray(it)
 		}
-		continues := grouping && it.follows(english.And|english.Comma) && it.lead.Has(english.And|english.Comma) && !it.lead.Has(english.The) &&
-			(it.kind == thing || it.kind == field && (!it.numeric() || p.discrete(it.Field))) && (it.lead.Has(english.And) || p.find(0, (*item).numeric) < i || p.at(i+1).lead.Has(english.And))
-		grouping = (it.groups() || continues) && (it.kind == thing || it.kind == field) && p.group(i)
+		grouping = (it.kind == thing || it.kind == field) && (it.groups() || grouping && p.continuesGroups(i)) && p.group(i)
 		if !grouping {
 			p.place(i)
 		}
 	}
 }
 
+// continuesGroups reports whether an item is one more in a list to group by, as "year" is in "by region and year".
+func (p *parser) continuesGroups(i int) bool {
+	it := p.at(i)
+	if !it.follows(english.And|english.Comma) || it.lead.Has(english.The) || it.numeric() && !p.discrete(it.Field) {
+		return false
+	}
+	// A bare comma may instead end the list, as in "for each region, sales".
+	return it.lead.Has(english.And) || it.lead.Has(english.Comma) && (p.find(0, (*item).numeric) < i || p.at(i+1).lead.Has(english.And))
+}
+
+// agent reports whether "by" before a thing says who did something, as in "spent by customers in Oslo", rather than how to group.
+func (p *parser) agent(i int) bool {
+	it, next, f := p.at(i), p.at(i+1), &p.frame
+	if it.kind != thing || !it.lead.Has(english.By) {
+		return false
+	}
+	figures := p.has((*item).numeric)
+	if it.pinned || it.lead.Has(english.The) && !it.Plural || len(f.shown) > 0 && (f.ranks(it.Thing) || it.Plural && !figures) {
+		return true
+	}
+	described := next.kind == conditioned && !next.lead.Has(breaks) && (next.cond.periods == nil || it.Plural)
+	acted := it.lead.Has(english.Verb) || p.at(i-1).Verb || p.narrowed(i)
+	return acted && !it.lead.Has(english.Each) && (described || !figures)
+}
+
 // group takes an item that is led by "by", "each" or "per" as something to group by, if it can be.
 func (p *parser) group(i int) bool {
-	it, before, f := p.at(i), p.at(i-1), &p.frame
-	agent := it.lead.Has(english.By) && !it.lead.Has(english.Each) && it.kind == thing && (it.lead.Has(english.Verb) || before.Verb || p.narrowed(i)) &&
-		(p.at(i+1).kind == conditioned && !p.at(i+1).lead.Has(breaks) && (p.at(i+1).cond.periods == nil || it.Plural) || !p.has((*item).numeric))
-	named := it.lead.Has(english.By) && it.kind == thing && (it.pinned || it.lead.Has(english.The) && !it.Plural || f.rank != nil && it.Thing.Same(f.rank.of) && len(f.shown) > 0)
-	if agent || named || it.lead.Has(english.By) && it.kind == thing && it.Plural && !p.has((*item).numeric) && len(f.shown) > 0 {
+	it, f := p.at(i), &p.frame
+	if p.agent(i) {
 		return false
 	}
 	t := it.Thing
 	if it.kind == field {
 		measured := p.has(func(other *item) bool { return other != it && other.numeric() })
-		if it.numeric() && (!p.discrete(it.Field) || !measured && it.Field.Use == lexicon.Amount) && it.lead.Has(english.By) && !measured {
-			f.sorts = append(f.sorts, sortKey{it, wordItem(english.Descending)})
+		if it.numeric() && it.lead.Has(english.By) && !measured && (!p.discrete(it.Field) || it.Field.Use == lexicon.Amount) {
+			f.sorts = append(f.sorts, sortKey{it, wordItem(english.Descending)}) // "customers by revenue"
 			return true
 		}
 		if it.numeric() && !p.discrete(it.Field) {
@@ -54,7 +74,8 @@ func (p *parser) group(i int) bool {
 	if t.Rows && t.Key == nil && len(t.Labels) == 0 && it.lead.Has(english.By) {
 		p.stray(it)
 	}
-	if it.lead.Has(english.Each) && f.listed && f.rank == nil && !t.Same(f.subject) && !p.has((*item).numeric) && p.findBack(i, func(other *item) bool { return other.lead.Has(english.That) }) > 0 {
+	if it.lead.Has(english.Each) && f.listed && f.rank == nil && !t.Same(f.subject) && !p.has((*item).numeric) &&
+		p.findBack(i, func(other *item) bool { return other.lead.Has(english.That) }) > 0 {
 		f.conditions = append(f.conditions, p.universal(t))
 	} else if !slices.ContainsFunc(f.groups, t.Same) {
 		f.groups = append(f.groups, t)
@@ -65,13 +86,15 @@ func (p *parser) group(i int) bool {
 // narrowed reports whether a thing in a question with no figure is picked by what follows, as in "books by authors from Peru".
 func (p *parser) narrowed(i int) bool {
 	it, next := p.at(i), p.at(i+1)
-	return it.Plural && next.kind == conditioned && next.cond.periods == nil && !p.has((*item).numeric) && (next.table() == it.Thing.Table || it.Thing.Same(next.cond.of))
+	return it.Plural && next.kind == conditioned && next.cond.periods == nil && !p.has((*item).numeric) &&
+		(next.table() == it.Thing.Table || it.Thing.Same(next.cond.of))
 }
 
 // universal is the condition that the subject has to do with every one of a thing: "customers who ordered in every year".
 func (p *parser) universal(t *lexicon.Thing) condition {
 	all := p.countOf(t).expr
-	return condition{of: p.frame.subject, compared: all, test: query.Call(query.Equal, all, query.Expr{Op: query.Subquery, Query: &query.Query{Select: query.Outputs(all)}})}
+	overall := query.Expr{Op: query.Subquery, Query: &query.Query{Select: query.Outputs(all)}}
+	return condition{of: p.frame.subject, compared: all, test: query.Call(query.Equal, all, overall)}
 }
 
 func (p *parser) place(i int) {
@@ -121,22 +144,27 @@ func (p *parser) checkOwner(i int, f *lexicon.Field) {
 	}
 }
 
+// placeField shows a field, unless it only says what is ranked or tested. One that nothing leads to makes the reading odd.
 func (p *parser) placeField(i int) {
 	it, before, f := p.at(i), p.at(i-1), &p.frame
 	p.checkOwner(i, it.Field)
 	t := p.noun(it)
 	asked := f.asks()
-	if t != nil && !it.numeric() && p.qualified(t) && it.lead.Has(english.In|english.Of|english.From) && (asked || p.find(i+1, (*item).sortable) >= 0 && !it.lead.Has(english.Which)) && !p.marked(english.Much) {
+	if t != nil && !it.numeric() && p.qualified(t) && it.lead.Has(english.In|english.Of|english.From) &&
+		(asked || p.find(i+1, (*item).sortable) >= 0 && !it.lead.Has(english.Which)) && !p.marked(english.Much) {
 		f.mentions = append(f.mentions, t)
 		return
 	}
 	switch {
-	case it.touches() && before.kind == field && !before.groups() && before.Role != english.Adjective && it.numeric() && !before.numeric() && !before.Verb:
+	case it.touches() && before.kind == field && !before.groups() && !before.adverb && it.numeric() &&
+		!before.numeric() && !before.Verb:
 		p.cost += odd // "region sales"
-	case it.touches() && (before.kind == field && before.Role != english.Adjective && !before.Verb && !it.Verb || before.kind == measured && before.measure.counted == nil && !before.measure.bare()):
+	case it.touches() && (before.kind == field && !before.adverb && !before.Verb && !it.Verb ||
+		before.kind == measured && before.measure.counted == nil && !before.measure.bare()):
 		p.fail("No column is called %q.", before.said+" "+it.said)
 	case asked && it.lead.Has(english.In|english.Of|english.From|english.To) && !it.lead.Has(breaks|english.Its|english.Which|english.Ask):
-		if f.mentions = append(f.mentions, p.lex.Table(it.Field.Table).Rows); t != nil && t.Rows || it.Field.Refers != nil && it.Field.Refers.Table != it.Field.Table {
+		if f.mentions = append(f.mentions, p.lex.Table(it.Field.Table).Rows); t != nil && t.Rows ||
+			it.Field.Refers != nil && it.Field.Refers.Table != it.Field.Table {
 			return
 		}
 		p.cost += veryOdd
@@ -153,7 +181,8 @@ func (p *parser) placeField(i int) {
 	if it.lead.Has(english.Which) && !it.lead.Has(english.Be|english.The) && !it.numeric() && !asked {
 		f.distinct = true
 	}
-	if it.owner != nil && !it.numeric() && (it.Field.Profile.Distinct*2 > p.lex.Table(it.Field.Table).Size || len(f.shown) > 0) || it.owner != nil && it.numeric() && it.Plural && it.Field.Use != lexicon.Amount {
+	if it.owner != nil && !it.numeric() && (it.Field.Profile.Distinct*2 > p.lex.Table(it.Field.Table).Size || len(f.shown) > 0) ||
+		it.owner != nil && it.numeric() && it.Plural && it.Field.Use != lexicon.Amount {
 		f.mentions = append(f.mentions, it.owner)
 	}
 	if !slices.Contains(f.shown, it.Field) {
@@ -163,14 +192,14 @@ func (p *parser) placeField(i int) {
 
 // qualified reports whether a thing is ranked, or picked by a condition on its rows.
 func (p *parser) qualified(t *lexicon.Thing) bool {
-	return p.frame.rank != nil && t.Same(p.frame.rank.of) || p.has(func(it *item) bool { return it.kind == conditioned && t.Same(it.cond.of) })
+	return p.frame.ranks(t) || p.has(func(it *item) bool { return it.kind == conditioned && t.Same(it.cond.of) })
 }
 
 // spread reads "breakdown of status" and "status distribution" as counts by it.
 func (p *parser) spread(i int) {
 	f, next := &p.frame, p.at(i+1)
 	switch {
-	case p.has(func(it *item) bool { return it.groups() }):
+	case p.has((*item).groups):
 	case len(f.shown) > 0 && (!f.shown[len(f.shown)-1].Measurable() || p.discrete(f.shown[len(f.shown)-1])):
 		f.groups, f.shown = append(f.groups, p.thingOf(f.shown[len(f.shown)-1])), f.shown[:len(f.shown)-1]
 	case next.kind == field && (!next.numeric() || p.discrete(next.Field)):

@@ -45,10 +45,10 @@ func (p *parser) grain(i int) bool {
 	}
 	p.replace(start, end, fieldItem(split))
 	p.at(start).Plural = it.Plural
-	if it.is(english.Trend) || len(it.said) > 2 && it.said[len(it.said)-2:] == "ly" || it.said == "annual" {
+	if it.is(english.Trend) || strings.HasSuffix(strings.ToLower(it.said), "ly") || strings.EqualFold(it.said, "annual") {
 		p.at(start + 1).lead |= p.at(start).lead &^ english.By
 		p.at(start).lead, p.at(start).Verb = english.By, false
-		p.at(start).Role = english.Adjective
+		p.at(start).adverb = true
 	}
 	return false
 }
@@ -186,7 +186,8 @@ func (p *parser) novelty(i int) bool {
 		return false
 	}
 	date := p.dateOf(sales.Table, true)
-	if j := p.find(i, func(other *item) bool { return other.is(english.Highest) && other.said == "first" }); j >= 0 && p.at(j+1).kind == thing {
+	if j := p.find(i, func(other *item) bool { return other.is(english.Highest) && other.said == "first" }); j >= 0 &&
+		p.at(j+1).kind == thing {
 		p.items = slices.Delete(p.items, j, j+2) // "by their first order" only says the same
 	}
 	pair := func(when query.Expr) query.Expr { return query.Call(query.Concat, t.Key.Expr, query.String(" "), when) }
@@ -200,7 +201,8 @@ func (p *parser) novelty(i int) bool {
 func (p *parser) event(i int) bool {
 	it, next := p.at(i), p.at(i+1)
 	said := english.Lemmas(text.Fold(it.said))
-	if !it.dated() || !it.Plural || english.Moment.In(said) || slices.Contains(said, "year") || english.Birth.In(it.Field.Words) || next.lead.Has(english.Of) {
+	if !it.dated() || !it.Plural || english.Moment.In(said) || slices.Contains(said, "year") || english.Birth.In(it.Field.Words) ||
+		next.lead.Has(english.Of) {
 		return false
 	}
 	f := it.Field

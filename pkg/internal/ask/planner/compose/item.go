@@ -39,6 +39,10 @@ type item struct {
 	pinned bool
 	// summed says that a field was asked for as "how many" or "number of".
 	summed bool
+	// adverb says that a grain was said as "monthly" is, which groups without a "by".
+	adverb bool
+	// afterthought says that a direction, such as "highest first", follows what it sorts rather than leading to it.
+	afterthought bool
 	// size is how many a superlative asks for.
 	size    int
 	numbers []english.Number
@@ -218,7 +222,8 @@ func (p *parser) findBack(i int, wanted func(*item) bool) int {
 // head gives the place of the word that a phrase starting at i is about, past those that only describe it.
 func (p *parser) head(i int) int {
 	for ; p.at(i).kind == conditioned || p.at(i).is(english.Distinct, english.Not); i++ {
-		if next := p.at(i + 1); !next.follows(english.Own|english.Comma) && !(next.kind == conditioned && next.follows(english.And|english.Or)) {
+		if next := p.at(i + 1); !next.follows(english.Own|english.Comma) &&
+			!(next.kind == conditioned && next.follows(english.And|english.Or)) {
 			break
 		}
 	}

@@ -77,7 +77,8 @@ func (p *parser) negatesRow(i int, owner *lexicon.Thing, conditions []condition,
 	if owner == nil || f == nil || p.holds(owner, f) {
 		return true
 	}
-	if p.has(func(other *item) bool { return other.numeric() && other.measure.counted == nil }) && !it.lead.Has(english.That|english.With) && !(it.is(english.No) && acted) ||
+	if p.has(func(other *item) bool { return other.numeric() && other.measure.counted == nil }) &&
+		!it.lead.Has(english.That|english.With) && !(it.is(english.No) && acted) ||
 		it.is(english.Except) && !acted && p.at(i+1).kind == conditioned || it.said == "non" {
 		return true
 	}
@@ -94,13 +95,16 @@ func (p *parser) opposite(i, j int) bool {
 	if c.scope != eachRow || c.either != nil {
 		return p.stray(p.at(i))
 	}
-	negated := condition{test: not(c.test), field: c.field, of: c.of, compared: c.compared, empty: c.test.Aggregated() && !c.empty, inner: c.inner, negated: true}
-	if f := c.field; f != nil && f.Profile.Nulls > 0 && c.plain() && (p.at(i).is(english.Except) && c.members != nil || f.Use == lexicon.Flag) {
+	negated := condition{test: not(c.test), field: c.field, of: c.of, compared: c.compared, empty: c.test.Aggregated() &&
+		!c.empty, inner: c.inner, negated: true}
+	if f := c.field; f != nil && f.Profile.Nulls > 0 && c.plain() &&
+		(p.at(i).is(english.Except) && c.members != nil || f.Use == lexicon.Flag) {
 		negated.test = query.Call(query.Or, negated.test, query.Call(query.IsNull, f.Expr))
 	}
 	p.at(j).cond = negated
 	p.at(i).lead = p.at(i).lead&^(english.Comma|english.Stop|english.And) | english.In
-	for k := j + 1; p.at(k).kind == conditioned && p.at(k).lead.Has(english.Or) || p.at(k).kind == conditioned && p.at(i).is(english.Except) && p.at(k).lead.Has(english.And); k++ {
+	for k := j + 1; p.at(k).kind == conditioned && p.at(k).lead.Has(english.Or) ||
+		p.at(k).kind == conditioned && p.at(i).is(english.Except) && p.at(k).lead.Has(english.And); k++ {
 		p.at(k).lead = english.And
 		p.at(k).cond = condition{test: not(p.at(k).cond.test), field: p.at(k).cond.field, of: p.at(k).cond.of, negated: true}
 	}
@@ -128,7 +132,7 @@ func (p *parser) alternative(i int) bool {
 	return p.replace(k, j+1, conditionItem(either))
 }
 
-// conjoin settles conditions that no one row can meet together, such as "jazz and blues". They
+// conjoin settles conditions that no one row can meet together, such as "poetry and fiction". They
 // ask for things with a row of each where the question says so, and otherwise for rows of either.
 func (p *parser) conjoin() {
 	for i := 0; i < len(p.items) && p.failure == nil; i++ {
@@ -167,7 +171,9 @@ func (p *parser) eachOf(i int, apart bool) {
 	c := it.cond
 	owner := p.ownerAt(i, func(t *lexicon.Thing) bool { return p.holds(t, c.field) })
 	j := p.findBack(i, func(other *item) bool { return owner.Same(p.noun(other)) })
-	clause := j >= 0 && slices.ContainsFunc(p.items[j+1:i+1], func(other *item) bool { return other.Verb || other.lead.Has(english.That|english.With|english.Verb) })
+	clause := j >= 0 && slices.ContainsFunc(p.items[j+1:i+1], func(other *item) bool {
+		return other.Verb || other.lead.Has(english.That|english.With|english.Verb)
+	})
 	summed := p.has(func(other *item) bool { return other.kind == measured && !owner.Same(other.measure.counted) })
 	if owner == nil || !p.marked(english.Both) && (summed || !clause && !apart || p.at(j).groups() || p.marked(english.Change)) {
 		if p.has((*item).numeric) && !p.marked(english.Overall) && !p.marked(english.Change) {
@@ -177,7 +183,8 @@ func (p *parser) eachOf(i int, apart bool) {
 	}
 	var each []*item
 	for _, member := range c.members {
-		each = append(each, &item{kind: conditioned, said: it.said, lead: it.lead, cond: condition{scope: someRow, of: owner, table: c.field.Table, members: []query.Expr{member}}})
+		each = append(each, &item{kind: conditioned, said: it.said, lead: it.lead,
+			cond: condition{scope: someRow, of: owner, table: c.field.Table, members: []query.Expr{member}}})
 	}
 	p.items = slices.Replace(p.items, i, i+1, each...)
 }

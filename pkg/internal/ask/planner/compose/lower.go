@@ -51,7 +51,8 @@ func (l *lowering) about(t *lexicon.Thing, within []*lexicon.Thing) bool {
 	determined := func(other *lexicon.Thing) bool {
 		return other.Same(t) || other.Rows && t.Rows && l.lex.Up(t.Table, other.Table) || !other.Rows && l.holds(t, other.Key)
 	}
-	if slices.ContainsFunc(things, func(o *lexicon.Thing) bool { return !determined(o) }) || slices.ContainsFunc(fields, func(f *lexicon.Field) bool { return !l.holds(t, f) }) {
+	if slices.ContainsFunc(things, func(o *lexicon.Thing) bool { return !determined(o) }) ||
+		slices.ContainsFunc(fields, func(f *lexicon.Field) bool { return !l.holds(t, f) }) {
 		return false
 	}
 	named := slices.ContainsFunc(things, t.Same) || slices.ContainsFunc(fields, func(f *lexicon.Field) bool { return l.thingOf(f).Same(t) })
@@ -135,7 +136,8 @@ func (l *lowering) preferred() []string {
 	prefer := slices.Clone(l.prefer)
 	for _, t := range l.mentions {
 		for _, step := range l.lex.Graph.Steps(t.Table) {
-			if key := l.lex.Field(step.Relation.FromTable, step.Relation.FromColumn); key != nil && key.Refers != nil && !l.twofold(key) && !slices.Contains(tablesOf(l.q, true), t.Table) {
+			if key := l.lex.Field(step.Relation.FromTable, step.Relation.FromColumn); key != nil && key.Refers != nil && !l.twofold(key) &&
+				!slices.Contains(tablesOf(l.q, true), t.Table) {
 				prefer = append(prefer, step.Key())
 			}
 		}

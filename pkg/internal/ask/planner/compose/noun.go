@@ -119,7 +119,10 @@ func (p *parser) nearest(from string, wanted func(*lexicon.Table) bool) *lexicon
 	var best *lexicon.Table
 	least := 0
 	for _, t := range p.lex.Tables {
-		if d, joined := p.lex.Distance(from, t.Name); joined && wanted(t) && (best == nil || d < least) && p.lex.Down(from, t.Name) {
+		if !wanted(t) {
+			continue
+		}
+		if d, joined := p.lex.Distance(from, t.Name); joined && (best == nil || d < least) && p.lex.Down(from, t.Name) {
 			best, least = t, d
 		}
 	}

@@ -31,7 +31,8 @@ func (p *parser) quantity(i int) bool {
 	case it.kind == unit && it.follows(english.In) && !p.at(i+1).dated():
 		j := p.findBack(i, func(other *item) bool { return other.kind == field && other.Field.Unit.Dimension == it.Unit.Dimension })
 		return j >= 0 && p.convert(j, it.Unit) && p.discard(i)
-	case it.kind == word && comparators[it.Role] != "" && next.kind == field && next.follows(0) && p.at(i+2).kind == number && p.at(i+2).follows(english.Of):
+	case it.kind == word && comparators[it.Role] != "" && next.kind == field && next.follows(0) && p.at(i+2).kind == number &&
+		p.at(i+2).follows(english.Of):
 		p.items[i], p.items[i+1] = next, it // "under age 30"
 		next.lead, it.lead = it.lead|english.With, 0
 	case it.kind == number:
@@ -153,7 +154,7 @@ func asNumber(f *lexicon.Field) (query.Expr, bool) {
 	return query.Expr{Op: query.Cast, Kind: catalog.KindFloat, Args: []query.Expr{f.Expr}}, numerals*2 > len(f.Profile.Values)
 }
 
-// equality reads a number that no comparison took as the value of what stands beside it: "grade 9", "8 cylinders", "order 1001".
+// equality reads a number that no comparison took as the value of what stands beside it: "grade 9", "3 bedrooms", "order 1001".
 func (p *parser) equality(i int) bool {
 	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
 	if it.kind != number {
@@ -165,7 +166,9 @@ func (p *parser) equality(i int) bool {
 	}
 	const announcing = english.Be | english.Of | english.As | english.In
 	switch {
-	case before.kind == field && it.follows(announcing) && (!it.lead.Has(english.In) || before.Verb && before.Field.Use != lexicon.Amount) && !(it.lead.Has(english.The) && len(it.numbers) == 1) && !(next.kind == thing && next.touches() && it.lead != 0):
+	case before.kind == field && it.follows(announcing) &&
+		(!it.lead.Has(english.In) || before.Verb && before.Field.Use != lexicon.Amount) &&
+		!(it.lead.Has(english.The) && len(it.numbers) == 1) && !(next.kind == thing && next.touches() && it.lead != 0):
 		if p.keepOwner(slices.Index(p.items, before)); negated {
 			p.remove(slices.Index(p.items, before))
 			i = slices.Index(p.items, it)
@@ -177,7 +180,8 @@ func (p *parser) equality(i int) bool {
 		before.pinned = true
 		return p.equals(i, i+1, it, before.Thing.Key)
 	case before.kind == measured && it.follows(english.Be|english.Of) && it.lead != 0 && i > 1,
-		it.lead.Has(english.With|english.Verb|english.In) && !it.lead.Has(english.The) && p.at(p.head(i+1)).kind == thing && it.Unit.Name == "" && i > 0:
+		it.lead.Has(english.With|english.Verb|english.In) && !it.lead.Has(english.The) && p.at(p.head(i+1)).kind == thing &&
+			it.Unit.Name == "" && i > 0:
 		p.announce(i, english.Equal)
 		return p.comparison(i)
 	case next.kind == field && next.touches() && next.Field.Kind.Numeric() && next.Field.Use != lexicon.Key && !p.counts(i):
@@ -190,10 +194,11 @@ func (p *parser) equality(i int) bool {
 	return false
 }
 
-// counts reports whether a number may be how many are asked for, as in "5 states with the most loans".
+// counts reports whether a number may be how many are asked for, as in "5 states with the most orders".
 func (p *parser) counts(i int) bool {
 	it := p.at(i)
-	return it.kind == number && len(it.numbers) == 1 && it.numbers[0].Whole() && it.numbers[0].Value > 0 && it.numbers[0].Value < 1e6 && it.Unit.Name == "" &&
+	return it.kind == number && len(it.numbers) == 1 && it.numbers[0].Whole() && it.numbers[0].Value > 0 && it.numbers[0].Value < 1e6 &&
+		it.Unit.Name == "" &&
 		!it.lead.Has(english.With) && (i == 0 || it.lead.Has(english.The|english.Which|english.Ask|english.List))
 }
 
@@ -215,7 +220,8 @@ func (p *parser) equals(start, end int, it *item, f *lexicon.Field) bool {
 	for _, v := range values {
 		c.members = append(c.members, query.Call(query.Equal, f.Expr, v))
 		n, _ := strconv.ParseFloat(v.Text, 64)
-		if least, greatest, ok := f.Range(); ok && (n < least || n > greatest) && len(values) == 1 && !f.Profile.Sampled && f.Use != lexicon.Amount {
+		if least, greatest, ok := f.Range(); ok && (n < least || n > greatest) && len(values) == 1 && !f.Profile.Sampled &&
+			f.Use != lexicon.Amount {
 			return p.fail("No %s is %s: it runs from %s to %s.", f.Name, v.Text, f.Profile.Min, f.Profile.Max)
 		}
 	}

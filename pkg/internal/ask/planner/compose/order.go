@@ -50,7 +50,9 @@ func (l *lowering) order(ranked bool) {
 	for _, g := range l.groups[:timed+1] {
 		l.q.OrderBy = append(l.q.OrderBy, query.Order{Expr: inOrder(l.captions(g)[0])})
 	}
-	figure := slices.IndexFunc(l.q.Select, func(o query.Output) bool { return o.Expr.Aggregated() && query.KindOf(o.Expr, l.lex.Catalog).Numeric() })
+	figure := slices.IndexFunc(l.q.Select, func(o query.Output) bool {
+		return o.Expr.Aggregated() && query.KindOf(o.Expr, l.lex.Catalog).Numeric()
+	})
 	ordinal := len(l.groups) == 1 && !l.groups[0].Rows && l.groups[0].Key.Kind.Numeric() && l.groups[0].Key.Use != lexicon.Key
 	if timed < 0 && figure >= 0 && len(l.groups) < 2 && !ordinal && !l.q.Scalar() {
 		l.q.OrderBy = []query.Order{{Expr: l.q.Select[figure].Expr, Descending: true}}
@@ -122,7 +124,9 @@ func (l *lowering) sortExpr(key sortKey) query.Expr {
 	if i := slices.IndexFunc(l.measures, func(m measure) bool { return m.field == by.Field && m.counted == nil }); i >= 0 {
 		return l.measures[i].expr
 	}
-	held := slices.ContainsFunc(things[:len(things)-min(1, len(l.measures))], func(t *lexicon.Thing) bool { return l.holds(t, by.Field) }) || slices.Contains(l.shown, by.Field)
+	held := slices.ContainsFunc(things[:len(things)-min(1, len(l.measures))], func(t *lexicon.Thing) bool {
+		return l.holds(t, by.Field)
+	}) || slices.Contains(l.shown, by.Field)
 	switch {
 	case held:
 	case by.numeric() && (len(l.measures) > 0 || by.Field.Use == lexicon.Amount):
@@ -150,9 +154,10 @@ func (l *lowering) sortedThing() *lexicon.Thing {
 func (l *lowering) unsaidKey(key sortKey) *item {
 	textual := slices.IndexFunc(l.shown, func(f *lexicon.Field) bool { return f.Kind == catalog.KindText })
 	numeric := slices.IndexFunc(l.shown, func(f *lexicon.Field) bool { return f.Measurable() || f.Dated() })
-	alphabetical := key.direction.is(english.Alphabetical) || key.direction.kind == word && slices.ContainsFunc(english.Tokenize(key.direction.said), func(t english.Token) bool {
-		return slices.ContainsFunc(english.Senses(t.Word), func(s english.Sense) bool { return s.Role == english.Alphabetical })
-	})
+	alphabetical := key.direction.is(english.Alphabetical) ||
+		key.direction.kind == word && slices.ContainsFunc(english.Tokenize(key.direction.said), func(t english.Token) bool {
+			return slices.ContainsFunc(english.Senses(t.Word), func(s english.Sense) bool { return s.Role == english.Alphabetical })
+		})
 	timed := slices.IndexFunc(l.groups, calendrical)
 	switch scale := key.direction.Scale; {
 	case alphabetical && textual >= 0:
@@ -171,7 +176,7 @@ func (l *lowering) unsaidKey(key sortKey) *item {
 		return fieldItem(l.shown[numeric])
 	case len(l.shown) > 0:
 		return fieldItem(l.shown[0])
-	case key.direction.Verb && l.worth(l.subject) != nil:
+	case key.direction.afterthought && l.worth(l.subject) != nil:
 		return fieldItem(l.worth(l.subject))
 	default:
 		return fieldItem(l.captions(l.subject)[0])

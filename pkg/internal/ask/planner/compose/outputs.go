@@ -15,7 +15,8 @@ const widestList = 14
 // noneIsZero makes "how many units" 0 rather than NULL when no row is picked.
 func (l *lowering) noneIsZero() {
 	for i, o := range l.q.Select {
-		if t := l.lex.Table(homeOf(o.Expr)); t != nil && t.Quantity != nil && len(l.q.Where) > 0 && l.q.Scalar() && o.Expr.Same(query.Call(query.Sum, t.Quantity.Expr)) {
+		if t := l.lex.Table(homeOf(o.Expr)); t != nil && t.Quantity != nil && len(l.q.Where) > 0 && l.q.Scalar() &&
+			o.Expr.Same(query.Call(query.Sum, t.Quantity.Expr)) {
 			l.q.Select[i].Expr = query.Call(query.Coalesce, o.Expr, query.Number(0))
 		}
 	}
@@ -69,7 +70,8 @@ func (l *lowering) outputs(tested []query.Expr, ranked bool) {
 		l.showThing(t, grouped)
 	case l.everything && t.Rows && !grouped:
 		l.showRow(t)
-	case t.Rows && !grouped && !l.distinct && !slices.ContainsFunc(l.shown, func(f *lexicon.Field) bool { return !f.Measurable() || !l.holds(t, f) }):
+	case t.Rows && !grouped && !l.distinct && !slices.ContainsFunc(l.shown,
+		func(f *lexicon.Field) bool { return !f.Measurable() || !l.holds(t, f) }):
 		l.showFields(false, t.Labels...)
 	}
 	l.showFields(true, l.shown...)
@@ -87,12 +89,14 @@ func (l *lowering) rowsOfAnswer(grouped bool) {
 	switch {
 	case grouped && l.each != nil:
 		l.groupBy(l.each)
-	case grouped && l.subject.Rows && slices.ContainsFunc(l.shown, func(f *lexicon.Field) bool { return l.thingOf(f).Same(l.subject) && f.Refers == nil }):
+	case grouped && l.subject.Rows && slices.ContainsFunc(l.shown,
+		func(f *lexicon.Field) bool { return l.thingOf(f).Same(l.subject) && f.Refers == nil }):
 		l.groupBy(l.subject)
 	case l.each != nil && l.each.Rows:
 		l.q.From, l.q.Distinct = l.each.Table, l.distinct && l.rank.size > 1
 	case !grouped:
-		l.q.Distinct = l.distinct && !(l.listed && l.subject.Rows && len(l.shown) == 0) || !l.subject.Rows || len(l.shown) == 1 && !l.listed && l.picked(l.shown[0])
+		l.q.Distinct = l.distinct && !(l.listed && l.subject.Rows && len(l.shown) == 0) || !l.subject.Rows ||
+			len(l.shown) == 1 && !l.listed && l.picked(l.shown[0])
 		if l.subject.Rows {
 			l.q.From = l.subject.Table
 		}
@@ -107,7 +111,8 @@ func (l *lowering) showThing(t *lexicon.Thing, grouped bool) {
 	if l.showFields(false, l.captions(t)...); grouped {
 		l.groupBy(t)
 	}
-	if len(l.measures) > 0 && t.Rows && !t.Same(l.each) && l.mayLack(homeOf(l.measures[0].expr), t.Table) && l.lex.Up(homeOf(l.measures[0].expr), t.Table) {
+	if len(l.measures) > 0 && t.Rows && !t.Same(l.each) && l.mayLack(homeOf(l.measures[0].expr), t.Table) &&
+		l.lex.Up(homeOf(l.measures[0].expr), t.Table) {
 		l.q.Where = append(l.q.Where, not(query.Call(query.IsNull, l.identity(t)[0])))
 		l.assume(nil, "Rows of %s that have no %s are left out.", homeOf(l.measures[0].expr), t.Name)
 	}

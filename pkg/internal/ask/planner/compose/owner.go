@@ -32,7 +32,8 @@ func (p *parser) compound(i int) bool {
 		p.cost += slightlyOdd
 		return p.replace(i, i+2, next)
 	}
-	if next.numeric() && (first.groups() || first.Plural) || p.at(i-1).is(english.Count, english.Top, english.Bottom) && first.Plural || p.at(i+2).kind == conditioned && p.at(i+2).cond.field == next.Field {
+	if next.numeric() && (first.groups() || first.Plural) || p.at(i-1).is(english.Count, english.Top, english.Bottom) && first.Plural ||
+		p.at(i+2).kind == conditioned && p.at(i+2).cond.field == next.Field {
 		return false
 	}
 	p.belongs(next.Field, first.Thing)
@@ -59,7 +60,8 @@ func (p *parser) belongs(f *lexicon.Field, t *lexicon.Thing) {
 // That thing is the one after "of", or else the first that the question asks about.
 func (p *parser) ownership(i int) bool {
 	it := p.at(i)
-	if near := p.at(p.nearestThing(i)); it.justName() && near.kind == thing && near.Thing.Table == it.Field.Table && len(near.Thing.Labels) == 1 && !near.Thing.Rows && near.Thing.Labels[0] != it.Field {
+	if near := p.at(p.nearestThing(i)); it.justName() && near.kind == thing && near.Thing.Table == it.Field.Table &&
+		len(near.Thing.Labels) == 1 && !near.Thing.Rows && near.Thing.Labels[0] != it.Field {
 		p.cost += veryOdd
 	}
 	if it.kind != field && it.kind != thing || len(it.Homes) == 0 || it.groups() || it.Verb {
@@ -111,13 +113,15 @@ func (p *parser) leading(i int) *item {
 	return p.at(p.find(0, func(other *item) bool { return other.kind == thing && !other.Verb }))
 }
 
-// naming drops a "name" that is a field's own value, as in "the names of studios" or "studios whose name contains".
+// naming drops a "name" that is a field's own value, as in "the names of towns" or "towns whose name contains".
 func (p *parser) naming(i int) bool {
 	it, next := p.at(i), p.at(i+1)
 	kinds := func(other *item) bool {
-		return other.kind == field && other.Field.Use == lexicon.Category && other.Field.Kind == catalog.KindText && !other.Verb && !other.justName()
+		return other.kind == field && other.Field.Use == lexicon.Category && other.Field.Kind == catalog.KindText && !other.Verb &&
+			!other.justName()
 	}
-	if it.kind == field && kinds(next) && next.lead.Has(english.Of) && slices.Contains(next.Field.Words, english.Singular(strings.ToLower(it.said))) {
+	if it.kind == field && kinds(next) && next.lead.Has(english.Of) &&
+		slices.Contains(next.Field.Words, english.Singular(strings.ToLower(it.said))) {
 		next.lead &^= english.Of
 		return p.remove(i)
 	}
@@ -128,7 +132,8 @@ func (p *parser) naming(i int) bool {
 		next.lead &^= english.Of
 		return p.remove(i)
 	}
-	if j := p.findBack(i-1, (*item).sortable); it.lead.Has(english.With|english.Its) && !it.lead.Has(breaks) && kinds(p.at(j)) && !english.Label.In(p.at(j).Field.Words) && p.find(j, func(o *item) bool { return o.kind == literal }) >= 0 {
+	if j := p.findBack(i-1, (*item).sortable); it.lead.Has(english.With|english.Its) && !it.lead.Has(breaks) && kinds(p.at(j)) &&
+		!english.Label.In(p.at(j).Field.Words) && p.find(j, func(o *item) bool { return o.kind == literal }) >= 0 {
 		it.Field = p.at(j).Field
 	}
 	return false
@@ -147,7 +152,8 @@ func (p *parser) personal(i int) bool {
 	has := func(other *item) bool {
 		return other.kind == thing && (other.Thing.Table == it.Field.Table || p.extends(other.Thing, it.Field.Table))
 	}
-	if j := p.find(0, func(other *item) bool { return other.kind == thing && other.Thing.Person() }); j >= 0 && !p.has(has) && p.lex.Table(it.Field.Table).Rows.Person() {
+	if j := p.find(0, func(other *item) bool { return other.kind == thing && other.Thing.Person() }); j >= 0 && !p.has(has) &&
+		p.lex.Table(it.Field.Table).Rows.Person() {
 		p.refuse("%s has no %s.", p.at(j).Thing.Table, it.Field.Name)
 	}
 	return false

@@ -35,7 +35,8 @@ func (p *parser) pattern(i int) bool {
 		f, end = after.Field, end+1
 	} else if f = p.matched(start); f == nil {
 		return p.fail("It is not clear what should hold %q.", next.said)
-	} else if before := p.at(start - 1); before.kind == field && before.Field == f && before.lead.Has(english.With|english.That|english.And|english.Or|english.Its) && start > 1 {
+	} else if before := p.at(start - 1); before.kind == field && before.Field == f &&
+		before.lead.Has(english.With|english.That|english.And|english.Or|english.Its) && start > 1 {
 		p.remove(start - 1)
 		i, end = i-1, end-1
 	}
@@ -54,7 +55,8 @@ func (p *parser) matched(i int) *lexicon.Field {
 	switch before := p.at(i - 1); {
 	case before.kind == field && before.Field.Kind == catalog.KindText:
 		return before.Field
-	case before.kind == conditioned && p.at(i).lead.Has(english.Or|english.And) && before.cond.field != nil && before.cond.field.Kind == catalog.KindText:
+	case before.kind == conditioned && p.at(i).lead.Has(english.Or|english.And) && before.cond.field != nil &&
+		before.cond.field.Kind == catalog.KindText:
 		return before.cond.field
 	case before.kind == thing && len(before.Thing.Labels) == 1:
 		return before.Thing.Labels[0]

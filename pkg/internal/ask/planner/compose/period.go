@@ -21,15 +21,18 @@ func (p *parser) periodList(i int) bool {
 	if it.kind != period {
 		return false
 	}
-	if before.kind == grain && before.Grain.Unit == it.periods[0].Unit && it.follows(english.Of|english.Be) && !before.groups() && (i > 1 || before.lead.Has(english.In)) {
+	if before.kind == grain && before.Grain.Unit == it.periods[0].Unit && it.follows(english.Of|english.Be) && !before.groups() &&
+		(i > 1 || before.lead.Has(english.In)) {
 		return p.replace(i-1, i+1, it)
 	}
 	how, j, listed := p.joiningAt(i + 1)
 	if next.is(english.Until) {
 		j++
 	}
-	ranged := next.is(english.Until) || next.lead.Has(english.To) && how != byVersus || next.follows(english.And) && before.is(english.Between)
-	if other := p.at(j); other.kind == period && (listed || ranged) && it.joining != byRange && !p.at(j+1).is(english.OrMore, english.OrLess) {
+	ranged := next.is(english.Until) || next.lead.Has(english.To) && how != byVersus ||
+		next.follows(english.And) && before.is(english.Between)
+	if other := p.at(j); other.kind == period && (listed || ranged) && it.joining != byRange &&
+		!p.at(j+1).is(english.OrMore, english.OrLess) {
 		it.periods, it.joining = slices.Concat(it.periods, other.periods), max(how, it.joining)
 		if ranged {
 			it.joining = byRange
@@ -50,7 +53,8 @@ func (p *parser) openEnd(i int) bool {
 		return false
 	}
 	if open, ok := opened(it.periods[0], before.Role); ok && before.kind == word &&
-		(before.is(english.After, english.Before, english.Since, english.Until) || p.at(i-2).dated() || p.at(i-2).kind == grain || before.Scale != nil && before.Scale[0].Concept == english.Time) {
+		(before.is(english.After, english.Before, english.Since, english.Until) || p.at(i-2).dated() || p.at(i-2).kind == grain ||
+			before.Scale != nil && before.Scale[0].Concept == english.Time) {
 		it.periods = []english.Period{open}
 		return p.replace(i-1, i+1, it)
 	}

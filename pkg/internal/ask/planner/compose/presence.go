@@ -35,7 +35,8 @@ func (p *parser) presence(i int) bool {
 		return p.replace(i, i+2, conditionItem(p.set(f, before.is(english.No, english.Not))))
 	case p.tested(i):
 		return false
-	case before.is(english.No) && !it.Verb && it.follows(english.With|english.Its) && (f.Use != lexicon.Key || f.Profile.Nulls > 0) && p.ownsField(i):
+	case before.is(english.No) && !it.Verb && it.follows(english.With|english.Its) &&
+		(f.Use != lexicon.Key || f.Profile.Nulls > 0) && p.ownsField(i):
 		return p.replace(i-1, i+1, conditionItem(condition{field: f, test: p.unset(f)}))
 	case f.Use == lexicon.Flag && p.flags(i), it.Verb && p.describes(i), p.possessed(i):
 		if f.Use != lexicon.Flag {
@@ -44,7 +45,8 @@ func (p *parser) presence(i int) bool {
 		if it.Verb && f.Use != lexicon.Flag && !f.Dated() {
 			p.cost += odd
 		}
-		if f.Use != lexicon.Flag && f.Profile.Nulls == 0 && !f.Measurable() && nothingIn(f) < 0 && !before.is(english.Not, english.No, english.Except) {
+		if f.Use != lexicon.Flag && f.Profile.Nulls == 0 && !f.Measurable() && nothingIn(f) < 0 &&
+			!before.is(english.Not, english.No, english.Except) {
 			p.frame.mentions = append(p.frame.mentions, p.lex.Table(f.Table).Rows)
 			p.at(i + 1).lead |= english.Verb
 			return p.remove(i)
@@ -61,7 +63,9 @@ func (p *parser) tested(i int) bool {
 		next = p.at(i + 2)
 	}
 	_, compares := comparators[next.Role]
-	return next.kind == conditioned && next.cond.field == p.at(i).Field || next.kind == word && (compares || next.is(english.Between) || next.superlative() && !next.lead.Has(english.And|english.Comma) && (next.Scale != nil || p.at(i).numeric())) ||
+	return next.kind == conditioned && next.cond.field == p.at(i).Field ||
+		next.kind == word && (compares || next.is(english.Between) ||
+			next.superlative() && !next.lead.Has(english.And|english.Comma) && (next.Scale != nil || p.at(i).numeric())) ||
 		next.kind == number && !next.lead.Has(english.And|english.Comma)
 }
 
@@ -76,9 +80,11 @@ func (p *parser) ownsField(i int) bool {
 func (p *parser) flags(i int) bool {
 	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
 	_, aggregated := aggregates[before.Role]
-	listed := it.lead.Has(english.And|english.Comma) && before.kind == field || next.kind == field && next.lead.Has(english.And|english.Comma) && !it.lead.Has(english.With)
+	listed := it.lead.Has(english.And|english.Comma) && before.kind == field ||
+		next.kind == field && next.lead.Has(english.And|english.Comma) && !it.lead.Has(english.With)
 	describing := next.touches() && (next.kind == thing || next.kind == field)
-	return describing && !it.groups() || !it.groups() && !it.lead.Has(english.Its) && !(before.kind == word && aggregated && it.follows(english.Of)) && !listed &&
+	return describing && !it.groups() || !it.groups() && !it.lead.Has(english.Its) &&
+		!(before.kind == word && aggregated && it.follows(english.Of)) && !listed &&
 		!(i == 0 && next.lead.Has(english.Of))
 }
 
@@ -100,7 +106,9 @@ func (p *parser) possessed(i int) bool {
 	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
 	least, _, _ := it.Field.Range()
 	lacking := it.Field.Profile.Nulls > 0 || it.Field.Measurable() && least == 0 && it.Field.Profile.Min != "" || nothingIn(it.Field) >= 0
-	had := it.lead.Has(english.With) && !it.lead.Has(english.Its|english.And) && (it.lead.Has(english.The|english.That) || before.is(english.Not) || p.at(0).is(english.Count) || !it.Plural && !next.lead.Has(english.And|english.Comma) || next.groups())
+	had := it.lead.Has(english.With) && !it.lead.Has(english.Its|english.And) &&
+		(it.lead.Has(english.The|english.That) || before.is(english.Not) || p.at(0).is(english.Count) ||
+			!it.Plural && !next.lead.Has(english.And|english.Comma) || next.groups())
 	return had && i > 0 && (lacking || before.is(english.Not)) && !next.touches() && !next.lead.Has(english.Of)
 }
 

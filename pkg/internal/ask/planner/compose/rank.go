@@ -79,7 +79,8 @@ func (p *parser) gauge(t *lexicon.Thing, scale []english.Gauge) *lexicon.Field {
 func (p *parser) rankSize(i int) bool {
 	it, next := p.at(i), p.at(i+1)
 	whole := func(n *item) bool {
-		return n.kind == number && len(n.numbers) == 1 && n.numbers[0].Whole() && n.numbers[0].Value > 0 && n.numbers[0].Value < 1e6 && n.Unit.Name == ""
+		return n.kind == number && len(n.numbers) == 1 && n.numbers[0].Whole() && n.numbers[0].Value > 0 && n.numbers[0].Value < 1e6 &&
+			n.Unit.Name == ""
 	}
 	_, compared := comparators[p.at(i-1).Role]
 	later := p.find(i+1, (*item).superlative)
@@ -93,8 +94,9 @@ func (p *parser) rankSize(i int) bool {
 	case it.kind == number && it.Number.Ordinal && it.Number.Value > 1 && it.Number.Value < 1e6 && next.superlative() && next.touches():
 		next.size, p.frame.nth = int(it.Number.Value), true
 		return p.replace(i, i+2, next)
-	case it.is(english.Top) && it.size > 0 && !next.superlative() && later >= 0 && p.at(later).lead.Has(english.With|english.That|english.Verb|english.By|english.In):
-		p.at(later).size = it.size // "top 3 states with the most loans"
+	case it.is(english.Top) && it.size > 0 && !next.superlative() && later >= 0 &&
+		p.at(later).lead.Has(english.With|english.That|english.Verb|english.By|english.In):
+		p.at(later).size = it.size // "top 3 states with the most orders"
 		return p.remove(i)
 	case it.is(english.Top) && next.superlative() && next.touches():
 		next.size = max(next.size, it.size)
@@ -116,7 +118,8 @@ func (p *parser) ranking(i int) bool {
 	if p.frame.rank != nil {
 		return p.fail("The planner ranks by one thing at a time, and %q is a second.", it.said)
 	}
-	if next := p.at(i + 1); it.Scale != nil && next.kind == field && next.lead.Has(english.Comma|english.And) && (i == 0 || !it.lead.Has(english.Be)) {
+	if next := p.at(i + 1); it.Scale != nil && next.kind == field && next.lead.Has(english.Comma|english.And) &&
+		(i == 0 || !it.lead.Has(english.Be)) {
 		return p.stray(it) // "first and last name"
 	}
 	r := &rank{size: it.size, common: it.is(english.Commonest, english.Rarest)}
@@ -132,7 +135,8 @@ func (p *parser) ranking(i int) bool {
 			if by.kind == field && p.find(i, func(o *item) bool { return o.groups() && t.Same(p.noun(o)) }) >= 0 {
 				return true // "top 3 salaries in each team" ranks rows
 			}
-			return counted != nil && by.kind != field && !p.finer(counted, t) || p.rowWise(by.measure, t) || by.kind == field && t.Key == by.Field && !t.Rows && p.has(func(o *item) bool { return o.kind == thing })
+			return counted != nil && by.kind != field && !p.finer(counted, t) || p.rowWise(by.measure, t) ||
+				by.kind == field && t.Key == by.Field && !t.Rows && p.has(func(o *item) bool { return o.kind == thing })
 		})
 	}
 	if by.kind == nothing && it.Scale != nil {
@@ -188,7 +192,7 @@ func (p *parser) rankKey(r *rank, by, word *item) {
 	}
 }
 
-// claimSize takes a number said earlier as the size of a ranking: "5 states with the most loans".
+// claimSize takes a number said earlier as the size of a ranking: "5 states with the most orders".
 func (p *parser) claimSize(i int, r *rank) {
 	if j := p.findBack(i, func(it *item) bool { return it.kind == number }); j >= 0 && r.size == 0 && p.counts(j) {
 		r.size = int(p.at(j).numbers[0].Value)

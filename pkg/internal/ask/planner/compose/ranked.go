@@ -14,7 +14,8 @@ func (p *parser) justFirst(i int) bool {
 		return false
 	}
 	t := p.noun(p.at(p.head(i + 1)))
-	return len(p.frame.sorts) > 0 || t == nil && p.Previous != nil || t != nil && (p.dateOf(t.Table, true) == nil || english.Is(english.Singular(p.at(i+1).said), english.Row))
+	return len(p.frame.sorts) > 0 || t == nil && p.Previous != nil ||
+		t != nil && (p.dateOf(t.Table, true) == nil || english.Is(english.Singular(p.at(i+1).said), english.Row))
 }
 
 // adjectival gives the field that a superlative such as "oldest" ranks a thing by.
@@ -117,7 +118,8 @@ func (p *parser) rankedLater(i int, r *rank) *item {
 	switch by := p.at(j); {
 	case by.numeric() && p.at(j+1).numeric() && p.at(j+1).lead.Has(english.And):
 		p.fail("The planner ranks by one thing at a time.")
-	case by.numeric(), by.dated() && by.Field.Use == lexicon.Time && by.Field.Expr.Unit == "", by.kind == thing && by.Plural && r.of != nil && p.finer(by.Thing, r.of):
+	case by.numeric(), by.dated() && by.Field.Use == lexicon.Time && by.Field.Expr.Unit == "",
+		by.kind == thing && by.Plural && r.of != nil && p.finer(by.Thing, r.of):
 		return p.take(j)
 	}
 	return &item{}

@@ -9,7 +9,7 @@ import (
 	"flyquery/pkg/internal/query"
 )
 
-// adopt deals with a thing that was named by the key that leads to it, such as a "support rep".
+// adopt deals with a thing that was named by the key that leads to it, such as an "account owner".
 func (p *parser) adopt(it *item) {
 	if it.Thing.Role == "" {
 		return
@@ -64,9 +64,13 @@ func (p *parser) role(i int) bool {
 		return f != nil && f != key.Field && p.lex.Up(key.Field.Refers.Table, f.Table) && f.Expr.Via == ""
 	}
 	switch {
-	case next.kind == thing && next.Thing.Table == key.Field.Refers.Table && next.follows(english.To|english.By|english.From|english.In) && p.at(i+2).kind == conditioned:
+	case next.kind == thing && next.Thing.Table == key.Field.Refers.Table &&
+		next.follows(english.To|english.By|english.From|english.In) && p.at(i+2).kind == conditioned:
 		return p.discard(i + 1)
-	case next.kind == conditioned && reaches(next.cond.field) && (key.Field.Refers.Table != key.Field.Table || p.labels(key.Field.Refers, next.cond.field)) && !next.lead.Has(english.And|english.Comma|english.Stop) && (i > 0 && !next.lead.Has(english.Of|english.Verb|english.Filler) || key.Verb || next.lead.Has(english.To)):
+	case next.kind == conditioned && reaches(next.cond.field) &&
+		(key.Field.Refers.Table != key.Field.Table || p.labels(key.Field.Refers, next.cond.field)) &&
+		!next.lead.Has(english.And|english.Comma|english.Stop) &&
+		(i > 0 && !next.lead.Has(english.Of|english.Verb|english.Filler) || key.Verb || next.lead.Has(english.To)):
 		next.cond.test, next.cond.field = via(key.Field, next.cond.test), p.through(key.Field, next.cond.field)
 		if !p.twofold(key.Field) {
 			next.cond = among(next.cond.field, next.cond.values)
@@ -102,6 +106,7 @@ func (p *parser) thingOf(f *lexicon.Field) *lexicon.Thing {
 func (p *parser) picksJoin(key *item) bool {
 	target := key.Field.Refers
 	said := english.Lemmas(strings.ToLower(key.said))
-	return p.twofold(key.Field) && target.Table != key.Field.Table && !key.groups() && len(said) == 1 && !slices.Contains(target.Words, said[0]) &&
+	return p.twofold(key.Field) && target.Table != key.Field.Table && !key.groups() && len(said) == 1 &&
+		!slices.Contains(target.Words, said[0]) &&
 		slices.ContainsFunc(p.items, func(it *item) bool { return it.table() == target.Table })
 }

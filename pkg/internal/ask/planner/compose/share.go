@@ -29,7 +29,9 @@ func (p *parser) share(i int) bool {
 	} else if whole.kind != measured {
 		j = i
 	}
-	if p.markParts(i, j, rated); rated && p.findBack(i, func(other *item) bool { return other.kind == thing && !other.groups() }) < 0 && j == i {
+	if p.markParts(i, j, rated); rated && p.findBack(i, func(other *item) bool {
+		return other.kind == thing && !other.groups()
+	}) < 0 && j == i {
 		p.frame.mentions = append([]*lexicon.Thing{p.counted(p.lex.Table(before.table()))}, p.frame.mentions...)
 	}
 	return p.remove(i)

@@ -24,7 +24,7 @@ func (p *parser) direction(i int) bool {
 		} else {
 			it.Role = english.Descending
 		}
-		it.Verb = true // it cannot lead a key, as "in descending order of" does
+		it.afterthought = true
 		return p.replace(i, i+2, it)
 	}
 	return false
@@ -56,19 +56,25 @@ func (p *parser) sorting(i int) bool {
 	opening := start == 0 && !p.at(0).lead.Has(english.By|english.Of) && !leadsKey(it.said)
 	switch next := p.at(i); {
 	case opening:
-		if j := p.find(1, func(other *item) bool { return other.lead.Has(english.By) || other.directs() || other.is(english.Sort) }); j >= 0 && p.at(j).sortable() {
+		if j := p.find(1, func(other *item) bool {
+			return other.lead.Has(english.By) || other.directs() || other.is(english.Sort)
+		}); j >= 0 && p.at(j).sortable() {
 			return p.sortKeys(j, direction)
 		} else if j >= 0 || direction.kind == nothing && p.Previous != nil && len(p.items) == 0 {
 			return true
 		} else if len(p.items) == 1 && p.Previous != nil && next.sortable() {
 			return p.sortKeys(0, direction)
 		}
-	case next.sortable() && !it.Verb && !lead.Has(english.Stop|english.Each) && (leadsKey(it.said) || lead.Has(english.By|english.Of) || lead.Only(english.Its|english.In)):
+	case next.sortable() && !it.afterthought && !lead.Has(english.Stop|english.Each) &&
+		(leadsKey(it.said) || lead.Has(english.By|english.Of) || lead.Only(english.Its|english.In)):
 		return p.sortKeys(i, direction)
 	}
-	if last := len(p.frame.sorts) - 1; last >= 0 && (p.frame.sorts[last].direction.kind == nothing || p.frame.sorts[last].direction.said == "") {
+	if last := len(p.frame.sorts) - 1; last >= 0 && (p.frame.sorts[last].direction.kind == nothing ||
+		p.frame.sorts[last].direction.said == "") {
 		p.frame.sorts[last].direction = direction
-	} else if before := p.at(i - 1); before.sortable() && before.lead.Has(english.By) && (before.numeric() || before.kind == field && !p.has((*item).numeric) && p.find(0, func(o *item) bool { return o.kind == field }) < i-1) {
+	} else if before := p.at(i - 1); before.sortable() && before.lead.Has(english.By) &&
+		(before.numeric() || before.kind == field && !p.has((*item).numeric) &&
+			p.find(0, func(o *item) bool { return o.kind == field }) < i-1) {
 		p.sortKeys(i-1, direction)
 	} else if last < 0 {
 		p.frame.sorts = append(p.frame.sorts, sortKey{&item{}, direction})
@@ -83,7 +89,8 @@ func leadsKey(said string) bool {
 
 // sortKeys takes the keys from j on, each with any direction after it.
 func (p *parser) sortKeys(j int, direction *item) bool {
-	for first := true; p.at(j).sortable() && (first || p.at(j).follows(english.And|english.Comma|english.By) && p.at(j).lead.Has(english.And|english.Comma)); first = false {
+	for first := true; p.at(j).sortable() && (first ||
+		p.at(j).follows(english.And|english.Comma|english.By) && p.at(j).lead.Has(english.And|english.Comma)); first = false {
 		key := sortKey{p.at(j), direction}
 		p.discard(j)
 		if of := p.at(j); of.kind == thing && of.lead.Has(english.Of) && key.by.kind == field {

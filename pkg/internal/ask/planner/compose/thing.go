@@ -12,7 +12,8 @@ import (
 func (p *parser) placeThing(i int) {
 	it, f := p.at(i), &p.frame
 	lead := p.phraseLead(i)
-	attached := it.Verb || lead.Has(english.Of|english.In|english.From|english.To|english.Verb|english.By|english.That) && !lead.Has(english.Which|english.List)
+	attached := it.Verb || lead.Has(english.Of|english.In|english.From|english.To|english.Verb|english.By|english.That) &&
+		!lead.Has(english.Which|english.List)
 	added := lead.Has(english.And|english.Comma|english.Stop) && !attached && !lead.Has(english.With|english.Be) ||
 		lead.Has(english.Its) && !lead.Has(english.Of|english.In) || lead.Has(english.Which) && !it.Verb
 	switch {
@@ -34,7 +35,8 @@ func (p *parser) placeThing(i int) {
 // phraseLead is the lead of the thing at i, or of the words before it that describe it.
 func (p *parser) phraseLead(i int) english.Leads {
 	start := i
-	for p.at(start).follows(english.Own) && !p.at(start).lead.Has(english.The) && (p.at(start-1).kind == conditioned || p.at(start-1).is(english.Distinct)) {
+	for p.at(start).follows(english.Own) && !p.at(start).lead.Has(english.The) &&
+		(p.at(start-1).kind == conditioned || p.at(start-1).is(english.Distinct)) {
 		start--
 	}
 	if start < i && p.at(i).touches() && len(p.frame.measures) > 0 {
@@ -56,19 +58,21 @@ func (p *parser) heads(i int, attached bool) bool {
 func (p *parser) merges(i int, lead english.Leads) bool {
 	it, before := p.at(i), p.at(i-1)
 	last := i == len(p.items)-1 && !p.closing.Has(english.Verb|english.Filler|english.With)
-	return before.kind == thing && !before.Verb && before.lead.Has(english.Of|english.In|english.By) && !it.Thing.Same(before.Thing) && len(p.frame.shown) > 0 &&
+	return before.kind == thing && !before.Verb && before.lead.Has(english.Of|english.In|english.By) && !it.Thing.Same(before.Thing) &&
+		len(p.frame.shown) > 0 &&
 		lead.Has(english.And|english.Or) && lead.Only(english.And|english.Or|english.By) && (last || it.lead.Has(english.By))
 }
 
 // mention notes a thing that is not shown, and doubts the reading where that would lose its meaning.
 func (p *parser) mention(i int, lead english.Leads) {
 	it, before, f := p.at(i), p.at(i-1), &p.frame
-	modified := before.kind == field && !before.Verb && before.Role != english.Adjective || before.kind == measured && before.measure.counted == nil
+	modified := before.kind == field && !before.Verb && !before.adverb ||
+		before.kind == measured && before.measure.counted == nil
 	if it.touches() && !it.Verb && modified {
 		p.cost += veryOdd // "sales reps" are not sales
 	}
 	if it.lead.Has(english.Own) && len(f.shown) > 0 && len(f.measures) == 0 && f.shown[0].Table != it.Thing.Table {
-		p.cost += veryOdd // "the names of Ann's friends" are not Ann's
+		p.cost += veryOdd // "the names of Ann's followers" are not Ann's
 	}
 	if lead.Has(english.With|english.That) && len(f.shown) == 1 && !f.shown[0].Measurable() && len(f.mentions) == 0 && !f.listed {
 		f.distinct = true // "cities with a shop"
@@ -80,7 +84,8 @@ func (p *parser) mention(i int, lead english.Leads) {
 // passive joins by the key that names a table's object when its verb is passive: those who "are followed" are in follows.followed_id.
 func (p *parser) passive(it *item) {
 	for _, key := range p.lex.Table(it.Thing.Table).Fields {
-		if it.Verb && it.lead.Has(english.Be) && key.Refers != nil && p.twofold(key) && english.Stem(key.Words[0]) == english.Stem(text.Fold(it.said)) {
+		if it.Verb && it.lead.Has(english.Be) && key.Refers != nil && p.twofold(key) &&
+			english.Stem(key.Words[0]) == english.Stem(text.Fold(it.said)) {
 			p.frame.prefer = append(p.frame.prefer, key.Refers.Role)
 		}
 	}

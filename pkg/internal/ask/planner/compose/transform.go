@@ -83,7 +83,8 @@ func (l *lowering) portion() {
 
 // total is the whole that groups are shares of. With two kinds of group, it is each one's of the outer kind.
 func (l *lowering) total(m query.Expr) query.Expr {
-	narrowed := slices.ContainsFunc(l.conditions, func(c condition) bool { return !c.plain() || c.joining == byVersus }) || l.rank != nil && l.each == nil
+	narrowed := slices.ContainsFunc(l.conditions, func(c condition) bool { return !c.plain() || c.joining == byVersus }) ||
+		l.rank != nil && l.each == nil
 	overlapping := m.Distinct || slices.ContainsFunc(l.groups, func(g *lexicon.Thing) bool { return !l.lex.Up(homeOf(m), g.Table) })
 	if len(l.groups) > 1 {
 		outer := l.groups[max(0, slices.IndexFunc(l.groups, calendrical))]
@@ -107,7 +108,8 @@ func (p *parser) contrast() int {
 	f := &p.frame
 	timed := slices.IndexFunc(f.groups, calendrical)
 	return slices.IndexFunc(f.conditions, func(c condition) bool {
-		single := len(c.periods) == 1 && c.periods[0].Unit != "" && !c.periods[0].Yearless && (timed < 0 || f.groups[timed].Key.Expr.Unit == c.periods[0].Unit)
+		single := len(c.periods) == 1 && c.periods[0].Unit != "" && !c.periods[0].Yearless &&
+			(timed < 0 || f.groups[timed].Key.Expr.Unit == c.periods[0].Unit)
 		return c.plain() && (len(c.members) == 2 && timed < 0 || single && timed < 0)
 	})
 }

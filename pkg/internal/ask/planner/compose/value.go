@@ -33,7 +33,9 @@ func (p *parser) value(i int) bool {
 			p.cost += odd
 		}
 		return p.replace(i-1, i+1, it)
-	case names(before) && (it.follows(announcing) && !it.lead.Has(english.Comma) || before.Verb && !it.lead.Has(english.And|english.Stop) || before.lead.Has(english.With|english.That) && it.follows(announcing|english.In)):
+	case names(before) && (it.follows(announcing) && !it.lead.Has(english.Comma) ||
+		before.Verb && !it.lead.Has(english.And|english.Stop) ||
+		before.lead.Has(english.With|english.That) && it.follows(announcing|english.In)):
 		p.keepOwner(i - 1)
 		if before.lead.Has(english.By) && p.at(p.find(0, func(other *item) bool { return other == it })+1).kind == conditioned {
 			it.cond.joining = byVersus
@@ -112,7 +114,8 @@ func (p *parser) unseen(i int) bool {
 	} else if p.at(j).kind != field && p.at(i+1).kind == field && p.at(i+1).touches() {
 		j, f = i+1, p.at(i+1).Field
 	}
-	if f == nil || p.at(j).kind == conditioned || f.Kind != catalog.KindText || j < i && !p.at(j+1).follows(english.Be|english.As|english.Of) {
+	if f == nil || p.at(j).kind == conditioned || f.Kind != catalog.KindText ||
+		j < i && !p.at(j+1).follows(english.Be|english.As|english.Of) {
 		return p.fail("No column is known to hold %q.", p.at(i).said)
 	}
 	if f.Profile.Indexed || f.Profile.Complete {
@@ -145,7 +148,8 @@ func (p *parser) joiningAt(j int) (how joining, member int, ok bool) {
 	switch it := p.at(j); {
 	case it.is(english.Versus):
 		return byVersus, j + 1, true
-	case !it.follows(between) || !it.lead.Has(english.And|english.Or|english.Comma) && !(it.lead.Has(english.To|english.With) && p.marked(english.Compare)):
+	case !it.follows(between) || !it.lead.Has(english.And|english.Or|english.Comma) &&
+		!(it.lead.Has(english.To|english.With) && p.marked(english.Compare)):
 		return byOr, j, false
 	case p.marked(english.Compare):
 		return byVersus, j, true

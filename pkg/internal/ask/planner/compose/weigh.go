@@ -32,7 +32,8 @@ func (p *parser) weigh(q query.Query) {
 		}
 	}
 	for _, c := range p.frame.conditions {
-		if m := p.frame.measures; len(m) > 0 && m[0].counted != nil && len(c.values) == 1 && (c.field.Profile.Unique || !m[0].counted.Rows) && p.labels(m[0].counted, c.field) {
+		if m := p.frame.measures; len(m) > 0 && m[0].counted != nil && len(c.values) == 1 &&
+			(c.field.Profile.Unique || !m[0].counted.Rows) && p.labels(m[0].counted, c.field) {
 			p.cost += odd // the count could only be one
 		}
 	}
@@ -58,7 +59,8 @@ func (p *parser) weighSum(sum query.Expr, tables []string) {
 	const spreading = 2 // as dear as this many joins
 	homes := tablesOf(query.Query{Select: query.Outputs(sum.Args[0])}, false)
 	for _, table := range tables {
-		if len(homes) > 0 && !slices.ContainsFunc(homes, func(home string) bool { return p.lex.Single(home, table) }) && p.lex.Table(table).Size > 0 {
+		if len(homes) > 0 && !slices.ContainsFunc(homes, func(home string) bool { return p.lex.Single(home, table) }) &&
+			p.lex.Table(table).Size > 0 {
 			if p.joins += spreading; p.lex.Table(homes[0]).Revenue != nil {
 				p.joins += spreading // the parts of a sale may have a revenue of their own
 			}
@@ -94,7 +96,8 @@ func (p *parser) remarks(q query.Query) (assumptions []string, warnings []catalo
 	remarks := slices.Concat(p.frame.remarks, p.partialEnds())
 	for _, r := range remarks {
 		text := strings.ToUpper(r.text[:1]) + r.text[1:]
-		if strings.ContainsAny(strings.Fields(text)[0], "_.") || r.about != nil && strings.HasPrefix(r.text, r.about.Expr.Column+" ") || r.text[0] > 'z' {
+		if strings.ContainsAny(strings.Fields(text)[0], "_.") || r.about != nil && strings.HasPrefix(r.text, r.about.Expr.Column+" ") ||
+			r.text[0] > 'z' {
 			text = r.text
 		}
 		switch warning := (catalog.Warning{Code: PartialPeriod, Message: text}); {
@@ -129,7 +132,8 @@ func (p *parser) partialEnds() []remark {
 	if len(ends) == 0 || unit == query.Day || unit == query.Hour {
 		return nil
 	}
-	return []remark{{text: fmt.Sprintf("The data holds only a part of the %s %s: %s.", strings.Join(ends, " and the "), unit, runs(f)), warning: true}}
+	return []remark{{text: fmt.Sprintf("The data holds only a part of the %s %s: %s.", strings.Join(ends, " and the "), unit,
+		runs(f)), warning: true}}
 }
 
 // weighOutputs doubts a list that pairs the rows of two tables which only share a third, or that goes down from what is tested or ranked.
@@ -150,7 +154,8 @@ func (p *parser) weighOutputs(q query.Query) {
 		}
 	}
 	for _, m := range p.frame.measures {
-		if m.counted != nil && m.op == query.Count && m.outer == "" && len(m.counted.Labels) > 0 && slices.ContainsFunc(keys, func(e query.Expr) bool { return e.Same(p.identity(m.counted)[0]) }) {
+		if m.counted != nil && m.op == query.Count && m.outer == "" && len(m.counted.Labels) > 0 &&
+			slices.ContainsFunc(keys, func(e query.Expr) bool { return e.Same(p.identity(m.counted)[0]) }) {
 			p.cost += veryOdd // each count could only be one
 		}
 		if slices.ContainsFunc(p.frame.groups, func(g *lexicon.Thing) bool {

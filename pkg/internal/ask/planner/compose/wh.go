@@ -14,7 +14,8 @@ func (p *parser) answerWh() {
 		return
 	}
 	tables := p.involved()
-	if p.marked(english.When) && !slices.ContainsFunc(f.shown, (*lexicon.Field).Dated) && !slices.ContainsFunc(f.measures, func(m measure) bool { return m.field != nil && m.field.Dated() }) {
+	if p.marked(english.When) && !slices.ContainsFunc(f.shown, (*lexicon.Field).Dated) &&
+		!slices.ContainsFunc(f.measures, func(m measure) bool { return m.field != nil && m.field.Dated() }) {
 		p.answerWhen(tables)
 		return
 	}
@@ -22,7 +23,9 @@ func (p *parser) answerWh() {
 		return
 	}
 	for _, table := range tables {
-		if place := p.lex.Table(table).Find(english.Place, func(c *lexicon.Field) bool { return c.Use == lexicon.Category }); place != nil && p.marked(english.Where) {
+		if place := p.lex.Table(table).Find(english.Place, func(c *lexicon.Field) bool {
+			return c.Use == lexicon.Category
+		}); place != nil && p.marked(english.Where) {
 			f.shown = append(f.shown, place)
 			return
 		}

@@ -79,12 +79,33 @@ var concepts = sync.OnceValue(func() map[Concept][]string {
 // Words lists a concept's words, likeliest first.
 func (c Concept) Words() []string { return concepts()[c] }
 
+// ranks holds the place of each word in each concept.
+var ranks = sync.OnceValue(func() map[Concept]map[string]int {
+	all := map[Concept]map[string]int{}
+	for c, words := range concepts() {
+		all[c] = map[string]int{}
+		for i, word := range slices.Backward(words) {
+			all[c][word] = i
+		}
+	}
+	return all
+})
+
 // Is reports whether a lemma belongs to a concept.
-func Is(lemma string, c Concept) bool { return slices.Contains(c.Words(), lemma) }
+func Is(lemma string, c Concept) bool {
+	_, ok := ranks()[c][lemma]
+	return ok
+}
 
 // Rank is the place in a concept of the likeliest of these lemmas, or -1.
 func (c Concept) Rank(lemmas []string) int {
-	return slices.IndexFunc(c.Words(), func(word string) bool { return slices.Contains(lemmas, word) })
+	best, places := -1, ranks()[c]
+	for _, lemma := range lemmas {
+		if rank, ok := places[lemma]; ok && (best < 0 || rank < best) {
+			best = rank
+		}
+	}
+	return best
 }
 
 // In reports whether any of the lemmas belongs to the concept.

@@ -84,7 +84,8 @@ func oneNumber(t Token) (Number, bool) {
 	if parts == nil {
 		return Number{}, false
 	}
-	n := Number{Text: strings.ReplaceAll(parts[4], ",", ""), Money: parts[2] != "", Ordinal: ordinal || parts[5] != "" && magnitudes[parts[5]] == 0}
+	n := Number{Text: strings.ReplaceAll(parts[4], ",", ""), Money: parts[2] != "", Ordinal: ordinal ||
+		parts[5] != "" && magnitudes[parts[5]] == 0}
 	if parts[1]+parts[3] != "" {
 		n.Text = "-" + n.Text
 	}

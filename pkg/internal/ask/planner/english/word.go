@@ -25,7 +25,7 @@ func Singular(word string) string {
 		return word
 	case ends("ies") && len(word) > 4:
 		return word[:len(word)-3] + "y"
-	case ends("sses", "xes", "ches", "shes"):
+	case ends("sses", "xes", "ches", "shes", "roes", "atoes"):
 		return word[:len(word)-2]
 	default:
 		return word[:len(word)-1]
@@ -74,7 +74,8 @@ func Root(word string) string {
 func Plural(noun string) string {
 	last := noun[strings.LastIndex(noun, " ")+1:]
 	switch {
-	case last == "" || Singular(last) != last || strings.HasSuffix(last, "is") || slices.Contains([]string{"staff", "data", "species", "series"}, last):
+	case last == "" || Singular(last) != last || strings.HasSuffix(last, "is") ||
+		slices.Contains([]string{"staff", "data", "species", "series"}, last):
 		return noun
 	case strings.HasSuffix(noun, "y") && !strings.ContainsAny(noun[max(0, len(noun)-2):len(noun)-1], "aeiou"):
 		return noun[:len(noun)-1] + "ies"

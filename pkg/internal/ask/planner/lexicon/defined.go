@@ -66,7 +66,8 @@ func (l *Lexicon) meaning(term catalog.Term, metrics map[string]*Field, ix *inde
 func (ix *index) thingNamed(words []string) *Thing {
 	var best *entry
 	for _, e := range ix.entries {
-		if e.Field == nil && len(e.words) < len(words) && slices.Equal(e.words, words[len(words)-len(e.words):]) && (best == nil || e.cost < best.cost) {
+		if e.Field == nil && len(e.words) < len(words) && slices.Equal(e.words, words[len(words)-len(e.words):]) &&
+			(best == nil || e.cost < best.cost) {
 			best = e
 		}
 	}

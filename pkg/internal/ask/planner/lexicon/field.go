@@ -55,14 +55,17 @@ func (f *Field) Range() (least, greatest float64, ok bool) {
 func (f *Field) numericUse() Use {
 	const smallCount = 20
 	least, greatest, known := f.Range()
-	yearly := slices.Contains(f.Words, "year") || slices.ContainsFunc(f.Words, english.Participle) || english.Birth.In(f.Words) || english.Start.In(f.Words)
+	yearly := slices.Contains(f.Words, "year") || slices.ContainsFunc(f.Words, english.Participle) || english.Birth.In(f.Words) ||
+		english.Start.In(f.Words)
 	switch {
-	case yearly && known && least >= 1000 && greatest <= 2200 && (slices.Contains(f.Words, "year") || least >= 1800 && !english.Additive.In(f.Words)),
+	case yearly && known && least >= 1000 && greatest <= 2200 &&
+		(slices.Contains(f.Words, "year") || least >= 1800 && !english.Additive.In(f.Words)),
 		!known && f.last() == "year":
 		return Year
 	case strings.HasSuffix(f.Name, " num") && known && least <= smallCount && !f.Profile.Unique, f.last() == "number" && known && least == 0:
 		return Amount
-	case english.Is(f.last(), english.Identifier), english.Is(f.last(), english.Nominal) && len(f.Words) == 1, slices.Contains(f.Words, "zip"):
+	case english.Is(f.last(), english.Identifier), english.Is(f.last(), english.Nominal) && len(f.Words) == 1,
+		slices.Contains(f.Words, "zip"):
 		return Category
 	case english.Level.In(f.Words) && !slices.Contains(f.Words, "total"):
 		return Level

@@ -22,7 +22,8 @@ func (ix *index) addHabits(t *Table, central bool) {
 		}
 	}
 	if t.Revenue != nil && t.Revenue.Note == "" {
-		ix.addPhrases(english.Takings.Words(), habitCost, nil, Meaning{Field: t.Revenue, Note: fmt.Sprintf("Revenue is taken from %s.%s.", t.Name, t.Revenue.Expr.Column)})
+		ix.addPhrases(english.Takings.Words(), habitCost, nil, Meaning{Field: t.Revenue, Note: fmt.Sprintf("Revenue is taken from %s.%s.",
+			t.Name, t.Revenue.Expr.Column)})
 	} else {
 		field(english.Takings, habitCost+roleCost, t.Revenue)
 	}
@@ -33,7 +34,8 @@ func (ix *index) addHabits(t *Table, central bool) {
 	if profit := t.profit(); profit != nil {
 		ix.addPhrases([]string{"loss"}, habitCost, nil, Meaning{Field: derived(t, "loss", query.Call(query.Negate, profit.Expr))})
 	}
-	if birth := t.Find(english.Birth, func(f *Field) bool { return f.Use == Time }); birth != nil && t.Find(english.Age, (*Field).Measurable) == nil {
+	if birth := t.Find(english.Birth, func(f *Field) bool { return f.Use == Time }); birth != nil &&
+		t.Find(english.Age, (*Field).Measurable) == nil {
 		ix.addPhrases([]string{"age"}, habitCost, t.Words, Meaning{Field: ageFrom(birth)})
 	}
 	if t.Time != nil {

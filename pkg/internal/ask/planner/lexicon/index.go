@@ -47,7 +47,8 @@ const (
 )
 
 func (l *Lexicon) index(words splitter) index {
-	ix := index{byWord: map[string][]*entry{}, squashed: map[string][]string{}, stems: map[string][]string{}, roots: map[string][]string{}, initials: map[string][][]string{}}
+	ix := index{byWord: map[string][]*entry{}, squashed: map[string][]string{}, stems: map[string][]string{},
+		roots: map[string][]string{}, initials: map[string][][]string{}}
 	for i, t := range l.Tables {
 		ix.addTable(t, &l.Catalog.Tables[i], words)
 		ix.addHabits(t, l.central(t))
@@ -107,13 +108,15 @@ func (ix *index) addTable(t *Table, source *catalog.Table, words splitter) {
 	for i, f := range t.Fields {
 		c, m := source.Columns[i], Meaning{Field: f}
 		ix.add(entry{words: f.Words, table: t.Words, Meaning: m})
-		if _, header := words.split(c.Header); !slices.Equal(header, f.Words) {
-			ix.add(entry{words: header, table: t.Words, Meaning: m})
+		if spelling(c.Name, c.Header) != c.Header {
+			ix.addHeader(c.Header, t, f, words)
 		}
-		ix.squashed[english.Lemma(squash(text.Fold(c.Name)))] = f.Words
+		ix.squashed[english.Lemma(squash(f.Name))] = f.Words
 		ix.addPhrases(c.FormerNames, 0, t.Words, m)
 		ix.addPhrases(c.Synonyms, synonymCostOf(c), t.Words, m)
-		if f.Refers != nil && len(t.Words) > 0 && !slices.ContainsFunc(f.Refers.Words, func(w string) bool { return slices.Contains(f.Words, w) }) && f.identifies() && len(t.own(f)) > 1 && english.Stem(f.Words[0]) != english.Stem(t.Words[0]) {
+		if f.Refers != nil && len(t.Words) > 0 && !slices.ContainsFunc(f.Refers.Words, func(w string) bool {
+			return slices.Contains(f.Words, w)
+		}) && f.identifies() && len(t.own(f)) > 1 && english.Stem(f.Words[0]) != english.Stem(t.Words[0]) {
 			ix.add(entry{words: f.Words[:len(f.Words)-1], cost: roleCost, Meaning: Meaning{Thing: f.Refers}})
 		}
 	}
@@ -124,6 +127,13 @@ func (ix *index) addTable(t *Table, source *catalog.Table, words splitter) {
 	}
 	if key := t.Rows.Key; key != nil {
 		ix.addPhrases([]string{"id"}, roleCost, t.Words, Meaning{Field: key})
+	}
+}
+
+// addHeader adds a column's header, where that says more than its name does.
+func (ix *index) addHeader(header string, t *Table, f *Field, words splitter) {
+	if _, lemmas := words.split(header); !slices.Equal(lemmas, f.Words) {
+		ix.add(entry{words: lemmas, table: t.Words, Meaning: Meaning{Field: f}})
 	}
 }
 

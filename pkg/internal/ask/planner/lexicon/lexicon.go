@@ -150,7 +150,9 @@ func (l *Lexicon) ThingOf(f *Field) *Thing {
 	}
 	if t := l.tables[f.Table]; t != nil {
 		for _, thing := range append([]*Thing{t.Rows}, t.Groups...) {
-			if thing.Key == f || len(f.Parts) > 0 && thing.Rows || slices.Contains(thing.Labels, f) && len(thing.Labels) == 1 && (f.Profile.Unique || !thing.Rows || len(t.own(f)) < 2 && f.Profile.Distinct*2 > t.Size) {
+			if thing.Key == f || len(f.Parts) > 0 && thing.Rows ||
+				slices.Contains(thing.Labels, f) && len(thing.Labels) == 1 &&
+					(f.Profile.Unique || !thing.Rows || len(t.own(f)) < 2 && f.Profile.Distinct*2 > t.Size) {
 				return thing
 			}
 		}
@@ -195,7 +197,9 @@ func (t *Table) Find(concept english.Concept, fits func(*Field) bool) *Field {
 
 // own gives the words of a field's name that are not the table's, nor small.
 func (t *Table) own(f *Field) []string {
-	return slices.DeleteFunc(slices.Clone(f.Words), func(w string) bool { return slices.Contains(t.Words, w) || english.Is(w, english.Small) })
+	return slices.DeleteFunc(slices.Clone(f.Words), func(w string) bool {
+		return slices.Contains(t.Words, w) || english.Is(w, english.Small)
+	})
 }
 
 // Worth is the field that says how big a row is when a question names none, or nil.
@@ -207,7 +211,7 @@ func (t *Table) Worth() *Field {
 }
 
 // Roles scores how far a foreign key is from being the plain way to its table. A key that is
-// named for its own table, as friend_id is in friends, is the object of its rows rather than their subject.
+// named for its own table, as followed_id is in follows, is the object of its rows rather than their subject.
 func (l *Lexicon) Roles(s query.Step) int {
 	from, to := l.tables[s.Relation.FromTable], l.tables[s.Relation.ToTable]
 	key := l.Field(from.Name, s.Relation.FromColumn)

@@ -131,7 +131,9 @@ type progress struct {
 
 // match follows the tokens for as long as they say words of the entry, and adds a name wherever they could stop.
 func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names []Name) []Name {
-	if first := tokens[start].Word; first == "no" && e.words[0] != "number" || english.Lemma(first) == "number" && e.Field != nil && e.Field.Use != Amount && e.Field.Use != Number && !slices.Contains(e.words[:1], "number") && start+1 < len(tokens) && tokens[start+1].Word == "of" {
+	if first := tokens[start].Word; first == "no" && e.words[0] != "number" ||
+		english.Lemma(first) == "number" && e.Field != nil && e.Field.Use != Amount && e.Field.Use != Number &&
+			!slices.Contains(e.words[:1], "number") && start+1 < len(tokens) && tokens[start+1].Word == "of" {
 		return names // "no orders" and "number of orders" are not an order's number
 	}
 	p := progress{last: -1}
@@ -149,8 +151,10 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 		if at == start+1 && len(e.words) > 1 && e.Field != nil && e.Field.Unit.Name == tokens[start].Word {
 			continue // "hour" alone is of the clock, not of resolution_hours
 		}
-		if ok && (!english.Is(tokens[start].Word, english.Small) && !strings.ContainsAny(tokens[start].Word, "0123456789") || at == start+1 && len(tokens[start].Word) > 3 || e.words[0] == tokens[start].Word) {
-			name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Looseness: p.cost + cost, Meaning: e.Meaning, Owned: p.owned && at > start+1}
+		if ok && (!english.Is(tokens[start].Word, english.Small) && !strings.ContainsAny(tokens[start].Word, "0123456789") ||
+			at == start+1 && len(tokens[start].Word) > 3 || e.words[0] == tokens[start].Word) {
+			name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Looseness: p.cost + cost, Meaning: e.Meaning,
+				Owned: p.owned && at > start+1}
 			if names = append(names, name); at < len(tokens) && cost < headCost && e.pads(tokens[at].Word) {
 				name.End, name.Cost, name.Looseness = at+1, name.Cost+paddingCost, name.Looseness+paddingCost
 				names = append(names, name)
@@ -176,7 +180,8 @@ senses:
 			if own < 0 && tables >= 0 && p.last < 0 {
 				bit = len(e.words) + tables
 			}
-			if bit < 0 || next.said&(1<<bit) != 0 || (tables >= 0 || e.Field == nil || e.Field.Use == Key) && afterOf && !slices.Contains(e.words, "of") {
+			if bit < 0 || next.said&(1<<bit) != 0 || (tables >= 0 || e.Field == nil || e.Field.Use == Key) && afterOf &&
+				!slices.Contains(e.words, "of") {
 				continue senses
 			}
 			if own < 0 && tables < len(e.table)-1 && !english.Is(e.table[len(e.table)-1], english.Slight) {
@@ -231,7 +236,8 @@ func (e *entry) pads(word string) bool {
 	const few = 25
 	switch f := e.Field; {
 	case f != nil && english.Is(word, english.Sorts):
-		return f.Use == Category && f.Kind == catalog.KindText && f.Profile.Distinct <= few && !f.Profile.Unique && !english.Sorts.In(e.words) && !english.Label.In(e.words)
+		return f.Use == Category && f.Kind == catalog.KindText && f.Profile.Distinct <= few && !f.Profile.Unique &&
+			!english.Sorts.In(e.words) && !english.Label.In(e.words)
 	case f != nil && (word == "rate" || word == "percent"):
 		return f.Use == Level && f.Fraction() && !slices.Contains(e.words, word)
 	case f != nil && word == "cost":

@@ -72,7 +72,8 @@ func (l *Lexicon) groups(t *Table) []*Thing {
 		words := f.Words[:len(f.Words)-1]
 		g := &Thing{Name: strings.Join(words, " "), Words: words, Table: t.Name, Key: f}
 		for _, label := range t.Fields {
-			if label.Kind == catalog.KindText && (slices.Equal(label.Words, words) || slices.Equal(label.Words, append(slices.Clip(words), "name"))) {
+			if label.Kind == catalog.KindText && (slices.Equal(label.Words, words) ||
+				slices.Equal(label.Words, append(slices.Clip(words), "name"))) {
 				g.Labels = []*Field{label}
 			}
 		}
@@ -123,7 +124,8 @@ func (t *Table) labelScore(f *Field) int {
 		return 3
 	case len(t.Fields) == 2 && t.Rows.Key != nil && f != t.Rows.Key:
 		return 2
-	case f.Profile.Unique && f.Profile.Nulls == 0 && !f.Profile.Personal && len(t.Fields) > 1 && (f == t.Fields[0] || f == t.Fields[1]) && f != t.Rows.Key && !english.Identifier.In(own):
+	case f.Profile.Unique && f.Profile.Nulls == 0 && !f.Profile.Personal && len(t.Fields) > 1 &&
+		(f == t.Fields[0] || f == t.Fields[1]) && f != t.Rows.Key && !english.Identifier.In(own):
 		return 1
 	}
 	return 0
@@ -168,12 +170,14 @@ func (l *Lexicon) followKeys(t *Table) {
 // findSales finds what a table sold, and for how much.
 func (l *Lexicon) findSales(t *Table) {
 	t.Quantity = t.Find(english.Quantity, func(f *Field) bool {
-		return f.Use == Amount && !slices.Contains(f.Words, "stock") && !slices.Contains(f.Words, "on") && (slices.Contains(f.Words, "quantity") || t.only(f, english.Quantity, english.Trade))
+		return f.Use == Amount && !slices.Contains(f.Words, "stock") && !slices.Contains(f.Words, "on") &&
+			(slices.Contains(f.Words, "quantity") || t.only(f, english.Quantity, english.Trade))
 	})
 	commercial := english.Commerce.In(t.Words) || slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Commerce.In(f.Words) })
 	t.Revenue = t.Find(english.Revenue, func(f *Field) bool {
 		outright := slices.Contains(f.Words, "revenue") || slices.Contains(f.Words, "sale")
-		return f.Measurable() && (outright && f.Use == Amount || commercial && t.only(f, english.Revenue, english.Commerce) || outright && t.Quantity == nil && t.only(f, english.Price, english.Commerce))
+		return f.Measurable() && (outright && f.Use == Amount || commercial && t.only(f, english.Revenue, english.Commerce) ||
+			outright && t.Quantity == nil && t.only(f, english.Price, english.Commerce))
 	})
 	if price := l.unitPrice(t); t.Revenue == nil && t.Quantity != nil && price != nil {
 		t.Revenue = derived(t, "revenue", query.Call(query.Multiply, price.Expr, t.Quantity.Expr))
@@ -185,7 +189,8 @@ func (l *Lexicon) findSales(t *Table) {
 // only reports whether all that a field's name says belongs to these concepts.
 func (t *Table) only(f *Field, concepts ...english.Concept) bool {
 	return !slices.ContainsFunc(t.own(f), func(word string) bool {
-		return !slices.ContainsFunc(concepts, func(c english.Concept) bool { return english.Is(word, c) }) && !slices.Contains([]string{"line", "usd", "eur", "net"}, word)
+		return !slices.ContainsFunc(concepts, func(c english.Concept) bool { return english.Is(word, c) }) &&
+			!slices.Contains([]string{"line", "usd", "eur", "net"}, word)
 	})
 }
 

@@ -18,7 +18,8 @@ func Elapsed(from, to *Field, unit english.Unit) *Field {
 		e = query.Call(query.Divide, query.Dated(query.Between, query.Second, from.Date, to.Date), query.Number(unit.Size))
 		e.Label = fmt.Sprintf("%ss from %s to %s", unit.Name, from.Name, to.Name)
 	}
-	return &Field{Expr: e, Name: unit.Name + "s", Words: []string{"duration"}, Table: to.Table, Use: Level, Kind: catalog.KindFloat, Unit: unit}
+	return &Field{Expr: e, Name: unit.Name + "s", Words: []string{"duration"}, Table: to.Table, Use: Level,
+		Kind: catalog.KindFloat, Unit: unit}
 }
 
 // addDurations names the time from a table's own date to each that follows it, as in "shipping time".

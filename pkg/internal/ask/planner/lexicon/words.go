@@ -31,7 +31,7 @@ func newSplitter(cat *catalog.Catalog) splitter {
 
 // spelling prefers a name's original, whose capitals show where its words start.
 func spelling(name, original string) string {
-	if squash(text.Fold(original)) == squash(text.Fold(name)) {
+	if original != "" && original != name && squash(text.Fold(original)) == squash(text.Fold(name)) {
 		return original
 	}
 	return name

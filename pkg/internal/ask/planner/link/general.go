@@ -63,8 +63,11 @@ func (s *Sentence) allows(i int, sense english.Sense) bool {
 	case sense.Lead == english.Ask || sense.Lead == english.List:
 		return s.opens(i) || s.word(i-1) == "the" || s.word(i-1) == "a"
 	case sense.Lead == english.In && (s.word(i) == "over" || s.word(i) == "under"):
-		return !slices.ContainsFunc(s.Tokens[i+1:min(i+3, len(s.Tokens))], func(t english.Token) bool { return strings.ContainsAny(t.Word, "0123456789") })
-	case sense.Lead == english.Filler && sense.Unusual && strings.ContainsAny(s.word(i-1), "0123456789") && english.Singular(s.word(i)) == "person":
+		return !slices.ContainsFunc(s.Tokens[i+1:min(i+3, len(s.Tokens))], func(t english.Token) bool {
+			return strings.ContainsAny(t.Word, "0123456789")
+		})
+	case sense.Lead == english.Filler && sense.Unusual && strings.ContainsAny(s.word(i-1), "0123456789") &&
+		english.Singular(s.word(i)) == "person":
 		return false // "1000 people" counts something
 	case questions:
 		return s.opens(i)
@@ -96,7 +99,8 @@ func Dangles(word string) bool {
 // Beyond gives the tag of a word that asks for what no data holds, a cause or a forecast, or nil.
 func (s *Sentence) Beyond() *Tag {
 	for i, t := range s.tags {
-		if (t.Role == english.Why || t.Role == english.Future) && !s.named(t.Start) && !slices.ContainsFunc(s.tags, func(v Tag) bool { return v.Kind == Value && v.Start <= t.Start && t.End < v.End }) {
+		if (t.Role == english.Why || t.Role == english.Future) && !s.named(t.Start) &&
+			!slices.ContainsFunc(s.tags, func(v Tag) bool { return v.Kind == Value && v.Start <= t.Start && t.End < v.End }) {
 			return &s.tags[i]
 		}
 	}

@@ -147,9 +147,12 @@ func (s *Sentence) tagName(name lexicon.Name) {
 	span := s.Tokens[name.Start:name.End]
 	first, last := span[0].Word, span[len(span)-1].Word
 	t := Tag{Kind: Name, Meaning: name.Meaning, Owned: name.Owned, Looseness: name.Looseness}
-	t.Verb = len(span) == 1 && english.Participle(first) || len(span) == 2 && english.Is(last, english.Small) && (english.Participle(first) || english.IsVerb(first)) || name.Thing != nil && name.Field == nil && s.acts(name.Start)
+	t.Verb = len(span) == 1 && english.Participle(first) ||
+		len(span) == 2 && english.Is(last, english.Small) && (english.Participle(first) || english.IsVerb(first)) ||
+		name.Thing != nil && name.Field == nil && s.acts(name.Start)
 	t.Plural = !t.Verb && english.Singular(last) != last
-	if name.Thing != nil && name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) && strings.HasSuffix(first, "ing") {
+	if name.Thing != nil && name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) &&
+		strings.HasSuffix(first, "ing") {
 		t.Verb = false // a noun such as "booking"
 	}
 	if name.Owned && english.Participle(last) && len(span) == 2 || name.Owned && english.Singular(first) != first ||
@@ -164,7 +167,8 @@ func (s *Sentence) tagName(name lexicon.Name) {
 	}
 	s.add(name.Start, name.End, tagCost+name.Cost, t)
 	for i, idle := range s.tags {
-		if t.Verb && t.Field == nil && idle.Start == name.Start && idle.Lead == english.Verb && english.Is(english.Singular(first), english.Trade) {
+		if t.Verb && t.Field == nil && idle.Start == name.Start && idle.Lead == english.Verb &&
+			english.Is(english.Singular(first), english.Trade) {
 			s.tags[i].Cost = verbCost + textCost // where there are sales, "sold" means them
 		}
 	}
@@ -172,7 +176,8 @@ func (s *Sentence) tagName(name lexicon.Name) {
 
 // acts reports whether a word is a verb of trade in its plain form, as in "did they buy".
 func (s *Sentence) acts(i int) bool {
-	return s.word(i) == "buy" || s.word(i) == "sell" || english.Is(s.word(i), english.Trade) && slices.Contains([]string{"we", "they", "not", "never", "last", "first", "to"}, s.word(i-1)) && s.word(i) != "order"
+	return s.word(i) == "buy" || s.word(i) == "sell" ||
+		english.Is(s.word(i), english.Trade) && slices.Contains([]string{"we", "they", "not", "never", "last", "first", "to"}, s.word(i-1)) && s.word(i) != "order"
 }
 
 func (s *Sentence) tagQuantities(i int, calendar english.Calendar) {

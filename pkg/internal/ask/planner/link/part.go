@@ -20,7 +20,8 @@ func (l *Linker) tagParts(ctx context.Context, s *Sentence) (err error) {
 		whole := len(english.Senses(s.word(start))) == 0 && slices.ContainsFunc(s.tags, func(t Tag) bool {
 			return t.Kind == Value && t.Start <= start && end <= t.End && t.Field.Profile.Distinct <= someValues
 		})
-		if err != nil || whole || !s.telling(start) || !s.telling(end-1) || end == start+1 && (s.named(start) || s.covered(start) && len(english.Senses(s.word(start))) == 0) {
+		if err != nil || whole || !s.telling(start) || !s.telling(end-1) ||
+			end == start+1 && (s.named(start) || s.covered(start) && len(english.Senses(s.word(start))) == 0) {
 			return
 		}
 		var matches []values.Match
@@ -39,7 +40,8 @@ func (l *Linker) tagParts(ctx context.Context, s *Sentence) (err error) {
 func (s *Sentence) telling(i int) bool {
 	t := s.Tokens[i]
 	_, number := english.ReadNumber(s.Tokens[i : i+1])
-	return len(t.Word) > 2 && number == 0 && !t.Sign() && !slices.ContainsFunc(english.Senses(t.Word), func(sense english.Sense) bool { return sense.Lead&^english.Ask != 0 })
+	return len(t.Word) > 2 && number == 0 && !t.Sign() &&
+		!slices.ContainsFunc(english.Senses(t.Word), func(sense english.Sense) bool { return sense.Lead&^english.Ask != 0 })
 }
 
 func (l *Linker) parts(ctx context.Context, key string, unknown bool) ([]values.Match, error) {
@@ -112,13 +114,15 @@ func (s *Sentence) tagPart(start, end int, h holding) {
 	marked := s.Tokens[start].Quoted || start > 0 && s.Tokens[start].Capitalised()
 	leading := !slices.ContainsFunc(h.values, func(v string) bool { return !strings.HasPrefix(text.Fold(v), key[:min(len(key), 4)]) })
 	wordy := slices.ContainsFunc(h.values, func(v string) bool { return len(strings.Fields(v)) > 6 })
-	if len(h.values) == 0 || !marked && end == start+1 && (distinct > someValues || wordy || !leading && (english.Known(key) || english.IsVerb(key))) {
+	if len(h.values) == 0 || !marked && end == start+1 &&
+		(distinct > someValues || wordy || !leading && (english.Known(key) || english.IsVerb(key))) {
 		return
 	}
 	note := func(values []string) string {
 		return fmt.Sprintf("%q is read as '%s'.", s.said(start, end), strings.Join(values, "' or '"))
 	}
-	if distinct <= fewValues && !h.field.Profile.Unique || len(english.Senses(key)) > 0 || english.Singular(key) != key && distinct <= someValues {
+	if distinct <= fewValues && !h.field.Profile.Unique || len(english.Senses(key)) > 0 ||
+		english.Singular(key) != key && distinct <= someValues {
 		s.tagValue(start, end, partCost, h, note(h.values))
 		return
 	}

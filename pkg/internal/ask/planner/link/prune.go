@@ -55,28 +55,40 @@ func (l *Linker) prune(s *Sentence, near []string) {
 
 // favourExact makes the other meanings of a span dearer where it is the very name of a thing or a column.
 func (s *Sentence) favourExact() {
-	for _, exact := range slices.Clone(s.tags) {
-		if exact.Kind != Name || exact.Cost > tagCost+0.3 {
-			continue
+	type span struct {
+		start, end int
+		thing      bool
+	}
+	exact := map[span]Tag{}
+	for _, t := range s.tags {
+		at := span{t.Start, t.End, t.Field == nil}
+		if best, ok := exact[at]; t.Kind == Name && t.Cost <= tagCost+0.3 && (!ok || t.Cost < best.Cost) {
+			exact[at] = t
 		}
-		for i, t := range s.tags {
-			if t.Start == exact.Start && t.End == exact.End {
-				s.tags[i].Cost += t.yields(exact)
+	}
+	for i := range s.tags {
+		t, extra := &s.tags[i], 0.0
+		for _, thing := range []bool{true, false} {
+			if name, ok := exact[span{t.Start, t.End, thing}]; ok {
+				extra = max(extra, t.yields(name))
 			}
 		}
+		t.Cost += extra
 	}
 }
 
 // yields gives what a tag costs beside a name of the same span.
 func (t *Tag) yields(name Tag) float64 {
 	switch {
-	case t.Kind == Word && name.Cost < tagCost+leadCost && slices.Contains([]english.Role{english.Rank, english.Share, english.Rate, english.Change, english.Limit}, t.Role):
+	case t.Kind == Word && name.Cost < tagCost+leadCost &&
+		slices.Contains([]english.Role{english.Rank, english.Share, english.Rate, english.Change, english.Limit}, t.Role):
 		return 2 * leadCost
 	case t.Kind != Name || name.Field != nil || t.Verb:
 		return 0
 	case t.Field == nil && t.Cost > name.Cost && name.Cost < tagCost+leadCost:
 		return unusualCost
-	case t.Field == nil || t.Field.Measurable() && (t.Cost < tagCost+leadCost || !t.Plural || t.Field.Expr.Column == "") || t.Field.Dated() && !t.Plural:
+	case t.Field == nil || t.Field.Measurable() && (t.Cost < tagCost+leadCost || !t.Plural || t.Field.Expr.Column == "") ||
+		t.Field.Dated() && !t.Plural:
 		return 0
 	case t.Field.Refers != nil || t.Cost > name.Cost || t.Field.Table == name.Thing.Table:
 		return unusualCost

@@ -10,9 +10,11 @@ import (
 func (s *Sentence) tagPatterns() {
 	for i, t := range s.Tokens {
 		pattern := slices.ContainsFunc(s.tags, func(tag Tag) bool {
-			return (tag.End == i || tag.End == i-1 && s.word(i-1) == "the") && (tag.Role == english.Contains || tag.Role == english.Starts || tag.Role == english.Ends)
+			return (tag.End == i || tag.End == i-1 && s.word(i-1) == "the") &&
+				(tag.Role == english.Contains || tag.Role == english.Starts || tag.Role == english.Ends)
 		})
-		inside := s.word(i+1) == "in" && slices.Contains([]string{"the", "its", "their"}, s.word(i+2)) && english.Is(english.Singular(s.word(i+3)), english.Label)
+		inside := s.word(i+1) == "in" && slices.Contains([]string{"the", "its", "their"}, s.word(i+2)) &&
+			english.Is(english.Singular(s.word(i+3)), english.Label)
 		if (pattern || inside) && !t.Sign() {
 			s.add(i, i+1, tagCost+unusualCost, Tag{Kind: Text, Sense: english.Sense{Unusual: !t.Quoted && !t.Capitalised()}})
 		} else if t.Quoted {

@@ -61,7 +61,8 @@ func (l *Linker) meant(ctx context.Context, word, before string) (string, error)
 		}
 		for _, m := range matches {
 			words := strings.Fields(m.Key)
-			if f := l.Lexicon.Field(m.Table, m.Column); len(words) > 1 && words[0] == before || f != nil && f.Profile.Distinct <= someValues || len(words) == 2 {
+			if f := l.Lexicon.Field(m.Table, m.Column); len(words) > 1 && words[0] == before || f != nil && f.Profile.Distinct <= someValues ||
+				len(words) == 2 {
 				stored = append(stored, words[:min(len(words), 2)]...)
 			}
 		}

@@ -74,7 +74,8 @@ func (s *Sentence) spellings() map[string][]spelling {
 			}
 		}
 		for _, alias := range english.Aliases(key) {
-			if len(key) > 2 || s.Tokens[start].Capitals() || len(english.Senses(key)) == 0 || key == "us" && s.word(start-1) != "tell" && s.word(start-1) != "show" {
+			if len(key) > 2 || s.Tokens[start].Capitals() || len(english.Senses(key)) == 0 ||
+				key == "us" && s.word(start-1) != "tell" && s.word(start-1) != "show" {
 				all[alias.Spelling] = append(all[alias.Spelling], spelling{start, end, variantCost, alias.Columns})
 			}
 		}
@@ -154,7 +155,8 @@ func (s *Sentence) everyday(start, end int) bool {
 	for i := start; i < end; i++ {
 		t := s.Tokens[i]
 		_, number := english.ReadNumber(s.Tokens[i : i+1])
-		if t.Quoted || i > 0 && t.Capitalised() && !s.opens(i) && t.Word != "i" || !english.General(t.Word) && number == 0 && !s.named(i) && !english.IsVerb(t.Word) {
+		if t.Quoted || i > 0 && t.Capitalised() && !s.opens(i) && t.Word != "i" ||
+			!english.General(t.Word) && number == 0 && !s.named(i) && !english.IsVerb(t.Word) {
 			return false
 		}
 	}
@@ -176,9 +178,11 @@ func (l *Linker) weighValues(s *Sentence) {
 			continue
 		}
 		for j, t := range s.tags {
-			before := t.End == v.Start || t.End == v.Start-1 && slices.Contains([]string{"is", "=", "of", "as", ":", "was"}, s.word(t.End)) && s.word(v.Start) != "a"
+			before := t.End == v.Start || t.End == v.Start-1 && slices.Contains([]string{"is", "=", "of", "as", ":", "was"}, s.word(t.End)) &&
+				s.word(v.Start) != "a"
 			listed := t.Kind == Value && announced[j] && t.End == v.Start-1 && slices.Contains([]string{"and", "or", ",", "vs"}, s.word(t.End))
-			announced[i] = announced[i] || t.Field == v.Field && (t.Kind == Name && (before || t.Start == v.End && !english.Is(s.word(v.Start), english.Small)) || listed)
+			announced[i] = announced[i] || t.Field == v.Field &&
+				(t.Kind == Name && (before || t.Start == v.End && !english.Is(s.word(v.Start), english.Small)) || listed)
 		}
 		if !announced[i] && v.Field.Profile.Distinct > someValues && !l.labels(v.Field) && slices.ContainsFunc(s.tags, func(t Tag) bool {
 			return t.Kind == Value && t.Start == v.Start && t.End == v.End && l.labels(t.Field)
