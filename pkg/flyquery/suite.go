@@ -5,20 +5,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask"
 	"flyquery/pkg/internal/eval"
 	"flyquery/pkg/internal/eval/suite"
+	"flyquery/pkg/internal/workspace"
 	"flyquery/pkg/settings"
 )
+
+// maxHolds bounds the memory of a suite with many folders of data.
+const maxHolds = 8
 
 // bench is a suite that is ready to be asked.
 type bench struct {
 	name    string
 	tasks   []eval.Task
-	scratch []*Workspace // one for each folder of data
+	holds   int // how many more workspaces may be held open between questions
+	closers []func() error
 }
 
 // openSuite reads a suite, loads any data that it brings, and runs its gold queries. It calls no model.
@@ -28,6 +34,9 @@ func (w *Workspace) openSuite(ctx context.Context, path string, team *agent.Team
 		return nil, err
 	}
 	b := &bench{name: cmp.Or(path, "approved examples")}
+	if team == nil {
+		b.holds = maxHolds
+	}
 	for len(cases) > 0 {
 		n := 1
 		for n < len(cases) && cases[n].Dataset == cases[0].Dataset {
@@ -64,19 +73,34 @@ func (b *bench) add(ctx context.Context, w *Workspace, cases []suite.Case, event
 			return err
 		}
 	}
-	subject := &eval.Subject{Settings: s, Flow: ask.New(w.space, s)}
+	space, err := b.hold(ctx, w.space, events)
+	if err != nil {
+		return err
+	}
+	subject := &eval.Subject{Settings: s, Flow: ask.New(space, s)}
 	if subject.Catalog, err = w.Catalog(ctx); err != nil {
 		return err
 	}
 	if len(subject.Catalog.Tables) == 0 {
 		return errors.New("the workspace has no tables to ask about; load some with `flyquery ingest`, or name a suite's folder that has data/")
 	}
-	if subject.Engine, err = w.space.Engine(subject.Catalog, events); err != nil {
+	if subject.Engine, err = space.Engine(subject.Catalog, events); err != nil {
 		return err
 	}
 	tasks, err := subject.Prepare(ctx, cases)
 	b.tasks = append(b.tasks, tasks...)
 	return err
+}
+
+func (b *bench) hold(ctx context.Context, space *workspace.Workspace, events event.Sink) (*workspace.Workspace, error) {
+	if b.holds == 0 {
+		return space, nil
+	}
+	held, release, err := space.Hold(ctx, events)
+	if err == nil {
+		b.holds, b.closers = b.holds-1, append(b.closers, release)
+	}
+	return held, err
 }
 
 // load calls no model, as its workspace is temporary. So it is free, and gives the same catalog every time.
@@ -85,7 +109,7 @@ func (b *bench) load(ctx context.Context, dir string, s settings.Settings, event
 	if err != nil {
 		return nil, err
 	}
-	b.scratch = append(b.scratch, scratch)
+	b.closers = append(b.closers, scratch.Close)
 	if _, err := scratch.Ingest(ctx, IngestOptions{Paths: []string{dir}, Events: events}); err != nil {
 		return nil, fmt.Errorf("loading the suite's data: %w", err)
 	}
@@ -93,8 +117,8 @@ func (b *bench) load(ctx context.Context, dir string, s settings.Settings, event
 }
 
 func (b *bench) close() (err error) {
-	for _, scratch := range b.scratch {
-		err = errors.Join(err, scratch.Close())
+	for _, closer := range slices.Backward(b.closers) {
+		err = errors.Join(err, closer())
 	}
 	return err
 }

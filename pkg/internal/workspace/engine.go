@@ -27,6 +27,7 @@ func (w *Workspace) embedded(events event.Sink) duckdb.Engine {
 	return duckdb.Engine{
 		Path:   w.path(dataFile),
 		Limits: w.options.Settings.Limits,
+		Pool:   w.pool,
 		Share:  func(ctx context.Context) (func() error, error) { return w.lock(ctx, shared, events) },
 	}
 }

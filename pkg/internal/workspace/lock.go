@@ -26,7 +26,7 @@ const (
 // Everyone passes through the queue lock first. A waiting writer holds it, so
 // that a steady flow of readers cannot keep it out for ever.
 func (w *Workspace) lock(ctx context.Context, want access, events event.Sink) (release func() error, err error) {
-	if w.readOnly && (!w.has(queueLockFile) || !w.has(dataLockFile)) {
+	if held := w.pool != nil && want == shared; held || w.readOnly && (!w.has(queueLockFile) || !w.has(dataLockFile)) {
 		return func() error { return nil }, nil
 	}
 	timeout := w.options.Settings.LockTimeout

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"flyquery/pkg/event"
+	"flyquery/pkg/internal/engine/duckdb"
 	"flyquery/pkg/internal/store"
 	"flyquery/pkg/settings"
 )
@@ -29,6 +30,7 @@ type Workspace struct {
 	options  Options
 	store    *store.Store
 	readOnly bool
+	pool     *duckdb.Pool // set by Hold
 }
 
 // Options say how to open a workspace.

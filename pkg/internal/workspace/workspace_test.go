@@ -125,6 +125,24 @@ func TestAReaderWaitsForALoadAndSaysSo(t *testing.T) {
 	}
 }
 
+func TestAHeldWorkspaceReadsEachSnapshotWhileALoadWaits(t *testing.T) {
+	w := workspacetest.New(t, version(1))
+	first := current(t, w)
+	workspacetest.Load(t, w, version(2))
+	held, release, err := w.Hold(t.Context(), nil)
+	must(t, err)
+	var got []string
+	load, err := w.BeginLoad(t.Context(), func(event.Event) {
+		got = append(got, read(t, held, first, nil), read(t, held, current(t, w), nil))
+		must(t, release())
+	})
+	must(t, err)
+	must(t, load.Close())
+	if !slices.Equal(got, []string{"Version 1", "Version 2"}) {
+		t.Errorf("read %q", got)
+	}
+}
+
 func TestAWaitCanBeCancelled(t *testing.T) {
 	w := workspacetest.New(t)
 	load, err := w.BeginLoad(t.Context(), nil)

@@ -19,6 +19,8 @@ type Engine struct {
 	Limits settings.Limits
 	// Share waits until no writer has the file, and keeps writers out until release is called.
 	Share func(context.Context) (release func() error, err error)
+	// Pool, when set, gives and takes back the sessions.
+	Pool *Pool
 }
 
 // Dialect implements engine.Engine.
@@ -26,11 +28,22 @@ func (Engine) Dialect() query.Dialect { return query.DuckDB }
 
 // Open implements engine.Engine.
 func (e Engine) Open(ctx context.Context, tables []catalog.Table) (engine.Session, error) {
-	s, err := e.open(ctx, tables)
-	if err != nil {
-		return nil, err
+	pooled := e.Pool != nil && len(tables) > 0 // with no tables, the file is not attached
+	if pooled {
+		if s := e.Pool.take(); s != nil {
+			s.tables, s.current = tables, ""
+			return &borrowed{s, e.Pool}, nil
+		}
 	}
-	return s, nil
+	s, err := e.open(ctx, tables)
+	switch {
+	case err != nil:
+		return nil, err
+	case pooled:
+		return &borrowed{s, e.Pool}, nil
+	default:
+		return s, nil
+	}
 }
 
 func (e Engine) open(ctx context.Context, tables []catalog.Table) (*session, error) {
