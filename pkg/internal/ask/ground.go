@@ -124,7 +124,7 @@ func (q *inquiry) known(reply agent.Grounded) catalog.Grounding {
 	if len(invented) > 0 {
 		q.warn(codeInventedName, "dropped names that the model made up: %s", strings.Join(invented, ", "))
 	}
-	if len(g.Metrics) == 0 && reply.Query == nil {
+	if len(g.Metrics) == 0 && (reply.Query == nil || len(q.shown.Metrics) == 0) {
 		g.Path = agent.PathSynthesis
 	}
 	return g
