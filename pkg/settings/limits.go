@@ -5,7 +5,7 @@ import "time"
 // Limits bound what a query or a load may use.
 type Limits struct {
 	QueryTimeout  time.Duration `setting:"query_timeout" workspace:"lower" help:"how long a query may run; an export has no limit"`
-	MemoryLimitMB int           `setting:"memory_limit_mb" workspace:"lower" help:"memory for the engine, beyond which it spills to disk"`
+	MemoryLimitMB int           `setting:"memory_limit_mb" workspace:"lower" help:"memory for a query or a load, beyond which it spills to disk"`
 	SpillLimitMB  int           `setting:"spill_limit_mb" workspace:"lower" help:"disk space that one query or load may spill to"`
 	LockTimeout   time.Duration `setting:"lock_timeout" workspace:"lower" help:"how long to wait for another flyquery that is using the workspace"`
 	MaxSQLBytes   int           `setting:"max_sql_bytes" workspace:"lower" help:"the longest query"`

@@ -96,10 +96,6 @@ func Run(ctx context.Context, space *workspace.Workspace, s settings.Settings, r
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, load.Close()) }()
-	// The engine fills all that it is given, so it must leave room for the rest of the process.
-	if err := load.Exec(ctx, fmt.Sprintf("SET memory_limit = '%dKiB'", s.MemoryLimitMB*800)); err != nil {
-		return nil, err
-	}
 	f := &flow{Request: request, settings: s, load: load}
 	f.reader = &read.Reader{Engine: load.Writer, Scratch: load.Scratch, Limits: s.Loading, Events: request.Events}
 

@@ -28,10 +28,12 @@ type instance struct {
 }
 
 func start(ctx context.Context, limits settings.Limits, spill string) (*instance, error) {
+	// The engine fills all that it is given, so it must leave room for the rest of the process.
+	const engineKiBPerMB = 720
 	options := url.Values{
 		"autoinstall_known_extensions": {"false"},
 		"autoload_known_extensions":    {"false"},
-		"memory_limit":                 {fmt.Sprintf("%dMiB", limits.MemoryLimitMB)},
+		"memory_limit":                 {fmt.Sprintf("%dKiB", limits.MemoryLimitMB*engineKiBPerMB)},
 	}
 	connector, err := driver.NewConnector("?"+options.Encode(), nil)
 	if err != nil {
