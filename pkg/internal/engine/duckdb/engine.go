@@ -46,13 +46,13 @@ func (e Engine) Open(ctx context.Context, tables []catalog.Table) (engine.Sessio
 	}
 }
 
-func (e Engine) open(ctx context.Context, tables []catalog.Table) (*session, error) {
+func (e Engine) open(ctx context.Context, tables []catalog.Table, options ...string) (*session, error) {
 	release, err := e.Share(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s := &session{tables: tables, release: release}
-	if err := s.connect(ctx, e); err != nil {
+	if err := s.connect(ctx, e, options); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -60,7 +60,7 @@ func (e Engine) open(ctx context.Context, tables []catalog.Table) (*session, err
 
 // connect is the firewall's second layer: a connection that can read the
 // workspace's tables, write its own spool file, and do nothing else.
-func (s *session) connect(ctx context.Context, e Engine) (err error) {
+func (s *session) connect(ctx context.Context, e Engine, options []string) (err error) {
 	if s.scratch, err = os.MkdirTemp("", "flyquery-"); err != nil {
 		return err
 	}
@@ -72,9 +72,9 @@ func (s *session) connect(ctx context.Context, e Engine) (err error) {
 			return err
 		}
 	}
-	return s.exec(ctx,
+	return s.exec(ctx, append(options,
 		"SET errors_as_json = true",
 		"SET allowed_paths = ["+text.QuoteString(s.spoolPath())+"]",
 		"SET enable_external_access = false",
-		"SET lock_configuration = true")
+		"SET lock_configuration = true")...)
 }

@@ -20,7 +20,8 @@ import (
 // memory, so the engine spools it to a private file. The database is let go
 // before the rows are passed on, since their reader may be slow.
 func (e Engine) Stream(ctx context.Context, tables []catalog.Table, sql string, each func(catalog.Row) error) (err error) {
-	s, err := e.open(ctx, tables)
+	// With more threads, the engine buffers the rows that arrive out of order.
+	s, err := e.open(ctx, tables, "SET threads = 1")
 	if err != nil {
 		return err
 	}
