@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/compose"
 	"flyquery/pkg/internal/ask/planner/english"
@@ -150,7 +151,7 @@ func (p *Planner) candidates(sentence *link.Sentence, c compose.Context) (found 
 func (p *Planner) compile(c *candidate) *compose.Failure {
 	compiled, err := query.Compile(c.Query, p.lexicon.Catalog, query.DuckDB)
 	if ambiguous, ok := errors.AsType[*query.AmbiguousJoinError](err); ok && len(c.Query.Prefer) < len(p.lexicon.Catalog.Relations) {
-		if usual, other, ok := p.usualWay(ambiguous.Ways); ok && !slices.Contains(c.Query.Prefer, usual.Key()) {
+		if usual, other, ok := p.usualWay(ambiguous.Ways, c.end()); ok && !slices.Contains(c.Query.Prefer, usual.Key()) {
 			c.Query.Prefer = append(c.Query.Prefer, usual.Key())
 			c.Assumptions = append(c.Assumptions, fmt.Sprintf("The join is by %s, not %s.", usual.Key(), other.Key()))
 			return p.compile(c)
@@ -166,7 +167,8 @@ func (p *Planner) compile(c *candidate) *compose.Failure {
 
 // usualWay picks between two joins where one is plainly meant: it crosses a table that
 // is there to bridge the two, or it takes the plain key where the other takes one with a role.
-func (p *Planner) usualWay(ways [2][]query.Step) (usual, other query.Step, ok bool) {
+// Of the two ends of a journey, it takes the one that the question speaks of.
+func (p *Planner) usualWay(ways [2][]query.Step, end english.Concept) (usual, other query.Step, ok bool) {
 	for i, a := range ways[0] {
 		if len(ways[1]) != len(ways[0]) || a == ways[1][i] {
 			continue
@@ -178,8 +180,14 @@ func (p *Planner) usualWay(ways [2][]query.Step) (usual, other query.Step, ok bo
 			}
 			return a, b, true
 		}
-		if a.Relation.FromTable != b.Relation.FromTable || a.Relation.ToTable != b.Relation.ToTable {
+		if a.End().Table != b.End().Table {
 			break
+		}
+		if p.lexicon.Leads(b, end) {
+			a, b = b, a
+		}
+		if p.lexicon.Leads(a, end) {
+			return a, b, true
 		}
 		if roleA, roleB := p.lexicon.Roles(a), p.lexicon.Roles(b); roleA < roleB {
 			return a, b, true
@@ -188,6 +196,14 @@ func (p *Planner) usualWay(ways [2][]query.Step) (usual, other query.Step, ok bo
 		}
 	}
 	return usual, other, false
+}
+
+// end tells which end of a journey a reading speaks of: its start, unless it says otherwise.
+func (c *candidate) end() english.Concept {
+	if slices.ContainsFunc(c.tags, func(t *link.Tag) bool { return english.Destination.In(english.Lemmas(strings.ToLower(t.Said))) }) {
+		return english.Destination
+	}
+	return english.Origin
 }
 
 // differ finds the first span that two readings take for different things of the catalog.

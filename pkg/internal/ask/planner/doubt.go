@@ -9,6 +9,8 @@ import (
 // reading that needs several is about as often wrong as right, and is declined by Options.MaxDoubt.
 const (
 	looseDoubt   = 0.8 // of what its names and values cost for not being said exactly
+	farDoubt     = 2.5 // of what any one of them costs beyond farFetched
+	farFetched   = 0.65
 	strainDoubt  = 1.2 // of what it costs beyond the plainest row of tags
 	unusualDoubt = 0.3 // for each word in a less usual sense
 	verbDoubt    = 0.2 // for each verb that was passed over
@@ -23,7 +25,7 @@ func (c *candidate) doubt(rivalled bool) float64 {
 		doubt += rivalDoubt
 	}
 	for _, t := range c.tags {
-		doubt += looseDoubt * t.Looseness
+		doubt += looseDoubt*t.Looseness + farDoubt*max(0, t.Looseness-farFetched)
 		if t.Unusual {
 			doubt += unusualDoubt
 		}

@@ -57,6 +57,9 @@ func (s *schema) byName(from *column, n name) []candidate {
 	if n.stem() == "report" && n.marker == "to" {
 		return s.byRole(from, name{words: superiors[:1]})
 	}
+	if len(n.words) == 1 && n.has(superiors) && slices.Contains(s.staff, from.table) {
+		return append(s.named(from, n, n.stem(), wholeClue), s.byRole(from, n)...)
+	}
 	if found := s.named(from, n, n.stem(), wholeClue); len(found) > 0 || from.ownKey() {
 		return s.preferOwn(from, n, found)
 	}

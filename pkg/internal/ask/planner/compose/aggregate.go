@@ -33,7 +33,7 @@ func (p *parser) opAt(i int) (query.Op, bool) {
 	ranks = ranks || i > 0 && it.lead.Has(english.With|english.That) && !it.lead.Has(breaks|english.Which)
 	named := p.at(p.head(i+1)+1).touches() && p.noun(p.at(p.head(i+1)+1)) != nil
 	if ranks || named || !chained && !ok && (target.kind != field || !target.Field.Measurable() && !target.dated() || target.Verb ||
-		target.Field.Expr.Unit != "" && (it.Scale == nil || len(it.said) <= len("first"))) {
+		target.Field.Expr.Unit != "" && (!it.timed() || len(it.said) <= len("first"))) {
 		return "", false
 	}
 	if p.descending(it, target.Field) {
@@ -76,6 +76,10 @@ func (p *parser) aggregate(i int) bool {
 		opening && target.kind == thing && !target.Verb &&
 			(op != query.Min && op != query.Max || p.lex.Table(target.Thing.Table).Worth() != nil):
 		made := p.aggregated(op, it, target, per)
+		if other := p.at(j + 1); op == query.Average && other.kind == field && other.numeric() && other.Field.Use != lexicon.Amount &&
+			other.follows(english.And) && other.lead == english.And && target.kind == field {
+			p.replace(j+1, j+2, p.aggregated(op, it, other, nil)) // "average depth and width"
+		}
 		return p.failure == nil && p.hoist(i, j, made)
 	}
 	return p.closingAggregate(i, op)
@@ -91,6 +95,14 @@ func (p *parser) closingAggregate(i int, op query.Op) bool {
 	}
 	if before := p.at(i - 1); op == query.Sum && before.kind == measured {
 		return p.discard(i)
+	} else if op == query.Sum && before.kind == thing && it.follows(english.Comma) && p.Previous == nil {
+		p.replace(i-1, i, p.aggregated(op, it, before, nil)) // "payments total"
+		return p.discard(i)
+	}
+	if k := p.findBack(i-2, func(other *item) bool { return other.kind == thing || other.kind == measured }); op == query.Average && k >= 0 &&
+		p.at(k+1).lead.Has(english.Per) {
+		p.replace(k, k+1, p.aggregated(op, it, p.at(k), nil)) // "orders per customer on average"
+		return p.discard(i)
 	}
 	if op == query.Average && p.findBack(i, (*item).superlative) >= 0 {
 		p.marks = append(p.marks, english.Average)
@@ -101,6 +113,26 @@ func (p *parser) closingAggregate(i int, op query.Op) bool {
 	}
 	p.cost += odd
 	return p.replace(i, i+1, measureItem(measure{op: op}))
+}
+
+// averaging reads "average" as a verb, as in "genres that average over 7 in rating".
+func (p *parser) averaging(i int) bool {
+	if _, compares := comparators[p.at(i+1).Role]; !p.at(i).is(english.Average) || !compares || p.at(i+2).kind != number {
+		return false
+	}
+	owner, of := p.ownerAt(i, nil), p.at(i+3)
+	switch {
+	case of.sortable() && of.follows(english.In|english.Of) && (of.numeric() || of.kind == thing):
+		p.discard(i + 3)
+	case owner != nil && p.worth(owner) != nil:
+		of = fieldItem(p.worth(owner))
+		p.assume(of.Field, "The average is of %s.", of.Field.Name)
+	default:
+		return false
+	}
+	of.lead, p.at(i).lead = 0, english.With
+	p.items = slices.Insert(p.items, i+1, of)
+	return false
 }
 
 // extremes reads the "range" of a field as its least and its greatest.

@@ -83,7 +83,7 @@ func (p *parser) per(i int) bool {
 	if m.outer != "" && m.per == nil {
 		return p.spreadOver(i, j)
 	}
-	if !target.lead.Has(english.Per) || it.kind == thing && target.kind != thing {
+	if !target.lead.Has(english.Per) || it.kind == thing && target.kind != thing && (t == nil || !t.Person()) {
 		return false
 	}
 	if divisor := p.divisor(j); divisor != nil {
@@ -98,7 +98,7 @@ func (p *parser) per(i int) bool {
 // divisor gives the amount that the item at j names, as "unit" or "mile" may, or nil.
 func (p *parser) divisor(j int) *item {
 	it := p.at(j)
-	if it.kind == measured || it.numeric() && it.Field.Use == lexicon.Amount {
+	if it.kind == measured || it.numeric() && (it.Field.Use == lexicon.Amount || !p.discrete(it.Field) && !it.Field.Monetary()) {
 		return it
 	}
 	if it.kind != unit {
@@ -119,8 +119,9 @@ func (p *parser) perThing(i, j int, t *lexicon.Thing) bool {
 	case it.kind == field && t.Rows && t.Table == it.Field.Table &&
 		(t.Labels == nil || it.Field.Use == lexicon.Amount && p.lex.Count(t) > manyOf):
 		return p.hoist(i, j, measureItem(p.summary(query.Average, it.Field)))
-	case target.kind == thing && p.lex.Count(t) > manyOf && p.totals(it) && (m.op == "" || additive(m.expr)) &&
-		p.has(func(other *item) bool { return other != target && other.groups() && p.noun(other) != nil }):
+	case (target.kind == thing || t.Person()) && p.lex.Count(t) > manyOf && p.totals(it) && (m.op == "" || additive(m.expr)) &&
+		(p.has(func(other *item) bool { return other != target && other.groups() && p.noun(other) != nil }) || p.marked(english.Overall) ||
+			len(t.Labels) == 0 && english.Commerce.In(t.Words) && !t.Person() && p.frame.rank == nil && !p.has((*item).superlative)):
 		m = p.measureOf(it) // "revenue per customer by segment"
 		m.outer, m.per = query.Average, t
 		return p.hoist(i, j, measureItem(m))

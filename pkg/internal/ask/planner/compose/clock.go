@@ -35,6 +35,11 @@ func (p *parser) clock(i int) *lexicon.Field {
 	if j := p.find(0, func(it *item) bool { return it.dated() && (it.Verb || it.Field.Use == lexicon.Year && it.groups()) }); j >= 0 {
 		return p.at(j).Field
 	}
+	for j, it := range p.items {
+		if it.dated() && it.groups() && (p.at(j+1).kind == grain && p.at(j+1).touches() || it.Field.Use == lexicon.Time) {
+			return it.Field // "by close month"
+		}
+	}
 	if p.frame.clock != nil {
 		return p.frame.clock
 	}
@@ -77,6 +82,11 @@ func (p *parser) tablesAround(i int) []string {
 		return t.Time == nil && len(p.lex.Tables) > 1
 	}); len(all) == 0 && len(dated) == 1 {
 		return []string{dated[0].Name}
+	}
+	for _, t := range p.lex.Tables {
+		if len(all) == 1 && len(things) == 0 && t.Name != all[0] && t.Time != nil && p.lex.Table(all[0]).Time == nil && p.lex.Up(t.Name, all[0]) {
+			all = append(all, t.Name) // a carrier's miles are those of its flights
+		}
 	}
 	for j := len(amounts); j < len(all); j++ {
 		if k := slices.IndexFunc(all[j+1:], func(t string) bool {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -48,10 +49,14 @@ func (p *parser) comparison(i int) bool {
 		return p.fail("It is not clear what %q compares with.", it.said)
 	}
 	p.discard(j)
-	negated := p.at(i-1).is(english.Not, english.No) && (p.at(i-1).lead.Has(english.Be) || p.at(i-2).numeric())
+	negated := p.at(i-1).is(english.Not, english.No) && p.at(i-1).said != "never" && (p.at(i-1).lead.Has(english.Be) || p.at(i-2).numeric())
 	if negated {
 		p.remove(i - 1)
 		i--
+	}
+	if p.at(i-1).said == "never" && p.at(i-2).kind == field && p.at(i-2).numeric() { // "price never rose above" is "never a price above"
+		p.items[i-2], p.items[i-1] = p.items[i-1], p.items[i-2]
+		p.at(i-1).lead, it.lead = english.With, 0
 	}
 	if left == nil {
 		left, i = p.compared(i, right)
@@ -62,7 +67,8 @@ func (p *parser) comparison(i int) bool {
 	if it.is(english.After, english.Before) && !left.dated() {
 		return p.stray(it)
 	}
-	if it.Scale != nil && !p.descending(it, left.Field) {
+	judged := slices.ContainsFunc([]string{"better", "beat", "worse", "outperform"}, func(word string) bool { return strings.HasPrefix(it.said, word) })
+	if it.Scale != nil && !p.descending(it, left.Field) || judged && left.Field != nil && english.Adverse.In(left.Field.Words) {
 		op = mirrored[op]
 	}
 	c := p.test(i, op, left, right)
@@ -173,8 +179,13 @@ func (p *parser) totalled(i int, op query.Op, left, right *item) bool {
 	if left.owner != nil {
 		owner = left.owner
 	}
+	if owner != nil && !owner.Rows && !p.holds(owner, f) && f.Use == lexicon.Level && right.kind == benchmark && right.measure.op == query.Average &&
+		english.Appraisal.In(f.Words) {
+		left.kind, left.measure = measured, p.usual(f, query.Average)
+		return true
+	}
 	adds := f.Use == lexicon.Amount || f.Use == lexicon.Number && (p.marked(english.Overall) || left.summed)
-	if owner == nil || !adds || p.holds(owner, f) || op == query.Equal || right.kind == field ||
+	if owner == nil || !adds || p.holds(owner, f) || op == query.Equal || right.kind == field || p.at(i-1).is(english.Except) ||
 		!owner.Rows && owner.Key.Dated() && owner.Key.Expr.Op == query.Column {
 		return false
 	}

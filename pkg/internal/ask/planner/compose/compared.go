@@ -18,7 +18,7 @@ func (p *parser) compared(i int, right *item) (*item, int) {
 		}
 		return p.understood(i, right), i
 	}
-	if p.at(j).kind == field && p.at(j).Field == before.Field {
+	if after := p.at(j); after.kind == field && after.Field == before.Field || after.kind == measured && after.measure.bare() {
 		p.discard(j)
 	}
 	p.keepOwner(i - 1)
@@ -57,17 +57,18 @@ func (p *parser) trailing(i int, right *item) int {
 func (p *parser) precedes(i int, right, trailing *item) bool {
 	it, before := p.at(i), p.at(i-1)
 	if !it.follows(english.Be|english.Of|english.Verb|english.That|english.In) ||
+		trailing.kind == measured && trailing.measure.bare() && before.kind == field && before.Field.Monetary() ||
 		trailing.kind != nothing && it.lead.Has(english.Verb|english.In) {
 		return false
 	}
 	if before.kind == measured {
-		return p.findBack(i-2, func(other *item) bool { return p.noun(other) != nil }) >= 0
+		return p.findBack(i-2, func(other *item) bool { return p.noun(other) != nil }) >= 0 && !(right.Number.Money && before.measure.op == query.Count)
 	}
 	if before.kind != field || trailing.kind == thing || before.groups() && (!before.numeric() || p.discrete(before.Field)) {
 		return false
 	}
 	if before.Field.Use == lexicon.Time {
-		return right.kind != number
+		return right.kind != number && (right.measure.field == nil || right.measure.field.Dated())
 	}
 	return before.Field.Use != lexicon.Category || right.kind == field || isNumeral(before.Field)
 }
@@ -93,6 +94,8 @@ func (p *parser) understood(i int, right *item) *item {
 		inUnit = p.measuredIn(i, right.Unit)
 	}
 	switch c := before.cond; {
+	case right.kind == benchmark && right.measure.field != nil && right.measure.field.Measurable():
+		return fieldItem(right.measure.field)
 	case it.Scale != nil && (inUnit == nil || inUnit.Unit.Name == "" || right.Unit.Name == "year"):
 		return p.gauged(i, it.Scale)
 	case inUnit != nil:
@@ -139,6 +142,8 @@ func (p *parser) implied(i int, right *item) *item {
 		return measureItem(previous.measures[0])
 	} else if previous != nil {
 		things = []*lexicon.Thing{previous.topic()}
+	} else if len(p.lex.Tables) == 1 && right.Number.Money {
+		things = append(things, p.lex.Tables[0].Rows)
 	}
 	for _, t := range things {
 		if f := p.sizeOf(t, right); f != nil {

@@ -2,6 +2,7 @@ package compose
 
 import (
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -95,6 +96,10 @@ func (p *parser) findSubject() {
 		f.subject, f.listed = f.mentions[0], true
 	case len(p.involved()) > 0:
 		f.subject, f.listed = p.lex.Table(p.involved()[0]).Rows, true
+		if it := p.at(0); it.kind == conditioned && it.cond.values != nil && it.cond.field.Profile.Unique && english.Singular(it.said) != it.said &&
+			!strings.EqualFold(it.said, it.cond.values[0].Text) && p.records(f.subject) != nil {
+			f.subject = p.records(f.subject) // "the programmers" are those who have that job
+		}
 		p.cost += odd
 	case f.everything && len(p.lex.Tables) == 1:
 		f.subject, f.listed = p.lex.Tables[0].Rows, true
@@ -168,7 +173,7 @@ func (p *parser) completeSeries() {
 		p.fail("A share, a change or a running total needs one measure, such as a count or a sum.")
 		return
 	}
-	if !f.running && !f.change || slices.ContainsFunc(f.groups, calendrical) || f.change && p.contrast() >= 0 {
+	if !f.running && !f.change || slices.ContainsFunc(f.groups, calendrical) || len(f.groups) == 1 && ordinal(f.groups[0]) || f.change && p.contrast() >= 0 {
 		return
 	}
 	date := f.clock

@@ -78,26 +78,35 @@ type rule func(p *parser, i int) bool
 var rules = []rule{
 	// Names, and words about the whole question.
 	(*parser).personal,
+	(*parser).stepwise,
 	(*parser).ownership,
 	(*parser).compound,
 	(*parser).naming,
 	(*parser).mark,
 	// Numbers, values and time become fields and conditions.
 	(*parser).quantity,
+	(*parser).averaging,
 	(*parser).novelty,
 	(*parser).event,
 	(*parser).weekday,
 	(*parser).pattern,
 	(*parser).value,
 	(*parser).role,
+	(*parser).gapping,
 	(*parser).valueList,
+	(*parser).valueNoun,
 	(*parser).direction,
 	(*parser).periodList,
 	(*parser).duration,
 	(*parser).period,
+	(*parser).debut,
 	(*parser).grain,
+	(*parser).unitField,
 	(*parser).presence,
+	(*parser).proportion,
+	(*parser).choice,
 	// Operators and fields become measures.
+	(*parser).rate,
 	(*parser).rankSize,
 	(*parser).benchmark,
 	(*parser).count,
@@ -113,6 +122,7 @@ var rules = []rule{
 	// Conditions combine.
 	(*parser).negation,
 	(*parser).alternative,
+	(*parser).sides,
 	(*parser).share,
 }
 
@@ -189,6 +199,8 @@ func (p *parser) mark(i int) bool {
 		}
 	case it.is(english.Except) && p.leftOut(i+1):
 		p.remove(i + 1)
+	case it.is(english.Instead) && i > 0 && p.at(i+1).lead.Has(english.Of):
+		p.discard(i + 1) // what is replaced is in the question before
 	case !it.is(english.Instead, english.Only, english.Also, english.Overall, english.Much, english.Compare, english.Both,
 		english.Running, english.Change, english.Everything, english.Undiscounted) && !(it.is(english.Unfilter) && p.Previous != nil):
 		return false

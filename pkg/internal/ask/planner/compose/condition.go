@@ -65,8 +65,25 @@ func among(f *lexicon.Field, values []query.Expr) condition {
 	if len(values) == 1 {
 		c.test.Op = query.Equal
 	}
+	if f.Separator != "" {
+		c.test = listing(f, values)
+	}
 	c.members = []query.Expr{c.test}
 	return c
+}
+
+// listing is the test that a field's list has one of some members.
+func listing(f *lexicon.Field, members []query.Expr) query.Expr {
+	mark := query.String(f.Separator)
+	var tests []query.Expr
+	for _, m := range members {
+		test := query.Call(query.Contains, query.Call(query.Concat, mark, f.Expr, mark), query.String(f.Separator+m.Text+f.Separator))
+		tests = append(tests, labelled(f.Name+" includes '"+m.Text+"'", test))
+	}
+	if len(tests) == 1 {
+		return tests[0]
+	}
+	return query.Call(query.Or, tests...)
 }
 
 func known(f *lexicon.Field) query.Expr { return not(query.Call(query.IsNull, f.Expr)) }

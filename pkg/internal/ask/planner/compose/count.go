@@ -67,7 +67,10 @@ func (p *parser) count(i int) bool {
 	case before.kind == field && it.touches() && !before.groups():
 		before.lead |= english.By
 	}
-	if sold := p.unitsSold(j-1, nil); sold != nil && j > i+1 {
+	if target.kind != conditioned {
+		j--
+	}
+	if sold := p.unitsSold(j, nil); sold != nil && j > i {
 		return p.replace(i, i+1, measureItem(p.summary(query.Sum, sold)))
 	}
 	p.cost += slightlyOdd
@@ -77,7 +80,7 @@ func (p *parser) count(i int) bool {
 // unitsSold gives the quantity that "how many" means when the goods at j are followed by "sold" or "did we sell".
 func (p *parser) unitsSold(j int, goods *lexicon.Thing) *lexicon.Field {
 	verb := p.at(j + 1)
-	if verb.kind != thing || !verb.Verb || verb.lead.Has(english.With|english.That) ||
+	if verb.kind != thing || !verb.Verb || verb.lead.Has(english.With|english.That) && !verb.lead.Has(english.Filler) ||
 		strings.EqualFold(verb.said, "sell") && !verb.lead.Has(english.Did) {
 		return nil
 	}
@@ -95,6 +98,9 @@ func (p *parser) valuesCounted(it *item, distinct bool) *lexicon.Thing {
 	if it.dated() && it.Field.Expr.Unit == "" && !english.Moment.In(english.Lemmas(text.Fold(it.said))) &&
 		!slices.Contains(it.Field.Words, "year") {
 		p.cost += veryOdd
+	}
+	if it.Headless && english.Sorts.In(it.Field.Words) && !distinct {
+		p.fail("%q are not the same as %s.", it.said, english.Plural(it.Field.Name))
 	}
 	if it.Field.Use == lexicon.Flag || it.Field.Kind.Numeric() && it.Field.Use == lexicon.Category && !distinct && !it.Plural {
 		p.cost += veryOdd
@@ -122,6 +128,8 @@ func (p *parser) countBare() {
 			displayed = p.thingOf(f.shown[0])
 		}
 		switch worth := p.centralWorth(); {
+		case m.op == query.Count && f.rank != nil && f.rank.counted != nil && p.opening.Has(english.In):
+			f.measures[i], f.shown = p.countOf(f.rank.counted), nil
 		case m.op == query.Count && f.listed && (displayed != nil && p.finer(f.subject, displayed) ||
 			displayed == nil && !p.has(func(it *item) bool { return it.kind == measured && it.lead.Has(english.Its|english.With) })):
 			f.measures[i], f.listed = p.countOf(f.subject), false
@@ -181,27 +189,45 @@ func (p *parser) countGroups() {
 		f.listed = false
 	}
 	counting := len(f.groups) > 0 || f.share || f.change || f.running
+	if it := p.at(0); f.listed && it.is(english.Distinct) && it.lead == 0 && len(f.shown)+len(f.measures) == 0 && p.at(1).kind == thing && f.rank == nil {
+		counting = true // "unique customers in March"
+	}
 	if len(f.measures) > 0 || !counting || f.rank != nil && !f.change && (!f.listed || f.rank.of == nil || f.subject.Same(f.rank.of)) ||
 		p.at(0).lead.Has(english.List|english.Which) && !p.at(0).lead.Has(english.Be) && !f.share {
 		return
 	}
 	switch sales := p.centralRevenue(); {
-	case f.change && sales != nil && (!f.listed || f.rank != nil) &&
+	case f.change && !f.ratio && sales != nil && (!f.listed || f.rank != nil) &&
 		!p.has(func(it *item) bool { return it.kind == thing && it.lead.Has(english.In|english.Of) }):
 		p.assume(sales, "With no measure named, the change is in %s.", sales.Name)
 		f.measures = []measure{p.summary(query.Sum, sales)}
 	case f.listed && len(f.shown) == 0 && !slices.ContainsFunc(f.groups, f.subject.Same):
-		f.measures, f.listed = []measure{p.countOf(f.subject)}, false
+		f.measures, f.listed = p.figuresOf(f.subject), false
 	case !f.listed && len(f.shown) == 1 && len(f.mentions) == 0 && p.at(0).Plural && p.at(0).kind == field &&
 		p.at(1).lead.Has(english.Per|english.By):
 		f.measures, f.shown = []measure{p.countOf(p.valuesCounted(fieldItem(f.shown[0]), false))}, nil
-	case !f.listed && len(f.shown) == 0 && len(f.groups) > 0 && len(f.sorts) == 0:
+	case !f.listed && len(f.shown) == 0 && len(f.groups) > 0 && (len(f.sorts) == 0 || f.sorts[0].by.kind == nothing && len(f.conditions) > 0):
 		f.measures = []measure{p.countFor(f.groups[0])}
 	case !f.listed && len(f.shown) == 0 && len(f.groups) == 0:
 		f.measures = []measure{p.countFor(nil)}
 	case f.share && len(f.shown) > 0:
 		f.measures = []measure{p.countFor(p.thingOf(f.shown[0]))}
 	}
+}
+
+// figuresOf sums up things that were named bare. Sums of money, such as payments, are added up as well as counted.
+func (p *parser) figuresOf(t *lexicon.Thing) []measure {
+	worth := p.lex.Table(t.Table).Worth()
+	if worth == nil || len(t.Words) == 0 || !english.Is(t.Words[len(t.Words)-1], english.Money) || p.has(func(it *item) bool {
+		return it.Thing == t && !english.Money.In(english.Lemmas(text.Fold(it.said)))
+	}) {
+		return []measure{p.countOf(t)}
+	}
+	total := p.summary(query.Sum, worth)
+	if !p.frame.plain() {
+		return []measure{total}
+	}
+	return []measure{total, p.countOf(t)}
 }
 
 // occasions gives what to count for how often a verb was done: for the lines of a sale, the orders that they are on.

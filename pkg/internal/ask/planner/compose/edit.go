@@ -17,7 +17,9 @@ func (p *parser) editOutputs(said Frame, widened bool) {
 	}
 	f.mentions = append(f.mentions, said.mentions...)
 	measures := p.editedMeasures(said)
-	shown := said.shown
+	shown := slices.DeleteFunc(slices.Clone(said.shown), func(field *lexicon.Field) bool {
+		return aggregated && slices.ContainsFunc(said.groups, p.thingOf(field).Same)
+	})
 	if aggregated || p.marked(english.Much) {
 		shown = slices.DeleteFunc(slices.Clone(shown), (*lexicon.Field).Measurable)
 	}

@@ -16,6 +16,9 @@ func (l *lowering) filter(ranked bool) (tested []query.Expr) {
 		switch {
 		case c.part || c.plain() && l.narrowsEmpty(c):
 		case inPlace:
+			if l.each == nil && !c.of.Rows && c.of.Key.Profile.Nulls > 0 {
+				l.q.Where = append(l.q.Where, known(c.of.Key))
+			}
 			l.each, l.q.Having = c.of, append(l.q.Having, c.test)
 			if c.compared.Op != "" {
 				tested = append(tested, c.compared)
@@ -121,6 +124,10 @@ func (l *lowering) topOnes(r *rank) query.Expr {
 		if !c.plain() && !c.outside && r.of.Same(c.of) {
 			picks.Where = append(picks.Where, l.rowTest(c))
 		}
+	}
+	if len(l.identity(r.of)) > 1 && !r.by.Aggregated() { // with ties kept, the top rows are those that have the top values
+		picks.Select = query.Outputs(r.by)
+		return query.Expr{Op: query.In, Args: []query.Expr{r.by}, Query: &picks}
 	}
 	return l.oneOf(r.of, picks)
 }

@@ -48,7 +48,8 @@ func (p *parser) standsAlone() bool {
 		return false
 	}
 	measured := slices.ContainsFunc(f.measures, func(m measure) bool { return !m.bare() })
-	if !measured && len(f.shown) == 0 {
+	grouped := len(f.shown) == 1 && len(f.groups) == 1 && len(p.items) == 1 // a key to group by is shown too
+	if !measured && (len(f.shown) == 0 || grouped) {
 		return f.listed && (len(f.conditions)+len(f.groups) > 0 || f.rank != nil || !f.subject.Same(p.Previous.topic()) || len(f.sorts) == 0)
 	}
 	narrowed := len(f.groups)+len(f.conditions)+len(f.mentions) > 0 || f.rank != nil || f.listed
@@ -98,7 +99,7 @@ func (p *parser) editConditions(said Frame) {
 			c.part = f.conditions[i].part
 			f.conditions[i] = c
 			f.remarks = slices.DeleteFunc(f.remarks, func(r remark) bool { return r.about == c.field && !slices.Contains(said.remarks, r) })
-			p.cost -= odd
+			p.cost -= MostGain
 		default:
 			if c.field != nil && slices.ContainsFunc(f.groups, func(t *lexicon.Thing) bool { return p.holds(t, c.field) }) {
 				p.cost -= slightlyOdd

@@ -23,6 +23,7 @@ type Frame struct {
 
 	distinct, everything   bool
 	share, change, running bool
+	ratio                  bool // the change between two sides is wanted as their ratio
 
 	theme   *lexicon.Thing // what was listed, before a follow-up asked for a figure about them
 	clock   *lexicon.Field // the date that periods and grains apply to

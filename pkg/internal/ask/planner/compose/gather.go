@@ -105,7 +105,9 @@ func (p *parser) place(i int) {
 	case it.kind == measured && it.lead.Has(english.By) && (f.listed || len(f.shown) > 0) && len(f.measures) == 0:
 		f.sorts = append(f.sorts, sortKey{it, wordItem(english.Descending)})
 	case it.kind == measured:
-		p.checkOwner(i, it.measure.field)
+		if p.checkOwner(i, it.measure.field); f.asks() && it.lead.Only(english.In) && it.lead.Has(english.In) && it.measure.counted == nil {
+			p.cost += veryOdd
+		}
 		if it.measure.bare() && slices.ContainsFunc(f.measures, func(m measure) bool { return m.op == it.measure.op }) {
 			return // "How many ...? Show the count."
 		}
@@ -126,6 +128,8 @@ func (p *parser) place(i int) {
 		p.marks = append(p.marks, english.Compare)
 	case it.is(english.Versus) && p.at(i-1).numeric() && p.at(i+1).numeric():
 		p.at(i + 1).lead |= english.And
+	case it.kind == number && len(p.items) == 1 && p.counts(i) && p.Previous != nil && (p.Previous.rank != nil || p.Previous.limit > 0):
+		f.limit = int(it.numbers[0].Value) // "make it 5"
 	case it.kind == number && p.counts(i) && f.limit == 0 && p.at(p.head(i+1)).Plural && p.noun(p.at(p.head(i+1))) != nil:
 		f.limit = int(it.numbers[0].Value)
 		p.at(i + 1).lead |= it.lead
@@ -150,10 +154,17 @@ func (p *parser) placeField(i int) {
 	p.checkOwner(i, it.Field)
 	t := p.noun(it)
 	asked := f.asks()
+	if it.Verb && it.numeric() && p.has(func(other *item) bool { return other.kind == conditioned && other.cond.field == it.Field }) {
+		return // "paid a fare of 10" says the fare twice
+	}
 	if t != nil && !it.numeric() && p.qualified(t) && it.lead.Has(english.In|english.Of|english.From) &&
 		(asked || p.find(i+1, (*item).sortable) >= 0 && !it.lead.Has(english.Which)) && !p.marked(english.Much) {
 		f.mentions = append(f.mentions, t)
 		return
+	}
+	if lead := p.phraseLead(i); asked && it.Plural && t != nil && lead.Has(english.In) && (lead.Has(english.The) || it.touches() && before.kind == conditioned) &&
+		(len(f.measures) > 0 || slices.ContainsFunc(f.shown, (*lexicon.Field).Measurable)) && !lead.Has(breaks|english.Its) {
+		return // "across all regions"
 	}
 	switch {
 	case it.touches() && before.kind == field && !before.groups() && !before.adverb && it.numeric() &&
@@ -178,7 +189,7 @@ func (p *parser) placeField(i int) {
 		amount.Use = lexicon.Amount
 		it.Field = &amount
 	}
-	if it.lead.Has(english.Which) && !it.lead.Has(english.Be|english.The) && !it.numeric() && !asked {
+	if it.lead.Has(english.Which) && !it.lead.Has(english.Be|english.The) && (!it.numeric() || it.Plural && it.Field.Use == lexicon.Level && len(p.items) == 1) && !asked {
 		f.distinct = true
 	}
 	if it.owner != nil && !it.numeric() && (it.Field.Profile.Distinct*2 > p.lex.Table(it.Field.Table).Size || len(f.shown) > 0) ||

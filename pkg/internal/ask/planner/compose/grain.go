@@ -26,6 +26,11 @@ func (p *parser) grain(i int) bool {
 	switch {
 	case before.dated() && it.touches() && (!before.groups() || before.lead.Has(english.By)):
 		f, start = before.Field, i-1
+	case before.dated() && it.groups() && i > 1 && (before.Verb || before.lead.Has(english.With)) && before.Field.Use == lexicon.Time:
+		f, start, before.lead = before.Field, i-1, it.lead // "hired each year"
+		if f.Profile.Nulls > 0 {
+			p.frame.conditions = append(p.frame.conditions, condition{field: f, test: known(f)})
+		}
 	case next.dated() && next.follows(english.Of|english.Be) && (next.Verb || !next.lead.Has(english.Be)):
 		f, end = next.Field, i+2
 	default:
@@ -53,6 +58,16 @@ func (p *parser) grain(i int) bool {
 	return false
 }
 
+// stepwise reads "month by month" as "by month".
+func (p *parser) stepwise(i int) bool {
+	it, next := p.at(i), p.at(i+1)
+	if it.kind != grain && it.kind != field || it.said != next.said || next.lead != english.By && next.lead != english.To {
+		return false
+	}
+	next.lead = english.By
+	return p.discard(i)
+}
+
 // usualGrain picks the steps in which to show a trend.
 func (p *parser) usualGrain(f *lexicon.Field) english.Grain {
 	const day = 24 * time.Hour
@@ -70,9 +85,14 @@ func (p *parser) usualGrain(f *lexicon.Field) english.Grain {
 // split gives the field that a grain makes of a date.
 func (p *parser) split(f *lexicon.Field, g english.Grain) *lexicon.Field {
 	coarse := g.Unit == query.Year || g.Unit == query.Quarter || g.Unit == query.Month
+	first, last, _ := f.Span()
 	switch {
 	case f.Use == lexicon.Year && g.Unit == query.Year:
 		return f
+	case f.Month != nil && g.Unit == query.Month && (g.Cyclic || first.Year() == last.Year()):
+		return f.Month
+	case g.Cyclic && g.Unit == query.Hour && f.Kind == catalog.KindDate && p.lex.Table(f.Table).Clock != nil:
+		f = p.lex.Table(f.Table).Clock
 	case f.Use == lexicon.Year, f.Monthly() && !coarse, g.Unit == query.Hour && f.Kind != catalog.KindTimestamp:
 		p.fail("%s is not fine enough to split by %s.", f.Name, g.Unit)
 		return nil
@@ -112,6 +132,11 @@ func inOrder(f *lexicon.Field) query.Expr {
 
 // calendrical reports whether a thing is a stretch or a part of the calendar.
 func calendrical(t *lexicon.Thing) bool { return !t.Rows && (t.Key.Dated() || t.Key.Expr.Unit != "") }
+
+// ordinal reports whether a thing is a number that puts its values in order, as a grade does.
+func ordinal(t *lexicon.Thing) bool {
+	return !t.Rows && t.Key.Kind.Numeric() && t.Key.Use != lexicon.Key
+}
 
 // duration makes a field of the time between two dates, as in "days from order to shipment" or "days to ship".
 func (p *parser) duration(i int) bool {

@@ -39,6 +39,8 @@ type item struct {
 	pinned bool
 	// summed says that a field was asked for as "how many" or "number of".
 	summed bool
+	// typical says that a group is ranked by the average of a field, as in "the cheapest town".
+	typical bool
 	// adverb says that a grain was said as "monthly" is, which groups without a "by".
 	adverb bool
 	// afterthought says that a direction, such as "highest first", follows what it sorts rather than leading to it.

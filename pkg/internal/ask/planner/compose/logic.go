@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"slices"
 
 	"flyquery/pkg/internal/ask/planner/english"
@@ -29,6 +30,8 @@ func (p *parser) negation(i int) bool {
 		acted = acted || other.Verb || other.lead.Has(english.Verb|english.With)
 		if other.kind == conditioned {
 			conditions = append(conditions, other.cond)
+		} else if other.numeric() && other.Verb && english.Is(other.said, english.Paying) && !english.Money.In(p.lex.Table(other.table()).Words) {
+			return p.fail("Nothing in the data says what has been %s.", other.said)
 		} else if other.numeric() {
 			related = p.lex.Table(other.table()).Rows
 		} else if t := p.noun(other); t != nil && !t.Same(owner) && (related == nil || p.lex.Up(t.Table, related.Table)) {
@@ -36,6 +39,13 @@ func (p *parser) negation(i int) bool {
 		}
 	}
 	first := p.find(i+1, func(other *item) bool { return other.kind == conditioned })
+	if f := p.at(first).cond.field; len(conditions) > 0 && f != nil && it.lead.Has(english.And) &&
+		p.findBack(i, func(other *item) bool {
+			return other.kind == conditioned && other.cond.field == f && other.cond.members != nil
+		}) >= 0 {
+		// "a car policy but never a home one" is said of what can have both.
+		owner = cmp.Or(p.ownerAt(i, func(t *lexicon.Thing) bool { return p.holds(t, f) }), owner)
+	}
 	if len(conditions) > 0 && (!conditions[0].plain() || p.negatesRow(i, owner, conditions, acted)) {
 		return p.opposite(i, first)
 	}

@@ -79,7 +79,7 @@ func (l *lowering) rankInPlace() bool {
 // identity gives the expressions that tell one of a thing from another.
 func (p *parser) identity(t *lexicon.Thing) []query.Expr {
 	fields := p.captions(t)
-	if t.Key != nil && (t.Rows || len(t.Labels) == 0 || t.Labels[0] == t.Key) {
+	if t.Key != nil && (t.Rows || len(t.Labels) == 0 || t.Labels[0] == t.Key || t.Person()) {
 		fields = []*lexicon.Field{t.Key}
 	}
 	var exprs []query.Expr

@@ -1,6 +1,8 @@
 package compose
 
 import (
+	"slices"
+
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/query"
@@ -67,6 +69,9 @@ func (p *parser) summary(op query.Op, f *lexicon.Field) measure {
 func (p *parser) usual(f *lexicon.Field, otherwise query.Op) measure {
 	if f.Use == lexicon.Amount || f.Use == lexicon.Number && otherwise == query.Average {
 		return p.summary(query.Sum, f)
+	}
+	if slices.Contains(f.Words, "average") {
+		otherwise = query.Average
 	}
 	if otherwise == query.Average {
 		p.assume(f, "%s is averaged, since it does not add up.", f.Expr.Column)

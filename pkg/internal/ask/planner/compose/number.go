@@ -19,6 +19,8 @@ func wordItem(role english.Role) *item {
 func (p *parser) quantity(i int) bool {
 	it, next := p.at(i), p.at(i+1)
 	switch {
+	case it.is(english.Several) && next.kind != nothing && next.touches() && !next.Plural && next.sortable():
+		return p.stray(it)
 	case it.is(english.Several):
 		p.items = slices.Insert(p.items, i+1, &item{kind: number, said: it.said, numbers: []english.Number{{Text: "1", Value: 1}}})
 		it.Role = english.Above
@@ -123,7 +125,7 @@ func (p *parser) scaled(n english.Number, unit english.Unit, f *lexicon.Field) e
 	switch {
 	case n.Percent && f.Fraction():
 		return n.Scaled(1, 100)
-	case n.Percent && f.Use == lexicon.Amount, n.Money && f.Unit.Name != "":
+	case n.Percent && f.Use == lexicon.Amount, n.Money && (f.Unit.Name != "" || slices.Contains(f.Words, "count")):
 		p.cost += veryOdd
 	case unit.Name != "" && unit.Dimension == f.Unit.Dimension:
 		return n.Scaled(unit.Size, f.Unit.Size)
@@ -131,11 +133,18 @@ func (p *parser) scaled(n english.Number, unit english.Unit, f *lexicon.Field) e
 		p.fail("%s is not measured in %ss.", f.Name, unit.Name)
 	case unit.Name != "" && !(unit.Name == "year" && english.Age.In(f.Words)):
 		p.assume(f, "%s is taken to be in %ss.", f.Expr.Column, unit.Name)
+		if unit.Dimension == "time" && n.Value*100 < greatest {
+			p.fail("%s runs to %s, so it is hardly in %ss, and its name does not give its unit.", f.Name, f.Profile.Max, unit.Name)
+		}
 	}
+	const farBeyond = 1000
 	for _, word := range f.Words {
 		if size := english.Magnitude(word); size > 100 && len(word) > 2 && n.Value > greatest && n.Value*100 >= size {
 			return n.Scaled(1, size)
 		}
+	}
+	if n.Value >= 1e6 && n.Value > farBeyond*greatest*float64(max(1, p.lex.Table(f.Table).Size/farBeyond)) && greatest > 0 && f.Measurable() {
+		p.refuse("%s goes no higher than %s, so it may be in thousands or millions. Give the number as the data holds it.", f.Name, f.Profile.Max)
 	}
 	return n
 }
@@ -176,7 +185,8 @@ func (p *parser) equality(i int) bool {
 		}
 		i = slices.Index(p.items, it)
 		return p.equals(i-1, i+1, it, before.Field)
-	case before.kind == thing && !before.Verb && it.touches() && before.Thing.Key != nil && !next.touches():
+	case before.kind == thing && !before.Verb && it.touches() && before.Thing.Key != nil &&
+		(!next.touches() || !before.Plural && it.Number.Whole() && next.kind != thing || next.Verb):
 		before.pinned = true
 		return p.equals(i, i+1, it, before.Thing.Key)
 	case before.kind == measured && it.follows(english.Be|english.Of) && it.lead != 0 && i > 1,
@@ -184,7 +194,9 @@ func (p *parser) equality(i int) bool {
 			it.Unit.Name == "" && i > 0:
 		p.announce(i, english.Equal)
 		return p.comparison(i)
-	case next.kind == field && next.touches() && next.Field.Kind.Numeric() && next.Field.Use != lexicon.Key && !p.counts(i):
+	case next.kind == field && next.touches() && next.Field.Kind.Numeric() && next.Field.Use != lexicon.Key &&
+		(!p.counts(i) || !next.Plural && p.discrete(next.Field) && (p.at(i+2).touches() || p.marked(english.Them))):
+		it.numbers[0].Ordinal = it.numbers[0].Ordinal && !p.discrete(next.Field) // "3rd class"
 		return p.equals(i, i+2, it, next.Field)
 	case it.Unit.Name != "":
 		if f := p.measuredIn(i, it.Unit); f != nil {
@@ -207,6 +219,9 @@ func (p *parser) equals(start, end int, it *item, f *lexicon.Field) bool {
 	if f.Use == lexicon.Time || f.Use == lexicon.Flag && !f.Kind.Numeric() || f.Use == lexicon.Amount && len(it.numbers) > 1 {
 		return p.stray(it)
 	}
+	if n := it.numbers[0]; f.Measurable() && n.Whole() && n.Value >= 1900 && n.Value <= 2100 && !it.lead.Has(english.Be) && !p.discrete(f) {
+		p.cost += veryOdd // it looks like a year
+	}
 	for i, v := range values {
 		if !f.Kind.Numeric() {
 			values[i] = query.String(v.Text)
@@ -226,6 +241,28 @@ func (p *parser) equals(start, end int, it *item, f *lexicon.Field) bool {
 		}
 	}
 	return p.replace(start, end, conditionItem(c))
+}
+
+// unitField reads a unit that is summed up as the field that is measured in it, as in "total miles".
+func (p *parser) unitField(i int) bool {
+	it, before := p.at(i), p.at(i-1)
+	_, aggregated := aggregates[before.Role]
+	if it.kind != unit || !it.follows(english.Of) || p.at(i+1).numeric() || !aggregated && i > 0 && !before.is(english.Most, english.Fewest) && !it.lead.Has(english.By) ||
+		english.Singular(it.said) == it.said {
+		return false
+	}
+	f := p.measuredIn(i, it.Unit)
+	if f == nil || f.Unit.Name == "" && it.Unit.Dimension != "distance" {
+		return false
+	}
+	amount := *f
+	amount.Use = lexicon.Amount
+	p.replace(i, i+1, fieldItem(&amount))
+	if f.Unit.Name == "" {
+		p.assume(f, "%s is taken to be in %ss.", f.Expr.Column, it.Unit.Name)
+		return false
+	}
+	return !p.convert(i, it.Unit)
 }
 
 // measuredIn finds the field that a number with a unit is about, in the tables that the question names.

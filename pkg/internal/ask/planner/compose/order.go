@@ -53,8 +53,7 @@ func (l *lowering) order(ranked bool) {
 	figure := slices.IndexFunc(l.q.Select, func(o query.Output) bool {
 		return o.Expr.Aggregated() && query.KindOf(o.Expr, l.lex.Catalog).Numeric()
 	})
-	ordinal := len(l.groups) == 1 && !l.groups[0].Rows && l.groups[0].Key.Kind.Numeric() && l.groups[0].Key.Use != lexicon.Key
-	if timed < 0 && figure >= 0 && len(l.groups) < 2 && !ordinal && !l.q.Scalar() {
+	if timed < 0 && figure >= 0 && len(l.groups) < 2 && !slices.ContainsFunc(l.groups, ordinal) && !l.q.Scalar() {
 		l.q.OrderBy = []query.Order{{Expr: l.q.Select[figure].Expr, Descending: true}}
 	}
 }

@@ -116,7 +116,7 @@ func (l *lowering) showThing(t *lexicon.Thing, grouped bool) {
 		l.q.Where = append(l.q.Where, not(query.Call(query.IsNull, l.identity(t)[0])))
 		l.assume(nil, "Rows of %s that have no %s are left out.", homeOf(l.measures[0].expr), t.Name)
 	}
-	if !t.Rows && len(t.Labels) == 1 && t.Labels[0].Profile.Distinct < t.Key.Profile.Distinct {
+	if !t.Rows && !t.Person() && len(t.Labels) == 1 && t.Labels[0].Profile.Distinct < t.Key.Profile.Distinct {
 		l.assume(t.Labels[0], "%s that share a name are taken as one.", english.Plural(t.Name))
 	}
 }

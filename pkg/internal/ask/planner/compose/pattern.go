@@ -17,6 +17,13 @@ func (p *parser) pattern(i int) bool {
 	if it.kind == literal && next.kind == field && next.lead.Has(english.In) && next.Field.Kind == catalog.KindText {
 		return p.replace(i, i+2, conditionItem(condition{field: next.Field, test: query.Call(query.Contains, next.Field.Expr, query.String(it.said))}))
 	}
+	if it.kind == literal && next.is(english.InName) {
+		f := p.matched(i)
+		if f == nil {
+			return p.fail("It is not clear what should hold %q.", it.said)
+		}
+		return p.replace(i, i+2, conditionItem(condition{field: f, test: query.Call(query.Contains, f.Expr, query.String(it.said))}))
+	}
 	op, ok := patterns[it.Role]
 	switch {
 	case it.kind != word || !ok:

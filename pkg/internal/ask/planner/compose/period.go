@@ -21,6 +21,9 @@ func (p *parser) periodList(i int) bool {
 	if it.kind != period {
 		return false
 	}
+	if (before.is(english.Between) || before.is(english.Above) && !p.at(i-2).dated()) && it.periods[0].Unit == "" && len(it.periods) == 1 && next.kind != period {
+		return p.replace(i-1, i+1, it) // "between 1 and 10 March", "over the 1990s"
+	}
 	if before.kind == grain && before.Grain.Unit == it.periods[0].Unit && it.follows(english.Of|english.Be) && !before.groups() &&
 		(i > 1 || before.lead.Has(english.In)) {
 		return p.replace(i-1, i+1, it)
@@ -29,7 +32,10 @@ func (p *parser) periodList(i int) bool {
 	if next.is(english.Until) {
 		j++
 	}
-	ranged := next.is(english.Until) || next.lead.Has(english.To) && how != byVersus ||
+	if next.is(english.Above) && p.marked(english.Change) { // "2024 over 2023"
+		how, j, listed = byVersus, j+1, true
+	}
+	ranged := next.is(english.Until) || next.kind == period && next.touches() && it.periods[0].Yearless && it.periods[0].Unit == next.periods[0].Unit || next.lead.Has(english.To) && how != byVersus ||
 		next.follows(english.And) && before.is(english.Between)
 	if other := p.at(j); other.kind == period && (listed || ranged) && it.joining != byRange &&
 		!p.at(j+1).is(english.OrMore, english.OrLess) {
@@ -54,7 +60,7 @@ func (p *parser) openEnd(i int) bool {
 	}
 	if open, ok := opened(it.periods[0], before.Role); ok && before.kind == word &&
 		(before.is(english.After, english.Before, english.Since, english.Until) || p.at(i-2).dated() || p.at(i-2).kind == grain ||
-			before.Scale != nil && before.Scale[0].Concept == english.Time) {
+			before.timed()) {
 		it.periods = []english.Period{open}
 		return p.replace(i-1, i+1, it)
 	}
@@ -108,6 +114,25 @@ func (p *parser) period(i int) bool {
 	}
 	c := p.during(f, it)
 	return p.failure == nil && p.replace(start, end, conditionItem(c))
+}
+
+// debut reads "made their first order in 2024" as a test of each one's earliest date.
+func (p *parser) debut(i int) bool {
+	it, event, when := p.at(i), p.at(i+1), p.at(i+2)
+	owner := p.ownerAt(i, nil)
+	if !it.is(english.Highest) || !it.lead.Has(english.Its|english.With) || !it.timed() || event.kind != thing || event.Plural || when.kind != conditioned ||
+		when.cond.periods == nil || owner == nil || !p.finer(event.Thing, owner) || p.holds(owner, when.cond.field) {
+		return false
+	}
+	date := when.cond.field.Date
+	edge := query.Call(extreme(p.descending(it, when.cond.field)), date)
+	test := when.cond.test.Rewrite(func(e query.Expr) query.Expr {
+		if e.Same(date) {
+			return edge
+		}
+		return e
+	})
+	return test.Aggregated() && p.replace(i, i+3, conditionItem(condition{of: owner, test: test, compared: edge}))
 }
 
 // during is the condition that a date lies in an item's periods.
@@ -197,6 +222,11 @@ func (p *parser) within(f *lexicon.Field, period english.Period, said string) qu
 		return among(&lexicon.Field{Expr: query.Dated(query.PartName, query.Month, f.Date)}, months).test
 	case f.Use == lexicon.Year && !whole(query.Year), f.Monthly() && !whole(query.Month):
 		p.refuse("%s is not fine enough for %q.", f.Expr.Column, said)
+	case f.Year != nil && whole(query.Year):
+		return p.within(f.Year, period, said)
+	case f.Year != nil && period.Unit == query.Month:
+		return query.All(p.within(f.Year, p.Calendar.Holding(query.Year, period.From), said),
+			query.Call(query.Equal, f.Month.Expr, query.Number(float64(period.From.Month()))))
 	case f.Use == lexicon.Year && period.Unit == query.Year:
 		return query.Call(query.Equal, f.Expr, query.Number(float64(period.From.Year())))
 	case f.Use == lexicon.Year:

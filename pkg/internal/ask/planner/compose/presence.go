@@ -73,7 +73,7 @@ func (p *parser) tested(i int) bool {
 func (p *parser) ownsField(i int) bool {
 	owner := p.ownerAt(i, nil)
 	f := p.at(i).Field
-	return owner == nil || !owner.Rows || p.lex.Single(owner.Table, f.Table)
+	return owner == nil || !owner.Rows && p.at(i-1).said != "never" || owner.Rows && p.lex.Single(owner.Table, f.Table)
 }
 
 // flags reports whether a flag is used to pick rows, rather than to be shown, grouped by or summed.
@@ -83,7 +83,7 @@ func (p *parser) flags(i int) bool {
 	listed := it.lead.Has(english.And|english.Comma) && before.kind == field ||
 		next.kind == field && next.lead.Has(english.And|english.Comma) && !it.lead.Has(english.With)
 	describing := next.touches() && (next.kind == thing || next.kind == field)
-	return describing && !it.groups() || !it.groups() && !it.lead.Has(english.Its) &&
+	return (describing || next.is(english.Versus)) && !it.groups() || !it.groups() && !it.lead.Has(english.Its) &&
 		!(before.kind == word && aggregated && it.follows(english.Of)) && !listed &&
 		!(i == 0 && next.lead.Has(english.Of))
 }

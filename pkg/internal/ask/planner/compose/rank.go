@@ -2,6 +2,7 @@ package compose
 
 import (
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -15,6 +16,7 @@ type rank struct {
 	of         *lexicon.Thing
 	by         query.Expr // a field's value, or a measure
 	field      *lexicon.Field
+	counted    *lexicon.Thing // by the measure
 	// apart says that the things are ranked first, and then split by the groups, rather than ranked within each.
 	apart bool
 	// common says that it is by how often each occurs.
@@ -28,13 +30,19 @@ func (it *item) superlative() bool {
 		english.Commonest, english.Rarest, english.Minimum, english.Maximum)
 }
 
+// timed reports whether an adjective is one of time before all else, as "latest" is.
+func (it *item) timed() bool { return it.Scale != nil && it.Scale[0].Concept == english.Time }
+
 // descending reports whether a word asks for much of a field first. The field may be nil.
 func (p *parser) descending(it *item, f *lexicon.Field) bool {
+	if said := strings.ToLower(it.said); f != nil && english.Adverse.In(f.Words) && (strings.Contains(said, "best") || strings.Contains(said, "worst")) {
+		return it.is(english.Bottom)
+	}
 	if it.Scale == nil {
 		return !it.is(english.Fewest, english.Lowest, english.Bottom, english.Rarest, english.Minimum, english.Ascending, english.Alphabetical)
 	}
 	for _, g := range it.Scale {
-		if f != nil && (g.Concept.In(f.Words) && !f.Dated() || f.Dated() && (g.Concept == english.Time || g.Concept == english.Birth)) {
+		if f != nil && (g.Concept.In(f.Words) && !f.Dated() || g.Concept == english.Duration && f.Unit.Dimension == "time" || f.Dated() && (g.Concept == english.Time || g.Concept == english.Birth)) {
 			return !g.Inverse
 		}
 	}
@@ -141,6 +149,7 @@ func (p *parser) ranking(i int) bool {
 	}
 	if by.kind == nothing && it.Scale != nil {
 		by = p.adjectival(i, r)
+		by.typical = by.kind == field && by.Field.Use == lexicon.Level && p.at(p.head(i+1)).touches()
 	}
 	r.several = r.several && (it.Scale == nil || p.findBack(i-1, func(other *item) bool { return other.kind == field }) < 0)
 	r.descending = p.descending(it, by.Field)
@@ -149,6 +158,11 @@ func (p *parser) ranking(i int) bool {
 	if j := p.find(0, func(other *item) bool { return other.kind != measured && r.of.Same(p.noun(other)) }); j >= 0 {
 		for _, earlier := range p.items[:min(i, j)] {
 			earlier.cond.outside = p.head(slices.Index(p.items, earlier)) != j
+		}
+	}
+	if j := p.find(i, func(other *item) bool { return other.kind == measured && other.lead.Has(english.Comma) }); j >= 0 && p.opening.Has(english.Of|english.In) {
+		for _, later := range p.items[j:] {
+			later.cond.outside = true // "of the top 10, how many have left"
 		}
 	}
 	if next := p.at(slices.Index(p.items, it) + 1); !next.touches() && next.kind != nothing && !r.several {
@@ -173,7 +187,7 @@ func (p *parser) rankKey(r *rank, by, word *item) {
 		switch f := by.Field; {
 		case p.holds(r.of, f):
 			r.by = inOrder(f)
-		case p.marked(english.Average):
+		case p.marked(english.Average), by.typical:
 			r.by = p.summary(query.Average, f).expr
 		case f.Dated(), english.Single.In(f.Words) && !by.Plural && word.is(english.Highest, english.Lowest) && !p.marked(english.Overall):
 			r.by = p.summary(extreme(r.descending), f).expr
@@ -186,7 +200,7 @@ func (p *parser) rankKey(r *rank, by, word *item) {
 		}
 	default:
 		m := p.flat(p.measureOf(by))
-		if r.by, r.field = m.expr, m.field; m.outer != "" {
+		if r.by, r.field, r.counted = m.expr, m.field, m.counted; m.outer != "" {
 			p.stray(by)
 		}
 	}

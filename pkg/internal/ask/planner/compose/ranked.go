@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 )
@@ -84,7 +85,9 @@ func (p *parser) rankedAfter(i int, r *rank, counting bool) *item {
 	case next.kind == thing && owned && p.marked(english.Average) && p.gauge(next.Thing, it.Scale) != nil:
 		return fieldItem(p.gauge(p.take(j).Thing, it.Scale))
 	case p.noun(next) != nil && next.kind != measured:
-		r.of, r.several = p.noun(next), next.Plural
+		if r.of, r.several = p.noun(next), next.Plural; r.common && next.kind == field && next.Field.Kind == catalog.KindTimestamp {
+			p.cost += veryOdd
+		}
 	case next.kind == field:
 		r.of, r.several = lexicon.ValuesOf(next.Field), next.Plural
 		p.cost += 2 * next.Looseness
@@ -120,6 +123,11 @@ func (p *parser) rankedLater(i int, r *rank) *item {
 		p.fail("The planner ranks by one thing at a time.")
 	case by.numeric(), by.dated() && by.Field.Use == lexicon.Time && by.Field.Expr.Unit == "",
 		by.kind == thing && by.Plural && r.of != nil && p.finer(by.Thing, r.of):
+		if by.kind == thing {
+			m := p.figuresOf(by.Thing)[0]
+			p.discard(j)
+			return measureItem(m)
+		}
 		return p.take(j)
 	}
 	return &item{}

@@ -4,19 +4,21 @@ import (
 	"slices"
 
 	"flyquery/pkg/internal/ask/planner/english"
-	"flyquery/pkg/internal/ask/planner/lexicon"
 )
 
-// share takes "percent" or "rate", and marks the conditions that pick the part rather than the whole.
+// share takes "percent", and marks the conditions that pick the part rather than the whole.
 func (p *parser) share(i int) bool {
-	it, before := p.at(i), p.at(i-1)
-	rated := it.is(english.Rate) && before.kind == conditioned && it.touches() && before.table() != ""
-	if !it.is(english.Share) && !rated {
+	it := p.at(i)
+	if !it.is(english.Share) {
 		return false
 	}
 	if p.frame.share = true; p.marked(english.Change) {
 		it.lead &^= english.By
 		return p.remove(i)
+	}
+	if group := p.at(i + 1); group.lead.Has(english.Each) && p.at(i+2).lead.Has(english.Own) { // "of each store's orders"
+		p.items = append(slices.Delete(p.items, i+1, i+2), group)
+		p.at(i+1).lead, group.lead = english.Of, english.Each
 	}
 	j := p.head(i + 1)
 	if whole := p.at(j); p.at(i+1).follows(english.Of) && (whole.kind == thing || whole.kind == field) {
@@ -29,16 +31,17 @@ func (p *parser) share(i int) bool {
 	} else if whole.kind != measured {
 		j = i
 	}
-	if p.markParts(i, j, rated); rated && p.findBack(i, func(other *item) bool {
-		return other.kind == thing && !other.groups()
-	}) < 0 && j == i {
-		p.frame.mentions = append([]*lexicon.Thing{p.counted(p.lex.Table(before.table()))}, p.frame.mentions...)
+	if i == len(p.items)-1 && it.lead.Has(english.As) && p.marked(english.Much) { // "how much of it came from the web, as a percentage"
+		i, j = 0, 0
+		p.items = slices.Insert(p.items[:len(p.items)-1], 0, it)
+		it.lead = 0
 	}
+	p.markParts(i, j)
 	return p.remove(i)
 }
 
 // markParts splits the conditions of a share at i, whose whole is named at j.
-func (p *parser) markParts(i, j int, rated bool) {
+func (p *parser) markParts(i, j int) {
 	conditions := func(from, to int) []*item {
 		return slices.DeleteFunc(slices.Clone(p.items[from:to]), func(it *item) bool { return it.kind != conditioned })
 	}
@@ -46,15 +49,13 @@ func (p *parser) markParts(i, j int, rated bool) {
 		return slices.DeleteFunc(all, func(it *item) bool { return it.cond.periods != nil || it.cond.joining == byVersus })
 	}
 	end := p.find(j+1, func(it *item) bool { return it.groups() && it.kind != conditioned && p.noun(it) != nil })
-	grouped := end >= 0
-	if !grouped {
+	grouped := p.has(func(it *item) bool { return it.groups() && it.kind != conditioned && p.noun(it) != nil })
+	if end < 0 {
 		end = len(p.items)
 	}
 	verb := p.find(j+1, func(it *item) bool { return it.Verb || it.lead.Has(english.Be|english.Verb|english.With|english.That) })
 	var parts []*item
 	switch {
-	case rated:
-		parts = p.items[i-1 : i]
 	case p.at(i-1).kind == conditioned && p.at(i).follows(english.Own|english.As) && p.at(i-1).cond.periods == nil:
 		parts = p.items[i-1 : i]
 	case verb >= 0 && verb < end && len(conditions(verb, end)) > 0:

@@ -42,6 +42,10 @@ func (p *parser) sorting(i int) bool {
 	if !it.is(english.Sort, english.Rank) && !it.directs() {
 		return false
 	}
+	if before := p.at(i - 1); it.said == "ordered by" && i == 1 && before.kind == field && before.Field == p.lex.Table(before.Field.Table).Quantity {
+		p.at(i + 1).lead |= english.By // "units ordered by region"
+		return p.discard(i)
+	}
 	direction := &item{}
 	if it.is(english.Rank) {
 		direction = wordItem(english.Descending)

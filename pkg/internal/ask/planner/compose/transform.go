@@ -128,8 +128,18 @@ func (l *lowering) between(c condition) {
 	l.q.Where[slices.IndexFunc(l.q.Where, c.test.Same)] = query.Call(query.Or, sides...)
 	l.q.Select = slices.DeleteFunc(l.q.Select, func(o query.Output) bool { return o.Expr.Same(m) })
 	from, to := labelled("before", only(m, sides[0])), labelled("after", only(m, sides[1]))
-	if c.periods == nil {
+	if len(c.values) == 2 {
+		from.Label, to.Label = c.values[1].Text, c.values[0].Text
+	} else if c.periods == nil {
 		from.Label, to.Label = "second", "first"
+	}
+	if l.ratio {
+		if c.periods != nil && c.periods[0].From.Before(c.periods[len(c.periods)-1].From) {
+			from, to = to, from
+		}
+		l.growth = labelled("ratio", query.Call(query.Divide, to, from))
+		l.show(to, from, l.growth)
+		return
 	}
 	change := labelled("change", query.Call(query.Subtract, to, from))
 	relative := labelled("percent change", percent(change, query.Call(query.Abs, from)))
@@ -144,7 +154,7 @@ func (l *lowering) along() {
 	m := l.measures[0].expr
 	var times, series []query.Expr
 	for _, g := range l.groups {
-		if calendrical(g) {
+		if calendrical(g) || len(l.groups) == 1 && ordinal(g) {
 			times = append(times, inOrder(g.Key))
 		} else {
 			series = append(series, l.identity(g)...)

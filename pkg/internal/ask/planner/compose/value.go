@@ -148,6 +148,8 @@ func (p *parser) joiningAt(j int) (how joining, member int, ok bool) {
 	switch it := p.at(j); {
 	case it.is(english.Versus):
 		return byVersus, j + 1, true
+	case it.lead.Has(english.Than) && p.marked(english.Change), it.lead.Has(english.To) && p.has(func(o *item) bool { return o.is(english.Ratio) }):
+		return byVersus, j, true
 	case !it.follows(between) || !it.lead.Has(english.And|english.Or|english.Comma) &&
 		!(it.lead.Has(english.To|english.With) && p.marked(english.Compare)):
 		return byOr, j, false
@@ -173,6 +175,30 @@ func (p *parser) valueList(i int) bool {
 	}
 	list := among(it.cond.field, slices.Concat(it.cond.values, next.cond.values))
 	list.members, list.joining = slices.Concat(it.cond.members, next.cond.members), max(how, it.cond.joining)
+	if f := list.field; how == byAnd && f.Profile.Complete && len(list.values) == len(f.Profile.Values) && p.has(func(o *item) bool { return o.is(english.Average, english.Median, english.Count) }) &&
+		!p.marked(english.Both) && p.ownerAt(i, func(t *lexicon.Thing) bool { return p.holds(t, f) }) == nil {
+		list.joining = byVersus // to name them all is to ask for each
+	}
 	p.cost -= slightlyOdd
 	return p.replace(i, j+1, conditionItem(list))
+}
+
+// valueNoun lets a value that is counted stand for the rows that have it, as in "reps with over 70 wins".
+func (p *parser) valueNoun(i int) bool {
+	it, before := p.at(i), p.at(i-1)
+	_, compared := comparators[p.at(i-2).Role]
+	if it.kind != conditioned || it.cond.values == nil || !it.touches() || english.Singular(it.said) == it.said || p.at(p.head(i)).touches() && p.head(i) > i ||
+		!(before.kind == number && compared) && !(before.is(english.Most, english.Fewest) && i > 1) {
+		return false
+	}
+	table := p.lex.Table(it.table())
+	rows := thingItem(p.counted(table))
+	if it.cond.field.Profile.Unique {
+		if rows.Thing = p.records(table.Rows); rows.Thing == nil {
+			return false
+		}
+	}
+	rows.Plural = true
+	p.items = slices.Insert(p.items, i+1, rows)
+	return false
 }

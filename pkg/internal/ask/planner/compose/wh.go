@@ -19,6 +19,9 @@ func (p *parser) answerWh() {
 		p.answerWhen(tables)
 		return
 	}
+	if p.marked(english.Where) && len(f.shown) == 1 && (f.shown[0].Dated() || f.shown[0].Measurable() || english.Nominal.In(f.shown[0].Words)) {
+		p.fail("%s does not say where.", f.shown[0].Name)
+	}
 	if f.asks() {
 		return
 	}
@@ -79,6 +82,9 @@ func (p *parser) person(tables []string) *lexicon.Thing {
 	if i := slices.IndexFunc(found, func(t *lexicon.Thing) bool { return slices.Contains(t.Words, "customer") }); i >= 0 && len(found) > 1 {
 		p.assume(nil, "\"Who\" is taken to mean %s.", english.Plural(found[i].Name))
 		return found[i]
+	}
+	if len(found) > 1 {
+		found = slices.DeleteFunc(found, func(t *lexicon.Thing) bool { return !t.Rows })
 	}
 	if len(found) != 1 {
 		return nil

@@ -65,6 +65,13 @@ const (
 	People      Concept = "people"
 	Commerce    Concept = "commerce"
 	Small       Concept = "small"
+	Whole       Concept = "whole"
+	Altering    Concept = "altering"
+	Adverse     Concept = "adverse"
+	Paying      Concept = "paying"
+	Goods       Concept = "goods"
+	Article     Concept = "article"
+	Appraisal   Concept = "appraisal"
 	Time        Concept = "time" // has no words: it stands for a table's own date
 )
 

@@ -18,13 +18,17 @@ type line struct {
 	items []string
 }
 
-func read(name string) []line {
-	content, err := files.ReadFile("words/" + name + ".txt")
+func content(name string) string {
+	all, err := files.ReadFile("words/" + name + ".txt")
 	if err != nil {
 		panic(err) // the files are part of the program
 	}
+	return string(all)
+}
+
+func read(name string) []line {
 	var lines []line
-	for text := range strings.Lines(strings.ReplaceAll(string(content), "\n  ", " ")) {
+	for text := range strings.Lines(strings.ReplaceAll(content(name), "\n  ", " ")) {
 		if key, items, ok := strings.Cut(strings.TrimSpace(text), ":"); ok && !strings.HasPrefix(key, "#") {
 			lines = append(lines, line{key, split(items)})
 		}

@@ -56,11 +56,11 @@ func ReadNumber(tokens []Token) (Number, int) {
 	used := 1
 	for ; used < len(tokens) && !n.Percent && !n.Ordinal; used++ {
 		switch word := tokens[used].Word; {
-		case magnitudes[word] > 0 && len(word) > 1 && used == 1:
+		case magnitudes[word] > 0 && len(word) > 1 && used == 1 && (word != "mm" || n.Money):
 			n = n.Scaled(magnitudes[word], 1)
 		case word == "percent":
 			n.Percent = true
-		case slices.Contains([]string{"dollar", "usd", "euro", "eur", "buck"}, Singular(word)):
+		case slices.Contains([]string{"dollar", "usd", "euro", "eur", "buck", "gbp"}, Singular(word)):
 			n.Money = true
 		default:
 			return n, used
@@ -82,6 +82,9 @@ func oneNumber(t Token) (Number, bool) {
 	}
 	parts := numeral.FindStringSubmatch(word)
 	if parts == nil {
+		return Number{}, false
+	}
+	if parts[5] == "mm" && parts[2] == "" {
 		return Number{}, false
 	}
 	n := Number{Text: strings.ReplaceAll(parts[4], ",", ""), Money: parts[2] != "", Ordinal: ordinal ||

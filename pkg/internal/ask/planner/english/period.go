@@ -42,14 +42,14 @@ type Match struct {
 
 // Read lists the periods that start at the first token.
 func (c Calendar) Read(tokens []Token) []Match {
-	words := make([]string, 8)
+	words := make([]string, 12)
 	for i, t := range tokens[:min(len(tokens), len(words))] {
 		if words[i] = t.Word; t.Quoted {
 			words[i] = t.Text
 		}
 	}
 	var found []Match
-	for _, m := range []Match{written(words[0]), c.relative(words), c.partOfYear(words), yearFirst(words)} {
+	for _, m := range []Match{written(words[0]), c.relative(words), c.partOfYear(words), yearFirst(words), c.runOfDays(words)} {
 		if m.Length > 0 {
 			found = append(found, m)
 		}
@@ -92,8 +92,8 @@ func (c Calendar) Holding(unit query.Unit, t time.Time) Period {
 }
 
 var (
-	yearWord   = regexp.MustCompile(`^(1\d|2[01])\d\d$`)
-	decadeWord = regexp.MustCompile(`^(1\d|20)\d0s$`)
+	yearWord   = regexp.MustCompile(`^(1[1-9]|2[01])\d\d$`)
+	decadeWord = regexp.MustCompile(`^(1\d|20|)\d0s$`)
 	dayWord    = regexp.MustCompile(`^(\d\d?)(st|nd|rd|th)?$`)
 )
 
@@ -107,8 +107,11 @@ func written(word string) Match {
 	if y, ok := year(word); ok {
 		return Match{one(query.Year, day(y, 1, 1)), 1}
 	}
-	if decadeWord.MatchString(word) {
-		y, _ := year(word[:4])
+	if decadeWord.MatchString(word) && (len(word) > 3 || word >= "50s") {
+		y, _ := strconv.Atoi(strings.TrimSuffix(word, "s"))
+		if y < 100 {
+			y += 1900
+		}
 		return Match{Period{From: day(y, 1, 1), To: day(y+10, 1, 1)}, 1}
 	}
 	if t, err := time.Parse("2006-01", word); err == nil {
@@ -181,6 +184,19 @@ func (c Calendar) partOfYear(words []string) Match {
 		return Match{} // "last quarter" alone counts from today
 	}
 	return m
+}
+
+// runOfDays reads two days that share a month's name, as in "March 1 to 10" and "1-10 March".
+func (c Calendar) runOfDays(words []string) Match {
+	first, join, last, name := words[0], words[1], words[2], words[3]
+	if month(first) > 0 {
+		name, first, join, last = words[0], words[1], words[2], words[3]
+	}
+	from, to := c.partOfYear(append([]string{name, first}, words[4:]...)), c.partOfYear(append([]string{name, last}, words[4:]...))
+	if !slices.Contains([]string{"to", "-", "and", "through"}, join) || from.Unit != query.Day || to.Unit != query.Day || !from.From.Before(to.From) {
+		return Match{}
+	}
+	return Match{Period{From: from.From, To: to.To, Yearless: from.Yearless}, from.Length + 2}
 }
 
 // yearFirst reads "2024 Q3".

@@ -48,6 +48,7 @@ const (
 	Contains Role = "contains"
 	Starts   Role = "starts"
 	Ends     Role = "ends"
+	InName   Role = "inname"
 	Named    Role = "named"
 	Missing  Role = "missing"
 	Present  Role = "present"

@@ -42,7 +42,7 @@ func Phrase(tokens []Token) string {
 var (
 	quotation = regexp.MustCompile("^(?:\"([^\"]+)\"|“([^”]+)”|``(.+?)''|`([^`]+)`|['‘](.+?)['’](?:$|[^\\pL\\pN]))")
 	piece     = regexp.MustCompile(`^(?:\d{4}-\d\d(?:-\d\d)?\b|\d{1,4}/\d\d?/\d{1,4}\b|` + // dates
-		`-?[$€£]?-?(?:\d{1,3}(?:,\d{3})+\b|\d+|\.\d+)(?:\.\d+)?[\pL\pN]*|` + // numbers, with any suffix
+		`-?[$€£]?-?(?:\d{1,3}(?:,\d{3})+\b|\d+|\.\d+)(?:\.\d+)?[\pL\pN]*(?:['’]s\b)?|` + // numbers, with any suffix
 		`[\pL\pM\pN]+(?:['’]\pL+)?|[<>!=]=|<>|\S)`)
 	signs        = map[string]string{"%": "percent", "#": "number", "≥": ">=", "≤": "<=", "–": "-", "—": "-", "×": "*", "÷": "/"}
 	contractions = map[string]string{"s": "'s", "re": "are", "ve": "have", "d": "would", "ll": "will", "m": "am"}
@@ -97,14 +97,19 @@ func words(typed string, at int, joined bool, after string) []Token {
 	base, suffix, _ := strings.Cut(folded, " ")
 	next := piece.FindString(after)
 	inside := joined && text.Fold(next) != ""
-	switch {
+	switch number, unit := measurement(typed); {
+	case unit != "":
+		first, second := token(number), token(strings.ToLower(unit))
+		first.Text, first.End = number, at+len(number)
+		second.Text, second.Start = unit, first.End
+		return []Token{first, second}
 	case signs[typed] != "":
 		return []Token{token(signs[typed])}
 	case strings.Trim(typed, "_'’\"`$€£") == "", inside && (typed == "." || typed == "-" && !unicode.IsDigit(rune(next[0]))):
 		return nil
 	case folded == "":
 		return []Token{token(typed)}
-	case strings.ContainsAny(typed[:1], "-.$0123456789") || strings.ContainsAny(typed, "€£"):
+	case (strings.ContainsAny(typed[:1], "-.$0123456789") || strings.ContainsAny(typed, "€£")) && !strings.ContainsAny(typed, "'’"):
 		return []Token{token(strings.ToLower(typed))}
 	case negations[strings.ReplaceAll(folded, " ", "")] != "":
 		return []Token{token(negations[strings.ReplaceAll(folded, " ", "")]), token("not")}
@@ -120,4 +125,14 @@ func words(typed string, at int, joined bool, after string) []Token {
 	default:
 		return []Token{token(folded)}
 	}
+}
+
+// measurement parts a number from a unit that is typed against it, as in "10kg". It gives no unit for anything else.
+func measurement(typed string) (number, unit string) {
+	number = strings.TrimRightFunc(typed, unicode.IsLetter)
+	unit = typed[len(number):]
+	if _, ok := UnitOf(Lemma(strings.ToLower(unit))); !ok || len(unit) < 2 || strings.Trim(number, "0123456789.") != "" || number == "" {
+		return typed, ""
+	}
+	return number, unit
 }

@@ -59,15 +59,36 @@ func Stem(word string) string { return text.Stem(Singular(word)) }
 // Root is what a doer shares with the deed, such as "supplier" with "supplies", or "shipment" with "ship".
 func Root(word string) string {
 	word = Singular(word)
-	if root, ok := strings.CutSuffix(word, "ment"); ok && len(root) > 3 {
+	if root, ok := strings.CutSuffix(word, "ment"); ok && (len(root) > 3 || root == "pay") {
 		return Stem(root)
 	}
+	if root, ok := strings.CutSuffix(word, "al"); ok && len(root) > 3 && IsWord(root) {
+		return Stem(root)
+	}
+	if strings.HasSuffix(word, "very") && len(word) > 6 {
+		return Stem(word[:len(word)-1] + "ed")
+	}
+	if root, ok := strings.CutSuffix(word, "scription"); ok {
+		return Stem(root + "scribe")
+	}
 	for _, suffix := range []string{"er", "or"} {
-		if root, ok := strings.CutSuffix(word, suffix); ok && len(root) > 3 {
+		if root, ok := strings.CutSuffix(word, suffix); ok && (len(root) > 3 || len(root) == 3 && IsVerb(root)) {
 			return Stem(root + "ing")
 		}
 	}
 	return Stem(word)
+}
+
+// Quality gives the noun of which a folded word is the -y adjective, such as "fog" for "foggy", or "".
+func Quality(word string) string {
+	base, ok := strings.CutSuffix(word, "y")
+	if last := len(base) - 1; ok && last > 2 && base[last] == base[last-1] {
+		base = base[:last]
+	}
+	if !ok || !IsWord(base) || Known(word) {
+		return ""
+	}
+	return base
 }
 
 // Plural gives the regular plural of a noun, or the noun if it is one already.

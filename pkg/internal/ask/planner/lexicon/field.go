@@ -11,11 +11,11 @@ import (
 	"flyquery/pkg/internal/text"
 )
 
-func newField(table string, c catalog.Column, words splitter) *Field {
+func newField(table string, c catalog.Column, name string, words splitter) *Field {
 	f := &Field{Expr: query.Col(table, c.Name), Table: table, Kind: c.Kind, Profile: c.Profile}
-	f.Name, f.Words = words.split(spelling(c.Name, c.Header))
+	f.Name, f.Words = words.split(name)
 	for _, word := range f.Words {
-		if unit, ok := english.UnitOf(word); ok {
+		if unit, ok := english.UnitOf(word); ok && (word != "minimum" || word == f.last() && !words["max"]) {
 			f.Unit = unit
 		}
 	}
@@ -24,14 +24,34 @@ func newField(table string, c catalog.Column, words splitter) *Field {
 		f.Use, f.Date = Time, f.Expr
 	case layout != "":
 		f.Use, f.Date = Time, query.Call(query.ParseDate, f.Expr, query.String(layout))
+	case slices.Equal(f.Words, []string{"year", "id"}) && f.numericUse() == Year:
+		f.Use = Year
 	case f.identifies():
 		f.Use = Key
 	case f.setFlag():
 		f.Use = Flag
 	case c.Kind.Numeric():
 		f.Use = f.numericUse()
+	default:
+		f.Separator = f.separator()
 	}
 	return f
+}
+
+// separator finds the mark by which a field's values are lists: several of them have it, and a member of one is a whole value too.
+func (f *Field) separator() string {
+	for _, mark := range []string{", ", ",", "|", "; ", ";"} {
+		lists := 0
+		for _, value := range f.Profile.Values {
+			if members := strings.Split(value, mark); len(members) > 1 && slices.ContainsFunc(members, func(m string) bool { return slices.Contains(f.Profile.Values, m) }) {
+				lists++
+			}
+		}
+		if lists > 1 {
+			return mark
+		}
+	}
+	return ""
 }
 
 func (f *Field) last() string {
@@ -42,7 +62,8 @@ func (f *Field) last() string {
 }
 
 func (f *Field) identifies() bool {
-	return slices.Contains([]string{"id", "key", "uid", "uuid", "guid", "pk"}, f.last())
+	return slices.Contains([]string{"id", "key", "uid", "uuid", "guid", "pk"}, f.last()) ||
+		f.Profile.Unique && strings.HasSuffix(f.last(), "id") && !english.IsWord(f.last())
 }
 
 // Range gives the least and greatest number of a field, if they are known.
@@ -65,8 +86,10 @@ func (f *Field) numericUse() Use {
 	case strings.HasSuffix(f.Name, " num") && known && least <= smallCount && !f.Profile.Unique, f.last() == "number" && known && least == 0:
 		return Amount
 	case english.Is(f.last(), english.Identifier), english.Is(f.last(), english.Nominal) && len(f.Words) == 1,
-		slices.Contains(f.Words, "zip"):
+		slices.Contains(f.Words, "zip"), slices.Contains(f.Words, "month") && known && least == 1 && greatest == 12:
 		return Category
+	case slices.Contains(f.Words, "income") && (slices.Contains(f.Words, "gross") || slices.Contains(f.Words, "net")):
+		return Amount
 	case english.Level.In(f.Words) && !slices.Contains(f.Words, "total"):
 		return Level
 	case english.Additive.In(f.Words):
@@ -104,5 +127,9 @@ func (f *Field) Fraction() bool {
 
 // Monetary reports whether the field's name speaks of money.
 func (f *Field) Monetary() bool {
-	return english.Revenue.In(f.Words) || english.Price.In(f.Words) || english.Profit.In(f.Words) || slices.Contains(f.Words, "loss")
+	words := f.Words
+	if len(words) > 1 && !english.Commerce.In(words) && !slices.Contains(words, "line") && !slices.Contains(words, "grand") {
+		words = slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w == "total" }) // of what, the other words say
+	}
+	return english.Revenue.In(words) || english.Price.In(words) || english.Profit.In(words) || slices.Contains(words, "loss")
 }

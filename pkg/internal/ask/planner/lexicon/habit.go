@@ -3,6 +3,7 @@ package lexicon
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
@@ -18,20 +19,33 @@ func (l *Lexicon) central(t *Table) bool {
 func (ix *index) addHabits(t *Table, central bool) {
 	field := func(c english.Concept, cost float64, f *Field) {
 		if f != nil {
-			ix.addPhrases(c.Words(), cost, nil, Meaning{Field: f})
+			ix.addPhrases(t.unclaimed(c, f), cost, nil, Meaning{Field: f})
 		}
 	}
 	if t.Revenue != nil && t.Revenue.Note == "" {
-		ix.addPhrases(english.Takings.Words(), habitCost, nil, Meaning{Field: t.Revenue, Note: fmt.Sprintf("Revenue is taken from %s.%s.",
+		ix.addPhrases(t.unclaimed(english.Takings, t.Revenue), habitCost, nil, Meaning{Field: t.Revenue, Note: fmt.Sprintf("Revenue is taken from %s.%s.",
 			t.Name, t.Revenue.Expr.Column)})
 	} else {
-		field(english.Takings, habitCost+roleCost, t.Revenue)
+		field(english.Takings, habitCost+roleCost/3, t.Revenue)
 	}
 	field(english.Net, 0, t.Net)
 	field(english.Valuation, vagueCost-roleCost, t.Worth())
+	if worth := t.Worth(); worth != nil && worth.Monetary() && worth.Note == "" {
+		cost := vagueCost + roleCost
+		if english.Money.In(t.Words) {
+			cost = habitCost
+		}
+		field(english.Paying, cost, worth)
+	}
+	if article := t.article(); article != nil {
+		ix.addPhrases(english.Goods.Words(), vagueCost-2*roleCost, nil, Meaning{Thing: article})
+	}
 	field(english.Units, habitCost-2*roleCost, t.Quantity)
 	field(english.Margin, habitCost, t.margin())
 	if profit := t.profit(); profit != nil {
+		if profit.Note != "" {
+			ix.addPhrases([]string{"profit", "gross profit"}, habitCost, nil, Meaning{Field: profit})
+		}
 		ix.addPhrases([]string{"loss"}, habitCost, nil, Meaning{Field: derived(t, "loss", query.Call(query.Negate, profit.Expr))})
 	}
 	if birth := t.Find(english.Birth, func(f *Field) bool { return f.Use == Time }); birth != nil &&
@@ -40,8 +54,14 @@ func (ix *index) addHabits(t *Table, central bool) {
 	}
 	if t.Time != nil {
 		ix.addPhrases([]string{"date"}, roleCost, nil, Meaning{Field: t.Time})
+		if t.Time.Month != nil && len(t.Time.Words) > 1 {
+			ix.addPhrases([]string{strings.Join(t.Time.Words[:len(t.Time.Words)-1], " ")}, 0, nil, Meaning{Field: t.Time})
+		}
 	}
 	rows := Meaning{Thing: t.Rows}
+	if t.daily() {
+		ix.addPhrases([]string{"day"}, 0, nil, rows)
+	}
 	if t.Revenue != nil && (t.Quantity != nil || english.Commerce.In(t.Words)) {
 		cost := vagueCost - roleCost
 		if t.Quantity != nil {
@@ -56,7 +76,11 @@ func (ix *index) addHabits(t *Table, central bool) {
 			words = append(words, f.Words...)
 		}
 		for _, name := range english.RowNames(words) {
-			ix.addPhrases([]string{name}, vagueCost, nil, Meaning{Thing: t.Rows, Note: fmt.Sprintf("Each row of %s is taken to be one %s.", t.Name, name)})
+			cost := vagueCost - 2*roleCost
+			if english.Is(name, english.Commerce) {
+				cost = vagueCost
+			}
+			ix.addPhrases([]string{name}, cost, nil, Meaning{Thing: t.Rows, Note: fmt.Sprintf("Each row of %s is taken to be one %s.", t.Name, name)})
 		}
 	}
 	if central && slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Personal.In(f.Words) }) || t.Rows.Person() {
@@ -64,8 +88,47 @@ func (ix *index) addHabits(t *Table, central bool) {
 	}
 }
 
+// article gives what the lines of a sale are for, where only a code or a description says.
+func (t *Table) article() *Thing {
+	if t.Quantity == nil || t.Revenue == nil || slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Goods.In(f.Words) && f.last() != "sku" }) {
+		return nil
+	}
+	var columns []*Field
+	for _, f := range t.Fields {
+		if english.Article.In(f.Words) && !f.Measurable() && f.Refers == nil {
+			columns = append(columns, f)
+		}
+	}
+	if len(columns) == 0 {
+		return nil
+	}
+	return &Thing{Name: "product", Words: []string{"product"}, Table: t.Name, Key: columns[0], Labels: columns[len(columns)-1:]}
+}
+
+// unclaimed lists the phrases of a concept, but for those that end in the name of some other field than f.
+func (t *Table) unclaimed(c english.Concept, f *Field) []string {
+	return slices.DeleteFunc(slices.Clone(c.Words()), func(phrase string) bool {
+		words := english.Lemmas(phrase)
+		return slices.ContainsFunc(t.Fields, func(other *Field) bool {
+			return other != f && len(other.Words) == 1 && english.Stem(other.Words[0]) == english.Stem(words[len(words)-1])
+		})
+	})
+}
+
+// profit is the column of that name, or else revenue less the whole cost of a row.
 func (t *Table) profit() *Field {
-	return t.Find(english.Profit, func(f *Field) bool { return f.Use == Amount })
+	if f := t.Find(english.Profit, func(f *Field) bool { return f.Use == Amount }); f != nil || t.Revenue == nil {
+		return f
+	}
+	i := slices.IndexFunc(t.Fields, func(f *Field) bool {
+		return f.Use == Amount && (slices.Contains(f.Words, "cog") || slices.Contains(f.Words, "cost") && english.Whole.In(f.Words))
+	})
+	if i < 0 {
+		return nil
+	}
+	f := derived(t, "profit", query.Call(query.Subtract, t.Revenue.Expr, t.Fields[i].Expr))
+	f.Note = fmt.Sprintf("Profit is %s less %s.", t.Revenue.Name, t.Fields[i].Expr.Column)
+	return f
 }
 
 func (t *Table) margin() *Field {
@@ -75,5 +138,5 @@ func (t *Table) margin() *Field {
 	}
 	e := query.Call(query.Divide, query.Call(query.Multiply, query.Number(100), query.Call(query.Sum, profit.Expr)), query.Call(query.Sum, t.Revenue.Expr))
 	e.Label = "margin percent"
-	return &Field{Expr: e, Name: "margin", Table: t.Name, Use: Level, Kind: catalog.KindFloat}
+	return &Field{Expr: e, Name: "margin", Table: t.Name, Use: Level, Kind: catalog.KindFloat, Note: profit.Note}
 }

@@ -36,6 +36,7 @@ type index struct {
 	roots    map[string][]string
 	initials map[string][][]string
 	long     []string // words that may be two run together
+	byLetter map[byte][]string
 }
 
 // What a name costs, beside one that the data itself gives.
@@ -48,7 +49,7 @@ const (
 
 func (l *Lexicon) index(words splitter) index {
 	ix := index{byWord: map[string][]*entry{}, squashed: map[string][]string{}, stems: map[string][]string{},
-		roots: map[string][]string{}, initials: map[string][][]string{}}
+		roots: map[string][]string{}, initials: map[string][][]string{}, byLetter: map[byte][]string{}}
 	for i, t := range l.Tables {
 		ix.addTable(t, &l.Catalog.Tables[i], words)
 		ix.addHabits(t, l.central(t))
@@ -59,6 +60,7 @@ func (l *Lexicon) index(words splitter) index {
 	for _, word := range slices.Sorted(maps.Keys(ix.byWord)) {
 		stem, root := english.Stem(word), english.Root(word)
 		ix.stems[stem], ix.roots[root] = append(ix.stems[stem], word), append(ix.roots[root], word)
+		ix.byLetter[word[0]] = append(ix.byLetter[word[0]], word)
 		if len(word) > 7 && !english.Known(word) {
 			ix.long = append(ix.long, word)
 		}
@@ -79,7 +81,7 @@ func (ix *index) add(e entry) {
 	for i := 1; i < len(e.words); i++ {
 		ix.squashed[e.words[i-1]+e.words[i]] = e.words[i-1 : i+1]
 	}
-	if len(e.words) > 2 && !e.whole {
+	if (len(e.words) > 2 || len(e.words) == 2 && e.Field == nil) && !e.whole {
 		initials := ""
 		for _, word := range e.words {
 			initials += word[:1]
@@ -102,18 +104,30 @@ func (ix *index) addTable(t *Table, source *catalog.Table, words splitter) {
 			rows.cost = vagueCost
 		}
 	}
+	if t.namedForAmount() {
+		rows.cost = vagueCost - roleCost
+	}
+	if t.pairsKeys() {
+		rows.cost = vagueCost + roleCost // "film categories" are categories before they are pairs
+	}
 	ix.add(rows)
+	if noun := t.keyNoun(); noun != nil {
+		ix.add(entry{words: noun, whole: true, cost: roleCost, Meaning: rows.Meaning})
+	}
 	ix.squashed[english.Lemma(squash(text.Fold(t.Name)))] = t.Words
 	ix.addPhrases(source.Synonyms, 0, nil, rows.Meaning)
 	for i, f := range t.Fields {
 		c, m := source.Columns[i], Meaning{Field: f}
 		ix.add(entry{words: f.Words, table: t.Words, Meaning: m})
-		if spelling(c.Name, c.Header) != c.Header {
+		if f.Name != strings.Join(text.NameWords(c.Header), " ") {
 			ix.addHeader(c.Header, t, f, words)
 		}
 		ix.squashed[english.Lemma(squash(f.Name))] = f.Words
 		ix.addPhrases(c.FormerNames, 0, t.Words, m)
 		ix.addPhrases(c.Synonyms, synonymCostOf(c), t.Words, m)
+		if f.Refers != nil && len(f.Words) > 1 && (english.Origin.In(f.Words[:1]) || english.Destination.In(f.Words[:1])) {
+			ix.addPhrases(map[bool][]string{true: {"origin"}, false: {"destination"}}[english.Origin.In(f.Words[:1])], habitCost, nil, m)
+		}
 		if f.Refers != nil && len(t.Words) > 0 && !slices.ContainsFunc(f.Refers.Words, func(w string) bool {
 			return slices.Contains(f.Words, w)
 		}) && f.identifies() && len(t.own(f)) > 1 && english.Stem(f.Words[0]) != english.Stem(t.Words[0]) {

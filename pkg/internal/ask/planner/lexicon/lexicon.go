@@ -29,6 +29,7 @@ type Table struct {
 	Size   int64    // in rows
 
 	Time     *Field // when a row happened
+	Clock    *Field // the time of day, where it has a column of its own
 	FullName *Field // when Rows has a given and a family name
 	Revenue  *Field
 	Net      *Field // Revenue, less discounts
@@ -65,8 +66,13 @@ type Field struct {
 	Yes    query.Expr // of a Flag: the condition that it is set
 	Refers *Thing     // of a foreign key
 	Parts  []*Field   // the columns to show for it, as with a name in two
-	Unit   english.Unit
-	Note   string // what is assumed by using it
+	// Year and Month are the columns that a Time is made from, if it is.
+	Year, Month *Field
+	Unit        english.Unit
+	Note        string // what is assumed by using it
+
+	// Separator parts the members of a field that holds lists, such as "Comedy, Drama".
+	Separator string
 
 	Metric string // the name of the one that it stands for
 	Broken error  // why a user's definition cannot be used now
@@ -101,12 +107,29 @@ func New(cat *catalog.Catalog) *Lexicon {
 		t := l.learn(&cat.Tables[i], words)
 		l.Tables, l.tables[t.Name] = append(l.Tables, t), t
 	}
+	l.Graph = l.Graph.Preferring(l.memberships())
 	for _, t := range l.Tables {
 		l.followKeys(t)
 		l.findSales(t)
 	}
+	l.settleSales()
 	l.names = l.index(words)
 	return l
+}
+
+// memberships lists the plain key of each two tables that refer to each other: an employee's department, as against a department's manager.
+func (l *Lexicon) memberships() (keys []string) {
+	for _, t := range l.Tables {
+		steps := l.Graph.Steps(t.Name)
+		for _, up := range steps {
+			if !up.Down && slices.ContainsFunc(steps, func(back query.Step) bool {
+				return back.Down && back.End().Table == up.End().Table && l.Roles(back) > l.Roles(up)
+			}) {
+				keys = append(keys, up.Key())
+			}
+		}
+	}
+	return keys
 }
 
 // Table returns a table of the catalog.
@@ -186,7 +209,7 @@ func (t *Table) Find(concept english.Concept, fits func(*Field) bool) *Field {
 	bestScore := 0
 	for _, f := range t.Fields {
 		if rank := concept.Rank(f.Words); rank >= 0 && fits(f) {
-			further := slices.DeleteFunc(t.own(f), func(w string) bool { return w == "total" })
+			further := slices.DeleteFunc(t.own(f), func(w string) bool { return english.Is(w, english.Whole) })
 			if score := rank*10 + len(further); best == nil || score < bestScore {
 				best, bestScore = f, score
 			}
@@ -207,7 +230,9 @@ func (t *Table) Worth() *Field {
 	if t.Revenue != nil {
 		return t.Revenue
 	}
-	return t.Find(english.Size, (*Field).Measurable)
+	return t.Find(english.Size, func(f *Field) bool {
+		return f.Measurable() && (f.Monetary() || english.Size.Rank(f.Words) != english.Size.Rank([]string{"total"}))
+	})
 }
 
 // Roles scores how far a foreign key is from being the plain way to its table. A key that is
@@ -251,4 +276,10 @@ func (l *Lexicon) Bridges(table string) bool {
 func (l *Lexicon) Down(from, to string) bool {
 	path, ok := l.Graph.Path(from, to)
 	return ok && !slices.ContainsFunc(path.Steps, func(s query.Step) bool { return !s.Down })
+}
+
+// Leads reports whether the name of a foreign key has a word of a concept, as start_station_id has of an origin.
+func (l *Lexicon) Leads(s query.Step, c english.Concept) bool {
+	key := l.Field(s.Relation.FromTable, s.Relation.FromColumn)
+	return key != nil && c.In(key.Words)
 }

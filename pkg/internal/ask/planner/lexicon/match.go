@@ -3,6 +3,7 @@ package lexicon
 import (
 	"cmp"
 	"maps"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ type Name struct {
 	// Looseness is the part of the cost that is for words left out or said otherwise.
 	Looseness float64
 	Meaning
+	// Headless says that the word which tells what kind of thing a field holds was left out, as "type" is when "customer" stands for customer_type.
+	Headless bool
 	// Owned says that the span also names the field's table, as "customer country" does.
 	Owned bool
 }
@@ -37,6 +40,7 @@ const (
 	slightCost   = 0.12
 	modifierCost = 0.22
 	headCost     = 0.5
+	doublingCost = 0.2 // for leaving words out and saying the rest otherwise
 )
 
 // maxWords keeps a set of a name's words within one integer.
@@ -47,6 +51,8 @@ type sense struct {
 	end   int
 	words []string
 	cost  float64
+	// weak says that it counts only beside another word of the name, as "capita" does for the "cap" of gdp_per_cap.
+	weak bool
 }
 
 // Match finds every span that names something, in whole or in part.
@@ -77,7 +83,7 @@ func (ix *index) senses(tokens []english.Token, i int) []sense {
 	var found []sense
 	add := func(n int, cost float64, words ...string) {
 		if len(words) > 0 && ix.byWord[words[0]] != nil {
-			found = append(found, sense{i + n, words, cost})
+			found = append(found, sense{end: i + n, words: words, cost: cost})
 		}
 	}
 	var phrase []string
@@ -94,8 +100,10 @@ func (ix *index) senses(tokens []english.Token, i int) []sense {
 	for _, words := range english.Synonyms(english.Base(tokens[i].Word)) {
 		add(1, synonymCost+impliedCost, words...)
 	}
-	for _, words := range ix.initials[tokens[i].Word] {
-		add(1, rootCost, words...)
+	for _, words := range slices.Concat(ix.initials[tokens[i].Word], ix.initials[strings.TrimSuffix(tokens[i].Word, "s")]) {
+		if len(words) > 2 || !english.General(word) && !english.IsWord(word) {
+			add(1, stemCost, words...)
+		}
 	}
 	if !english.General(tokens[i].Word) && len(word) > 2 {
 		for _, other := range ix.stems[english.Stem(word)] {
@@ -104,7 +112,16 @@ func (ix *index) senses(tokens []english.Token, i int) []sense {
 		for _, other := range ix.roots[english.Root(word)] {
 			add(1, rootCost, other)
 		}
-		found = append(found, ix.endings(word, i)...)
+		found = slices.Concat(found, ix.endings(word, i), ix.clippings(word, i))
+	} else if len(word) > 2 && !english.Is(word, english.Small) {
+		others := ix.clippings(word, i)
+		for _, other := range ix.stems[english.Stem(word)] {
+			others = append(others, sense{end: i + 1, words: []string{other}, cost: stemCost})
+		}
+		for _, s := range others {
+			s.weak = true
+			found = append(found, s)
+		}
 	}
 	slices.SortStableFunc(found, func(a, b sense) int { return cmp.Or(b.end-a.end, cmp.Compare(a.cost, b.cost)) })
 	return found
@@ -114,8 +131,19 @@ func (ix *index) senses(tokens []english.Token, i int) []sense {
 func (ix *index) endings(word string, i int) []sense {
 	var found []sense
 	for _, long := range ix.long {
-		if len(word) > 3 && len(long) > len(word)+2 && strings.HasSuffix(long, word) {
-			found = append(found, sense{i + 1, []string{long}, suffixCost})
+		if len(word) > 3 && ix.byWord[word] == nil && len(long) > len(word)+2 && strings.HasSuffix(long, word) {
+			found = append(found, sense{end: i + 1, words: []string{long}, cost: suffixCost})
+		}
+	}
+	return found
+}
+
+// clippings finds the words of names that are short for a word, or that it is short for.
+func (ix *index) clippings(word string, i int) []sense {
+	var found []sense
+	for _, other := range ix.byLetter[word[0]] {
+		if clipped := english.Clipped(word, other); clipped || english.Shortens(other, word) && !english.Known(other) {
+			found = append(found, sense{end: i + 1, words: []string{other}, cost: stemCost, weak: !clipped || ix.byWord[word] != nil})
 		}
 	}
 	return found
@@ -127,6 +155,7 @@ type progress struct {
 	last  int    // the latest of its words to be said
 	cost  float64
 	owned bool
+	firm  bool // some word was said in a sense that is not weak
 }
 
 // match follows the tokens for as long as they say words of the entry, and adds a name wherever they could stop.
@@ -147,14 +176,17 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 			continue
 		}
 		p, at = next, end
-		cost, ok := e.omitted(p)
+		cost, headless, ok := e.omitted(p)
+		if last := tokens[at-1].Word; headless && english.Singular(last) != last && !english.Participle(last) {
+			cost += modifierCost // "houses" are not house styles
+		}
 		if at == start+1 && len(e.words) > 1 && e.Field != nil && e.Field.Unit.Name == tokens[start].Word {
 			continue // "hour" alone is of the clock, not of resolution_hours
 		}
 		if ok && (!english.Is(tokens[start].Word, english.Small) && !strings.ContainsAny(tokens[start].Word, "0123456789") ||
 			at == start+1 && len(tokens[start].Word) > 3 || e.words[0] == tokens[start].Word) {
 			name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Looseness: p.cost + cost, Meaning: e.Meaning,
-				Owned: p.owned && at > start+1}
+				Headless: headless, Owned: p.owned && at > start+1}
 			if names = append(names, name); at < len(tokens) && cost < headCost && e.pads(tokens[at].Word) {
 				name.End, name.Cost, name.Looseness = at+1, name.Cost+paddingCost, name.Looseness+paddingCost
 				names = append(names, name)
@@ -173,11 +205,11 @@ senses:
 			continue
 		}
 		next := p
-		next.cost += s.cost
+		next.cost, next.firm = next.cost+s.cost, next.firm || !s.weak
 		for _, word := range s.words {
 			own, tables := slices.Index(e.words, word), slices.Index(e.table, word)
 			bit := own
-			if own < 0 && tables >= 0 && p.last < 0 {
+			if own < 0 && tables >= 0 && p.last < 0 && (s.cost != stemCost || len(e.table) == 1) {
 				bit = len(e.words) + tables
 			}
 			if bit < 0 || next.said&(1<<bit) != 0 || (tables >= 0 || e.Field == nil || e.Field.Use == Key) && afterOf &&
@@ -198,36 +230,52 @@ senses:
 }
 
 // omitted prices the words that were left out, and reports whether enough were said.
-func (e *entry) omitted(p progress) (cost float64, enough bool) {
+func (e *entry) omitted(p progress) (cost float64, headless, enough bool) {
 	head := len(e.words) - 1
 	for head > 0 && (english.Is(e.words[head], english.Slight) || english.Is(e.words[head], english.Small)) {
 		head--
 	}
 	if of := slices.IndexFunc(e.words, func(w string) bool { return english.Is(w, english.Small) }); of > 0 {
 		head = of - 1
+	} else if e.Field != nil && e.Field.Use == Flag { // a flag's first word is what it tells: repeat_guest, senior_citizen
+		head = max(0, slices.IndexFunc(e.words, func(w string) bool { return !english.Is(w, english.Slight) && !slices.Contains(e.table, w) }))
 	}
+	lost := false // a word that carries meaning
 	for i, word := range e.words {
-		small := english.Is(word, english.Small)
+		small := english.Is(word, english.Small) && word != "per"
 		switch {
 		case p.said&(1<<i) != 0:
 			enough = enough || !small || len(e.words) == 1
 		case e.whole:
-			return 0, false
+			return 0, false, false
 		case small || slices.Contains(e.table, word) && len(e.words) > 1 && (e.Field.Refers == nil || e.Field.Profile.Unique):
 			cost += impliedCost
 		case english.Is(word, english.Identifier) && e.Field != nil && e.Field.Use == Key && e.Field.Refers == nil:
 			cost += headCost // without it, the name is the thing's
+		case word == "code" && len(e.words) > 1:
+			cost += slightCost + impliedCost // a name says more than its code
 		case english.Is(word, english.Slight) || len(word) == 1 && len(e.words) > 2:
 			cost += slightCost
-		case e.Field != nil && e.Field.Unit.Name == word && len(e.words) > 1:
+		case e.Field != nil && e.Field.Unit.Name == word && len(e.words) > 1 && (i != head || i == len(e.words)-1):
 			cost += slightCost
-		case i == head && (e.Field == nil || e.Field.Use != Time || !english.Is(word, english.Moment)):
-			cost += headCost
-		default:
+		case e.Field != nil && e.Field.Use == Time && english.Is(word, english.Moment):
 			cost += modifierCost
+		case i == head:
+			cost, headless, lost = cost+headCost, true, true
+		case slices.Contains(e.words[:i+1], "per"):
+			cost += slightCost
+		case english.Is(word, english.Altering):
+			cost, lost = cost+headCost, true
+		case lost:
+			cost += modifierCost + slightCost
+		default:
+			cost, lost = cost+modifierCost, true
 		}
 	}
-	return cost, enough
+	if lost && p.cost > disorderCost && bits.OnesCount32(p.said) == 1 {
+		cost += doublingCost
+	}
+	return cost, headless, enough && p.firm
 }
 
 // pads reports whether a word after the name adds nothing to it, as "number" adds nothing to "fax".
@@ -242,6 +290,14 @@ func (e *entry) pads(word string) bool {
 		return f.Use == Level && f.Fraction() && !slices.Contains(e.words, word)
 	case f != nil && word == "cost":
 		return slices.Contains(e.words, "salary") || slices.Contains(e.words, "freight")
+	case f != nil && f.Use == Time && word != "time":
+		return word == "column" || word == "field"
+	case f != nil && len(e.words) == 1 && slices.Contains([]string{"median", "mean", "average"}, e.words[0]):
+		return english.Size.In([]string{word})
+	case f != nil && word == "speed":
+		return slices.Contains(e.words, "wind")
+	case f != nil && word == "count" && f.Monetary():
+		return false
 	case f != nil && word == "time":
 		return f.Unit.Dimension == "time" || f.Kind == catalog.KindTimestamp || slices.Contains(e.words, "delay")
 	case !english.Is(word, english.Padding) || slices.Contains(e.words, word):

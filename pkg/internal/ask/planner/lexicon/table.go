@@ -14,19 +14,25 @@ func (l *Lexicon) learn(source *catalog.Table, words splitter) *Table {
 	t := &Table{Name: source.Name, Size: source.Rows}
 	spoken, lemmas := words.split(tableSpelling(source))
 	t.Words = lemmas
+	tag := prefix(source)
 	for _, c := range source.Columns {
-		f := newField(t.Name, c, words)
+		f := newField(t.Name, c, spelling(c.Name[tag:], c.Header), words)
 		if _, refers := l.Graph.Follow(t.Name, c.Name); refers && !f.Dated() {
 			f.Use = Key
 		} else if f.Use == Number && slices.Equal(f.Words, lemmas) {
 			f.Use = Category // a flight's own number
 		}
-		t.Fields = append(t.Fields, f)
+		if t.Fields = append(t.Fields, f); t.Clock == nil && strings.EqualFold(c.Type, "time") {
+			t.Clock, f.Date = f, f.Expr
+		}
 	}
 	cut := strings.LastIndex(spoken, " ") + 1
 	t.Rows = &Thing{Name: spoken[:cut] + english.Singular(spoken[cut:]), Words: lemmas, Table: t.Name, Rows: true, Key: l.key(t)}
 	if t.Rows.Key != nil && !t.Rows.Key.Dated() {
 		t.Rows.Key.Use = Key
+	}
+	if noun := t.keyNoun(); noun != nil && (english.Person.In(noun) || english.Singular(spoken) == spoken) && len(l.Catalog.Tables) == 1 {
+		t.Rows.Name, t.Rows.Words = strings.Join(noun, " "), noun
 	}
 	t.Groups = l.groups(t)
 	t.Rows.Labels = t.labels()
@@ -35,8 +41,12 @@ func (l *Lexicon) learn(source *catalog.Table, words splitter) *Table {
 		joined.Label = t.Rows.Name + " name"
 		t.FullName = &Field{Expr: joined, Name: "name", Words: []string{"name"}, Table: t.Name, Kind: catalog.KindText, Parts: labels}
 	}
-	if t.Time = t.time(); t.Time != nil && t.Time.Use == Year && t.assembled() != nil {
-		t.Time = t.assembled()
+	t.Time = t.time()
+	if t.daily() && t.Rows.Labels == nil {
+		t.Rows.Name, t.Rows.Key, t.Rows.Labels = "day", t.Time, []*Field{t.Time}
+	}
+	if date := t.assembled(); date != nil && (t.Time == nil || t.Time.Use == Year || !date.Monthly() && t.Time.Kind == catalog.KindTimestamp) {
+		t.Time = date
 	}
 	return t
 }
@@ -59,6 +69,19 @@ func (l *Lexicon) key(t *Table) *Field {
 		}
 	}
 	return nil
+}
+
+// keyNoun gives what the key calls a row where the table's name does not, as invoice_id does in a table of exports.
+func (t *Table) keyNoun() []string {
+	key := t.Rows.Key
+	if key == nil || key.Refers != nil || len(key.Words) < 2 || !english.Is(key.last(), english.Identifier) {
+		return nil
+	}
+	noun := key.Words[:len(key.Words)-1]
+	if last := noun[len(noun)-1]; slices.Contains(t.Words, last) || !english.IsWord(last) {
+		return nil
+	}
+	return noun
 }
 
 // groups finds the identifiers that refer to no table, each with the column that names it.
@@ -91,7 +114,8 @@ func (t *Table) labels() []*Field {
 		return f.Kind == catalog.KindText && (f.last() == "name" || len(f.Words) == 1 && strings.HasSuffix(f.last(), "name"))
 	}
 	given, family := t.Find(english.GivenName, isName), t.Find(english.FamilyName, isName)
-	if given != nil && family != nil {
+	named := slices.ContainsFunc(t.Fields, func(f *Field) bool { return isName(f) && slices.Equal(t.own(f), []string{"name"}) })
+	if given != nil && family != nil && !(named && len(t.own(given)) > 2) {
 		return []*Field{given, family}
 	}
 	var best *Field
@@ -155,6 +179,27 @@ func (t *Table) time() *Field {
 	return best
 }
 
+// namedForAmount reports whether the table's name is money before it is rows, as "sales" and "salaries" are.
+func (t *Table) namedForAmount() bool {
+	return len(t.Words) > 0 && t.Words[len(t.Words)-1] == "sale" && t.Revenue != nil ||
+		slices.ContainsFunc(t.Fields, func(f *Field) bool {
+			return f.Measurable() && english.Size.In(f.Words) && slices.Equal(f.Words, t.Words)
+		})
+}
+
+// pairsKeys reports whether the table holds nothing but the keys of two others, and is named for both.
+func (t *Table) pairsKeys() bool {
+	keys := slices.DeleteFunc(slices.Clone(t.Fields), func(f *Field) bool { return f.Dated() || f == t.Rows.Key })
+	return len(keys) == 2 && len(t.Words) == 2 && !slices.ContainsFunc(keys, func(f *Field) bool {
+		return f.Refers == nil || !slices.ContainsFunc(f.Refers.Words, func(w string) bool { return slices.Contains(t.Words, w) })
+	})
+}
+
+// daily reports whether the table has one row for each day.
+func (t *Table) daily() bool {
+	return t.Time != nil && t.Time.Kind == catalog.KindDate && t.Time.Profile.Unique && (t.Rows.Key == nil || t.Rows.Key == t.Time) && t.Size > 31
+}
+
 // followKeys tells each foreign key what it refers to.
 func (l *Lexicon) followKeys(t *Table) {
 	for _, f := range t.Fields {
@@ -170,16 +215,21 @@ func (l *Lexicon) followKeys(t *Table) {
 // findSales finds what a table sold, and for how much.
 func (l *Lexicon) findSales(t *Table) {
 	t.Quantity = t.Find(english.Quantity, func(f *Field) bool {
-		return f.Use == Amount && !slices.Contains(f.Words, "stock") && !slices.Contains(f.Words, "on") &&
+		return f.Use == Amount && !slices.ContainsFunc(f.Words, func(w string) bool { return w == "stock" || w == "on" || strings.HasPrefix(w, "avail") }) &&
 			(slices.Contains(f.Words, "quantity") || t.only(f, english.Quantity, english.Trade))
 	})
-	commercial := english.Commerce.In(t.Words) || slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Commerce.In(f.Words) })
+	commercial := t.Quantity != nil || english.Commerce.In(t.Words) || slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Commerce.In(f.Words) })
 	t.Revenue = t.Find(english.Revenue, func(f *Field) bool {
 		outright := slices.Contains(f.Words, "revenue") || slices.Contains(f.Words, "sale")
 		return f.Measurable() && (outright && f.Use == Amount || commercial && t.only(f, english.Revenue, english.Commerce) ||
-			outright && t.Quantity == nil && t.only(f, english.Price, english.Commerce))
+			outright && t.Quantity == nil && t.only(f, english.Price, english.Commerce) ||
+			commercial && f.Use == Amount && t.only(f, english.Price, english.Whole) && english.Whole.In(f.Words))
 	})
-	if price := l.unitPrice(t); t.Revenue == nil && t.Quantity != nil && price != nil {
+	if price := l.unitPrice(t); t.Revenue == nil && price != nil && slices.Contains(price.Words, "extended") {
+		t.Revenue = derived(t, "revenue", price.Expr)
+		t.Revenue.Note = fmt.Sprintf("Revenue is %s.", price.Expr.Column)
+		t.discount()
+	} else if t.Revenue == nil && t.Quantity != nil && price != nil {
 		t.Revenue = derived(t, "revenue", query.Call(query.Multiply, price.Expr, t.Quantity.Expr))
 		t.Revenue.Note = fmt.Sprintf("Revenue is %s × %s.", price.Expr.Column, t.Quantity.Expr.Column)
 		t.discount()
@@ -228,7 +278,22 @@ func (t *Table) discount() {
 	if discount.Profile.Nulls > 0 {
 		rate = query.Call(query.Coalesce, rate, query.Number(0))
 	}
-	kept := query.Call(query.Subtract, query.Number(1), rate)
-	t.Net = derived(t, "net revenue", query.Call(query.Multiply, append(slices.Clip(t.Revenue.Expr.Args), kept)...))
+	kept, factors := query.Call(query.Subtract, query.Number(1), rate), slices.Clip(t.Revenue.Expr.Args)
+	if factors == nil {
+		factors = []query.Expr{query.Col(t.Name, t.Revenue.Expr.Column)}
+	}
+	t.Net = derived(t, "net revenue", query.Call(query.Multiply, append(factors, kept)...))
 	t.Net.Note = fmt.Sprintf("Net revenue is %s × (1 − %s).", formula, discount.Expr.Column)
+}
+
+// settleSales takes payments for revenue only when nothing says what was sold.
+func (l *Lexicon) settleSales() {
+	payments := func(t *Table) bool { return slices.Contains(t.Words, "payment") }
+	if slices.ContainsFunc(l.Tables, func(t *Table) bool { return t.Revenue != nil && !payments(t) }) {
+		for _, t := range l.Tables {
+			if payments(t) {
+				t.Revenue = nil
+			}
+		}
+	}
 }

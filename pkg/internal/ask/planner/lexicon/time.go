@@ -49,27 +49,38 @@ func (ix *index) addDurations(t *Table) {
 
 // assembled makes a date of a year, a month and perhaps a day that are held as numbers, or gives nil.
 func (t *Table) assembled() *Field {
-	part := func(word string, most float64) *Field {
-		i := slices.IndexFunc(t.Fields, func(f *Field) bool {
-			least, greatest, ok := f.Range()
-			return f.Kind == catalog.KindInteger && slices.Equal(f.Words, []string{word}) && ok && least >= 1 && greatest <= most
-		})
-		if i < 0 {
-			return nil
+	for _, year := range t.Fields {
+		if month := t.partOf(year, "month", 12); year.Use == Year && month != nil {
+			return t.assemble(year, month, t.partOf(year, "day", 31))
 		}
-		return t.Fields[i]
 	}
-	year, month, day := part("year", 2200), part("month", 12), part("day", 31)
-	if year == nil || month == nil || year.Use != Year {
+	return nil
+}
+
+// partOf finds the column that is named as a year's is, but for another unit: mo_sold for yr_sold.
+func (t *Table) partOf(year *Field, unit string, most float64) *Field {
+	at := slices.Index(year.Words, "year")
+	if at < 0 {
 		return nil
 	}
+	words := slices.Replace(slices.Clone(year.Words), at, at+1, unit)
+	for _, f := range t.Fields {
+		if least, greatest, ok := f.Range(); f.Kind == catalog.KindInteger && slices.Equal(f.Words, words) && ok && least >= 1 && greatest <= most {
+			return f
+		}
+	}
+	return nil
+}
+
+func (t *Table) assemble(year, month, day *Field) *Field {
 	parts, layout := []query.Expr{year.Expr, query.String("-"), month.Expr}, "%Y-%m"
 	if day != nil {
 		parts, layout = append(parts, query.String("-"), day.Expr), layout+"-%d"
 	}
 	date := query.Call(query.ParseDate, query.Call(query.Concat, parts...), query.String(layout))
 	date.Label = "date"
-	f := &Field{Expr: date, Date: date, Name: "date", Words: []string{"date"}, Table: t.Name, Use: Time, Kind: catalog.KindDate}
+	f := &Field{Expr: date, Date: date, Name: "date", Table: t.Name, Use: Time, Kind: catalog.KindDate, Year: year, Month: month}
+	f.Words = append(slices.DeleteFunc(slices.Clone(year.Words), func(w string) bool { return w == "year" }), "date")
 	f.Profile = catalog.Profile{Min: year.Profile.Min + "-01-01", Max: year.Profile.Max + "-12-31", Distinct: t.Size}
 	return f
 }
@@ -153,7 +164,7 @@ func (ix *index) addStates(t *Table) {
 		state(english.Punctual, query.Call(query.LessOrEqual, done.Date, due.Date), note, done.Expr.Column, due.Expr.Column)
 	}
 	if slices.ContainsFunc(t.Fields, func(f *Field) bool {
-		return english.Active.In(f.Words) || f.Use == Category && slices.Contains(f.Words, "status")
+		return english.Active.In(f.Words) || f.Use == Category && slices.Contains(f.Words, "status") && !slices.Contains(f.Words, "marital")
 	}) {
 		return
 	}

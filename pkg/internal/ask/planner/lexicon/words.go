@@ -64,10 +64,31 @@ func (s splitter) part(word string) []string {
 	isWord := func(w string) bool {
 		return (len(w) > 2 || slices.Contains([]string{"id", "no", "to", "by"}, w)) && (s[english.Singular(w)] || english.Known(w))
 	}
-	for i := len(word) - 2; i > 2; i-- {
-		if isWord(word[:i]) && isWord(word[i:]) {
-			return []string{word[:i], word[i:]}
+	everyday := func(w string) bool {
+		return isWord(w) || (len(w) > 3 || strings.HasPrefix(word, "per")) && english.IsWord(w) && !english.IsWord(word)
+	}
+	for _, fits := range []func(string) bool{isWord, everyday} {
+		for i := len(word) - 2; i > 2; i-- {
+			if fits(word[:i]) && fits(word[i:]) && (isWord(word[:i]) || isWord(word[i:])) {
+				return []string{word[:i], word[i:]}
+			}
 		}
 	}
+	if !english.IsWord(word) && english.Known(word[1:]) {
+		return []string{word[:1], word[1:]} // pclass
+	}
 	return []string{word}
+}
+
+// prefix gives the length of a short tag that starts the name of every column, as "c_" does in c_name and c_phone.
+func prefix(t *catalog.Table) int {
+	const longest, fewest = 3, 3
+	if len(t.Columns) < fewest {
+		return 0
+	}
+	tag, _, found := strings.Cut(t.Columns[0].Name, "_")
+	if !found || len(tag) > longest || slices.ContainsFunc(t.Columns, func(c catalog.Column) bool { return !strings.HasPrefix(c.Name, tag+"_") }) {
+		return 0
+	}
+	return len(tag) + 1
 }

@@ -22,7 +22,7 @@ func (s *Sentence) tagGeneral(i int) {
 	if t := s.Tokens[i]; t.Sign() && len(english.Senses(t.Word)) == 0 && !strings.ContainsAny(t.Word, "^~|@") {
 		s.add(i, i+1, leadCost, Tag{Kind: Lead, Sense: english.Sense{Lead: english.Filler}})
 	}
-	if english.IsVerb(s.word(i)) && (english.Participle(s.word(i)) || !s.wantsNoun(i)) {
+	if english.IsVerb(s.word(i)) && (english.Participle(s.word(i)) && !strings.HasSuffix(s.word(i), "ing") || !s.wantsNoun(i)) {
 		s.add(i, i+1, verbCost, Tag{Kind: Lead, Sense: english.Sense{Lead: english.Verb}})
 	}
 	if percentile, ok := strings.CutPrefix(s.word(i), "p"); ok && len(percentile) == 2 {
@@ -69,6 +69,20 @@ func (s *Sentence) allows(i int, sense english.Sense) bool {
 	case sense.Lead == english.Filler && sense.Unusual && strings.ContainsAny(s.word(i-1), "0123456789") &&
 		english.Singular(s.word(i)) == "person":
 		return false // "1000 people" counts something
+	case s.word(i) == "on" && i == len(s.Tokens)-1 && strings.ContainsAny(s.word(i-1), "0123456789"):
+		return sense.Role == english.OrMore // "from 1990 on"
+	case s.word(i) == "on" && sense.Role == english.OrMore && s.word(i+1) != "or":
+		return false
+	case s.word(i) == "a" && sense.Lead == english.Per: // "clicks a day"
+		return english.Singular(s.word(i-1)) != s.word(i-1) && slices.Contains([]string{"day", "week", "month", "year"}, s.word(i+1))
+	case s.word(i+1) == "night" && sense.Lead == english.Filler:
+		return strings.ContainsAny(s.word(i-1), "0123456789")
+	case s.word(i+1) == "us" && sense.Lead == english.Filler && s.word(i) == "with":
+		return s.word(i-1) != "still"
+	case s.word(i) == "a" && sense.Lead == english.The && s.allows(i, english.Sense{Lead: english.Per}):
+		return false
+	case s.word(i) == "us" && sense.Lead == english.Filler:
+		return !s.Tokens[i].Capitals() && (english.Participle(s.word(i-1)) || english.IsVerb(s.word(i-1)) || english.Is(s.word(i-1), english.Paying))
 	case questions:
 		return s.opens(i)
 	case sense.Lead == english.Which:
@@ -84,10 +98,23 @@ func (s *Sentence) opens(i int) bool {
 		slices.Contains([]string{"and", "then", "please", "also", "you", "only", "just", "now", "me", "but", "or", "ok", "know"}, s.word(i-1)))
 }
 
+// tagPaying passes over a verb such as "paid" where the question names the money, as in "tolls paid".
+func (s *Sentence) tagPaying() {
+	for i, t := range s.Tokens {
+		monetary := func(name Tag) bool {
+			return name.Kind == Name && name.Field != nil && name.Field.Measurable() && name.Field.Monetary() && name.Cost < tagCost+0.45 &&
+				(name.End <= i || name.Start > i)
+		}
+		if english.Is(english.Singular(t.Word), english.Paying) && !s.wantsNoun(i) && slices.ContainsFunc(s.tags, monetary) {
+			s.add(i, i+1, verbCost, Tag{Kind: Lead, Sense: english.Sense{Lead: english.Verb}})
+		}
+	}
+}
+
 // wantsNoun reports whether the word before calls for a noun, so that "plays" in "number of plays" is no idle verb.
 func (s *Sentence) wantsNoun(i int) bool {
 	return i == 0 || slices.Contains(strings.Fields(
-		"the a an of by per each every many much total average avg mean top most least highest lowest our their its no any in for with without"), s.word(i-1)) &&
+		"the a an of by per each every many much total average avg mean top most least highest lowest our their its no any in for with without what"), s.word(i-1)) &&
 		s.word(i-1) != "each"
 }
 

@@ -41,9 +41,10 @@ type Tag struct {
 
 	english.Sense
 	lexicon.Meaning
-	Owned  bool // see lexicon.Name
-	Verb   bool // it was said as a verb, as in "shipped"
-	Plural bool
+	// Owned and Headless are as in lexicon.Name.
+	Owned, Headless bool
+	Verb            bool // it was said as a verb, as in "shipped"
+	Plural          bool
 	// Homes lists the tables in which the same span names a field about as well.
 	Homes  []string
 	Values []string
@@ -80,7 +81,7 @@ type Linker struct {
 	Index    values.Index
 	Calendar english.Calendar
 
-	listed map[string][]values.Match // the values of columns with few, by the stem of each of their words
+	listed map[string][]values.Match // the values of columns with few, by the stem of each of their words, and by their first letters
 }
 
 // Sentence is a question with its tags.
@@ -119,6 +120,7 @@ func (l *Linker) tag(ctx context.Context, s *Sentence) error {
 	for _, name := range l.Lexicon.Match(s.Tokens) {
 		s.tagName(name)
 	}
+	s.tagPaying()
 	s.tagPatterns()
 	return l.tagValues(ctx, s)
 }
@@ -146,9 +148,9 @@ func (s *Sentence) word(i int) string {
 func (s *Sentence) tagName(name lexicon.Name) {
 	span := s.Tokens[name.Start:name.End]
 	first, last := span[0].Word, span[len(span)-1].Word
-	t := Tag{Kind: Name, Meaning: name.Meaning, Owned: name.Owned, Looseness: name.Looseness}
+	t := Tag{Kind: Name, Meaning: name.Meaning, Owned: name.Owned, Headless: name.Headless, Looseness: name.Looseness}
 	t.Verb = len(span) == 1 && english.Participle(first) ||
-		len(span) == 2 && english.Is(last, english.Small) && (english.Participle(first) || english.IsVerb(first)) ||
+		len(span) == 2 && (english.Is(last, english.Small) || last == "up" || last == "off" || last == "out") && (english.Participle(first) || english.IsVerb(first)) ||
 		name.Thing != nil && name.Field == nil && s.acts(name.Start)
 	t.Plural = !t.Verb && english.Singular(last) != last
 	if name.Thing != nil && name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) &&
@@ -158,6 +160,10 @@ func (s *Sentence) tagName(name lexicon.Name) {
 	if name.Owned && english.Participle(last) && len(span) == 2 || name.Owned && english.Singular(first) != first ||
 		len(span) > 1 && english.Singular(first) != first && english.Participle(span[1].Word) {
 		name.Cost += 2 * unusualCost // "staff hired" speaks of staff
+	}
+	if len(span) == 1 && english.IsVerb(first) && !t.Verb && !s.wantsNoun(name.Start) && name.Looseness > 3*leadCost && name.Field != nil &&
+		name.Field.Measurable() && len(name.Field.Words) > 2 {
+		name.Cost += unusualCost // "women work overtime" says nothing of total_working_years
 	}
 	if name.Field != nil {
 		name.Cost += leadCost / 5 // a thing wins a tie with a field
@@ -190,6 +196,9 @@ func (s *Sentence) tagQuantities(i int, calendar english.Calendar) {
 			cost += unusualCost
 		}
 		s.add(i, i+used, cost, Tag{Kind: Number, Number: n})
+	}
+	if s.word(i) == "first" && english.Is(s.word(i+1), english.Sorts) {
+		s.add(i, i+1, tagCost, Tag{Kind: Number, Number: english.Number{Text: "1", Value: 1, Ordinal: true}})
 	}
 	if unit, ok := english.UnitOf(english.Lemma(s.word(i))); ok {
 		s.add(i, i+1, tagCost+leadCost/2, Tag{Kind: Unit, Unit: unit})

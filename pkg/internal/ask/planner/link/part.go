@@ -41,7 +41,9 @@ func (s *Sentence) telling(i int) bool {
 	t := s.Tokens[i]
 	_, number := english.ReadNumber(s.Tokens[i : i+1])
 	return len(t.Word) > 2 && number == 0 && !t.Sign() &&
-		!slices.ContainsFunc(english.Senses(t.Word), func(sense english.Sense) bool { return sense.Lead&^english.Ask != 0 })
+		!slices.ContainsFunc(english.Senses(t.Word), func(sense english.Sense) bool {
+			return sense.Lead&^english.Ask != 0 && !(sense.Unusual && sense.Lead == english.The)
+		})
 }
 
 func (l *Linker) parts(ctx context.Context, key string, unknown bool) ([]values.Match, error) {
@@ -61,9 +63,6 @@ func (l *Linker) parts(ctx context.Context, key string, unknown bool) ([]values.
 
 // resembling finds the values of short lists that hold a form of a word, or start with it: "renters" for RENT, "tech" for Technology.
 func (l *Linker) resembling(word string, unknown bool) []values.Match {
-	if l.listed == nil {
-		l.listValues()
-	}
 	matches := l.listed[roots(word)]
 	if len(matches) == 0 && unknown && len(word) > 3 {
 		matches = slices.DeleteFunc(slices.Clone(l.listed[opening(word)]), func(m values.Match) bool { return !strings.HasPrefix(m.Key, word) })
@@ -96,7 +95,9 @@ func (l *Linker) listField(f *lexicon.Field) {
 		for _, form := range words {
 			l.listed[roots(form)] = append(l.listed[roots(form)], m)
 		}
-		l.listed[opening(m.Key)] = append(l.listed[opening(m.Key)], m)
+		for _, key := range []string{opening(m.Key), m.Key[:1]} {
+			l.listed[key] = append(l.listed[key], m)
+		}
 	}
 }
 
@@ -115,7 +116,7 @@ func (s *Sentence) tagPart(start, end int, h holding) {
 	leading := !slices.ContainsFunc(h.values, func(v string) bool { return !strings.HasPrefix(text.Fold(v), key[:min(len(key), 4)]) })
 	wordy := slices.ContainsFunc(h.values, func(v string) bool { return len(strings.Fields(v)) > 6 })
 	if len(h.values) == 0 || !marked && end == start+1 &&
-		(distinct > someValues || wordy || !leading && (english.Known(key) || english.IsVerb(key))) {
+		(distinct > someValues || wordy || !leading && (english.Known(key) || english.IsVerb(key) || h.field.Profile.Unique && english.IsWord(key))) {
 		return
 	}
 	note := func(values []string) string {

@@ -15,6 +15,7 @@ const (
 
 // prune makes tags in far tables dearer, and keeps the cheapest few of each span.
 func (l *Linker) prune(s *Sentence, near []string) {
+	s.heed(len(near) > 0)
 	for _, t := range s.tags {
 		if t.Thing != nil && t.Cost < tagCost+0.3 && !slices.Contains(near, t.Thing.Table) {
 			near = append(near, t.Thing.Table)
@@ -22,6 +23,11 @@ func (l *Linker) prune(s *Sentence, near []string) {
 	}
 	s.favourExact()
 	s.favourPhrases()
+	for i := range s.tags {
+		if t := &s.tags[i]; t.Kind == Name && t.Field != nil && t.Looseness > 0 && s.echoes(t) {
+			t.Cost -= crowdCost
+		}
+	}
 	const far = 3
 	for i := range s.tags {
 		if table := s.tags[i].Table(); table != "" && len(near) > 0 {
@@ -53,6 +59,23 @@ func (l *Linker) prune(s *Sentence, near []string) {
 	s.findHomes()
 }
 
+// heed takes away the idle sense of a word where it cannot be idle: "value" in "order value", or "only" in a follow-up.
+func (s *Sentence) heed(following bool) {
+	tags := slices.Clone(s.tags)
+	s.tags = slices.DeleteFunc(s.tags, func(t Tag) bool {
+		if t.Lead != english.Filler || !t.Unusual {
+			return false
+		}
+		owned := slices.ContainsFunc(tags, func(name Tag) bool { return name.End == t.Start && name.Thing != nil && name.Cost < tagCost+leadCost })
+		return s.word(t.Start) == "value" && (owned && s.word(t.End) != "of" || s.word(t.Start-1) == "total") ||
+			s.word(t.Start) == "worth" && s.word(t.End) != "of" && !slices.ContainsFunc(tags, func(next Tag) bool { return next.Start == t.End && next.Kind != Lead && next.Role != english.Overall }) ||
+			english.Singular(s.word(t.Start)) == "person" && slices.Contains([]string{"many", "different", "unique", "distinct"}, s.word(t.Start-1)) &&
+				!slices.ContainsFunc(tags, func(name Tag) bool { return name.Thing != nil && name.Thing.Person() }) ||
+			s.word(t.Start-1) == "and" && slices.ContainsFunc(tags, func(name Tag) bool { return name.Start == t.Start && name.Kind == Name && name.Field != nil }) ||
+			following && slices.Contains([]string{"only", "too", "just"}, s.word(t.Start)) && (t.End == len(s.Tokens) || t.Start == 0)
+	})
+}
+
 // favourExact makes the other meanings of a span dearer where it is the very name of a thing or a column.
 func (s *Sentence) favourExact() {
 	type span struct {
@@ -73,8 +96,17 @@ func (s *Sentence) favourExact() {
 				extra = max(extra, t.yields(name))
 			}
 		}
+		if t.Kind == Name && t.Looseness > variantCost && slices.ContainsFunc(s.tags, t.spelledBy) {
+			extra += unusualCost
+		}
 		t.Cost += extra
 	}
+}
+
+// spelledBy reports whether another tag takes the same span as a whole value of a short list.
+func (t *Tag) spelledBy(value Tag) bool {
+	return value.Kind == Value && value.Start == t.Start && value.End == t.End && value.Looseness <= 2*variantCost &&
+		value.Field.Profile.Distinct <= fewValues && value.Field != t.Field && !t.Verb
 }
 
 // yields gives what a tag costs beside a name of the same span.
@@ -83,6 +115,8 @@ func (t *Tag) yields(name Tag) float64 {
 	case t.Kind == Word && name.Cost < tagCost+leadCost &&
 		slices.Contains([]english.Role{english.Rank, english.Share, english.Rate, english.Change, english.Limit}, t.Role):
 		return 2 * leadCost
+	case name.Field != nil && name.Cost < tagCost+leadCost && (t.Lead == english.Filler && t.Unusual || t.habitual()):
+		return unusualCost
 	case t.Kind != Name || name.Field != nil || t.Verb:
 		return 0
 	case t.Field == nil && t.Cost > name.Cost && name.Cost < tagCost+leadCost:
@@ -94,6 +128,11 @@ func (t *Tag) yields(name Tag) float64 {
 		return unusualCost
 	}
 	return 0
+}
+
+// habitual reports whether a tag names a number by a habit of business rather than by its own words.
+func (t *Tag) habitual() bool {
+	return t.Kind == Name && t.Field != nil && t.Field.Measurable() && t.Looseness == 0 && t.Cost > tagCost+4*leadCost
 }
 
 // rivalled reports whether a field is about as good a meaning of a span as the tag.

@@ -13,14 +13,17 @@ func (s *Sentence) tagPatterns() {
 			return (tag.End == i || tag.End == i-1 && s.word(i-1) == "the") &&
 				(tag.Role == english.Contains || tag.Role == english.Starts || tag.Role == english.Ends)
 		})
-		inside := s.word(i+1) == "in" && slices.Contains([]string{"the", "its", "their"}, s.word(i+2)) &&
-			english.Is(english.Singular(s.word(i+3)), english.Label)
-		if (pattern || inside) && !t.Sign() {
+		if (pattern || s.inside(i)) && !t.Sign() {
 			s.add(i, i+1, tagCost+unusualCost, Tag{Kind: Text, Sense: english.Sense{Unusual: !t.Quoted && !t.Capitalised()}})
 		} else if t.Quoted {
 			s.add(i, i+1, textCost, Tag{Kind: Text})
 		}
 	}
+}
+
+// inside reports whether a token is said to be "in the name", or the like.
+func (s *Sentence) inside(i int) bool {
+	return s.word(i+1) == "in" && slices.Contains([]string{"the", "its", "their"}, s.word(i+2)) && english.Is(english.Singular(s.word(i+3)), english.Label)
 }
 
 // tagNames takes as it stands each run of unknown words with capitals.

@@ -75,7 +75,7 @@ func (s *Sentence) spellings() map[string][]spelling {
 		}
 		for _, alias := range english.Aliases(key) {
 			if len(key) > 2 || s.Tokens[start].Capitals() || len(english.Senses(key)) == 0 ||
-				key == "us" && s.word(start-1) != "tell" && s.word(start-1) != "show" {
+				key == "us" && !slices.Contains([]string{"tell", "show", "with"}, s.word(start-1)) {
 				all[alias.Spelling] = append(all[alias.Spelling], spelling{start, end, variantCost, alias.Columns})
 			}
 		}
@@ -100,6 +100,7 @@ func (l *Linker) tagValues(ctx context.Context, s *Sentence) error {
 			}
 		}
 	}
+	l.tagKindred(s)
 	if err := l.tagParts(ctx, s); err != nil {
 		return err
 	}
@@ -168,6 +169,22 @@ func (s *Sentence) named(i int) bool {
 	return slices.ContainsFunc(s.tags, func(t Tag) bool { return t.Kind == Name && t.Start <= i && i < t.End && t.Cost < tagCost+0.45 })
 }
 
+func (s *Sentence) namedExactly(i int) bool {
+	return slices.ContainsFunc(s.tags, func(t Tag) bool {
+		return t.Kind == Name && t.Start <= i && i < t.End && t.Cost < tagCost+0.45 && (t.Looseness < variantCost+leadCost/5 || t.Field == nil)
+	})
+}
+
+// echoes reports whether the question elsewhere says the word that tells a tag's field from its twin, as "pickup" does of pickup_zone.
+func (s *Sentence) echoes(t *Tag) bool {
+	return len(t.Field.Words) > 1 && slices.ContainsFunc(slices.Concat(s.Tokens[:t.Start], s.Tokens[t.End:]), func(other english.Token) bool {
+		word := english.Lemma(other.Word)
+		return word == t.Field.Words[0] || slices.ContainsFunc([]english.Concept{english.Birth, english.Origin, english.Destination}, func(c english.Concept) bool {
+			return english.Is(word, c) && english.Is(t.Field.Words[0], c) && !english.Is(word, english.Small)
+		})
+	})
+}
+
 // weighValues favours a value beside the name of its field, or in a list with another of that field, and doubts any other made of everyday words.
 func (l *Linker) weighValues(s *Sentence) {
 	slices.SortStableFunc(s.tags, func(a, b Tag) int { return a.Start - b.Start })
@@ -190,7 +207,16 @@ func (l *Linker) weighValues(s *Sentence) {
 			v.Cost += passingCost
 		}
 		if l.labels(v.Field) {
-			v.Cost -= crowdCost
+			v.Cost -= 2 * crowdCost
+		}
+		if english.Identifier.In(v.Field.Words) {
+			v.Cost += 2 * crowdCost
+		}
+		if s.inside(v.End - 1) {
+			v.Cost += commonCost
+		}
+		if s.echoes(v) {
+			v.Cost -= leadCost
 		}
 		if s.dates(v) {
 			v.Cost += passingCost
@@ -202,7 +228,7 @@ func (l *Linker) weighValues(s *Sentence) {
 				v.Cost -= announceGain
 			}
 		case !s.everyday(v.Start, v.End):
-		case v.Field.Profile.Distinct <= fewValues && !s.named(v.Start) && len(s.key(v.Start, v.End)) > 2:
+		case v.Field.Profile.Distinct <= fewValues && (!s.namedExactly(v.Start) || v.End > v.Start+1) && len(s.key(v.Start, v.End)) > 2:
 			v.Cost += variantCost
 		default:
 			v.Cost += commonCost

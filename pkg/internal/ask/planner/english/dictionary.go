@@ -1,0 +1,31 @@
+package english
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"flyquery/pkg/internal/text"
+)
+
+// dictionary holds everyday words, sorted. docs/notice.txt has their origin.
+var dictionary = sync.OnceValue(func() []string { return strings.Fields(content("dictionary")) })
+
+// IsWord reports whether a folded word is an everyday one, and so no typo, code or abbreviation.
+func IsWord(word string) bool {
+	return slices.ContainsFunc(append(bases(word), word, Singular(word)), func(form string) bool {
+		_, found := slices.BinarySearch(dictionary(), form)
+		return found
+	})
+}
+
+// Shortens reports whether short could be a clipped form of word, as "qual" is of "quality" and "bldg" of "building".
+func Shortens(short, word string) bool {
+	plain := strings.HasPrefix(word, short) || len(short) > 4 || !strings.ContainsAny(short[min(1, len(short)):], "aeiou")
+	return len(short) > 2 && plain && text.Abbreviates(short, word) && Stem(short) != Stem(word)
+}
+
+// Clipped reports whether one of two words is a short form of the other, and no word itself.
+func Clipped(a, b string) bool {
+	return Shortens(a, b) && !IsWord(a) && IsWord(b) || Shortens(b, a) && !IsWord(b) && IsWord(a)
+}

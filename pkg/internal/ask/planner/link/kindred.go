@@ -1,0 +1,46 @@
+package link
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/values"
+)
+
+// tagKindred tags the spans that say a value of a short list in other forms of its words: "lab technicians", "HR", "foggy".
+func (l *Linker) tagKindred(s *Sentence) {
+	if l.listed == nil {
+		l.listValues()
+	}
+	s.spans(4, func(start, end int) {
+		said := strings.Fields(s.key(start, end))
+		stored := slices.ContainsFunc(s.tags, func(t Tag) bool { return t.Kind == Value && t.Start == start && t.End == end })
+		if stored || len(said) == 0 || end == start+1 && (english.General(said[0]) || s.named(start)) {
+			return
+		}
+		matches := slices.DeleteFunc(slices.Clone(l.listed[said[0][:1]]), func(m values.Match) bool { return !says(said, strings.Fields(m.Key)) })
+		for _, h := range l.byField(matches, false) {
+			if len(h.values) == 1 {
+				s.tagValue(start, end, 2*variantCost, h, fmt.Sprintf("%q is read as '%s'.", s.said(start, end), h.values[0]))
+			}
+		}
+	})
+}
+
+func says(said, stored []string) bool {
+	idle := func(word string) bool { return word == "and" || word == "of" }
+	said, stored = slices.DeleteFunc(slices.Clone(said), idle), slices.DeleteFunc(stored, idle)
+	initials := ""
+	for _, word := range stored {
+		initials += word[:1]
+	}
+	if letters := strings.Join(said, ""); len(stored) > 1 && letters == initials {
+		return !english.IsWord(letters)
+	}
+	return slices.EqualFunc(said, stored, func(a, b string) bool {
+		a, b = english.Lemma(a), english.Lemma(b)
+		return a == b || english.Quality(a) == b || english.Clipped(a, b) || len(said) > 1 && english.Shortens(a, b)
+	})
+}
