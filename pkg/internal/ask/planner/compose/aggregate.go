@@ -32,7 +32,7 @@ func (p *parser) opAt(i int) (query.Op, bool) {
 		(!ok || it.lead.Has(english.With|english.That|english.Verb|english.Be|english.In|english.Of))
 	ranks = ranks || i > 0 && it.lead.Has(english.With|english.That) && !it.lead.Has(breaks|english.Which)
 	named := p.at(p.head(i+1)+1).touches() && p.noun(p.at(p.head(i+1)+1)) != nil
-	if ranks || named || !chained && !ok && (target.kind != field || !target.Field.Measurable() && !target.dated() || target.Verb ||
+	if ranks || named || it.timed() && target.kind == field && target.numeric() && !english.Age.In(target.Field.Words) || !chained && !ok && (target.kind != field || !target.Field.Measurable() && !target.dated() || target.Verb ||
 		target.Field.Expr.Unit != "" && (!it.timed() || len(it.said) <= len("first"))) {
 		return "", false
 	}
@@ -76,7 +76,7 @@ func (p *parser) aggregate(i int) bool {
 		opening && target.kind == thing && !target.Verb &&
 			(op != query.Min && op != query.Max || p.lex.Table(target.Thing.Table).Worth() != nil):
 		made := p.aggregated(op, it, target, per)
-		if other := p.at(j + 1); op == query.Average && other.kind == field && other.numeric() && other.Field.Use != lexicon.Amount &&
+		if other := p.at(j + 1); op == query.Average && other.kind == field && other.numeric() && !other.Field.Monetary() &&
 			other.follows(english.And) && other.lead == english.And && target.kind == field {
 			p.replace(j+1, j+2, p.aggregated(op, it, other, nil)) // "average depth and width"
 		}
@@ -98,6 +98,9 @@ func (p *parser) closingAggregate(i int, op query.Op) bool {
 	} else if op == query.Sum && before.kind == thing && it.follows(english.Comma) && p.Previous == nil {
 		p.replace(i-1, i, p.aggregated(op, it, before, nil)) // "payments total"
 		return p.discard(i)
+	}
+	if op == query.Average && p.findBack(i-1, func(other *item) bool { return other.measure.op == op }) >= 0 {
+		return p.discard(i) // it is said twice
 	}
 	if k := p.findBack(i-2, func(other *item) bool { return other.kind == thing || other.kind == measured }); op == query.Average && k >= 0 &&
 		p.at(k+1).lead.Has(english.Per) {

@@ -34,6 +34,16 @@ func (p *parser) arithmetic(i int) bool {
 	return false
 }
 
+// gap reads "the difference between" two numbers of a row as a subtraction.
+func (p *parser) gap(i int) bool {
+	left, right := p.at(i+2), p.at(i+3)
+	if !p.at(i).is(english.Change) || !p.at(i+1).is(english.Between) || left.kind != field || right.kind != field || !right.lead.Has(english.And) ||
+		!left.numeric() || !right.numeric() {
+		return false
+	}
+	return p.replace(i, i+4, p.combined(query.Subtract, left, right))
+}
+
 // combined works row by row on two fields, except that a ratio of amounts is one of their totals.
 func (p *parser) combined(op query.Op, left, right *item) *item {
 	if left.kind == field && left.Field == right.Field {
@@ -90,6 +100,9 @@ func (p *parser) per(i int) bool {
 		if it.kind == field {
 			it = measureItem(p.summary(query.Sum, it.Field))
 		}
+		if divisor.kind == field {
+			divisor = measureItem(p.summary(query.Sum, divisor.Field))
+		}
 		return p.hoist(i, j, p.combined(query.Divide, it, divisor))
 	}
 	return t != nil && p.perThing(i, j, t)
@@ -116,6 +129,8 @@ func (p *parser) divisor(j int) *item {
 func (p *parser) perThing(i, j int, t *lexicon.Thing) bool {
 	it, target, m := p.at(i), p.at(j), p.at(i).measure
 	switch {
+	case it.kind == field && t.Rows && t.Table != it.Field.Table && p.lex.Up(t.Table, it.Field.Table) && it.Field.Use == lexicon.Amount:
+		return p.hoist(i, j, p.combined(query.Divide, it, target)) // "budget per teacher" is shared among them
 	case it.kind == field && t.Rows && t.Table == it.Field.Table &&
 		(t.Labels == nil || it.Field.Use == lexicon.Amount && p.lex.Count(t) > manyOf):
 		return p.hoist(i, j, measureItem(p.summary(query.Average, it.Field)))

@@ -13,7 +13,7 @@ func (p *parser) dateAt(i int) (f *lexicon.Field, start, end int) {
 	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
 	const joins = english.In | english.Be | english.Of | english.From | english.As
 	switch {
-	case before.dated() && it.follows(joins) && !before.groups() &&
+	case before.dated() && (it.follows(joins) || before.Verb && it.follows(english.Comma)) && !before.groups() &&
 		(before.Verb || i > 1 && !before.lead.Has(english.And|english.Comma) || it.lead.Has(english.Be) ||
 			before.lead.Has(english.With|english.That|english.In)):
 		return before.Field, i - 1, i + 1
@@ -56,11 +56,26 @@ func (p *parser) clock(i int) *lexicon.Field {
 					p.assume(f, "Time is by %s.%s.", f.Table, f.Expr.Column)
 				}
 				p.frame.clock = f
-				return f
+				return p.unhired(f, i)
 			}
 		}
 	}
-	return nil
+	if len(tables) > 0 { // patients "seen in 2023" were seen on the dates of their visits
+		if records := p.records(p.lex.Table(tables[0]).Rows); records != nil && p.lex.Table(records.Table).Time != nil {
+			p.frame.clock = p.lex.Table(records.Table).Time
+			p.assume(p.frame.clock, "Time is by %s.%s.", records.Table, p.frame.clock.Expr.Column)
+		}
+	}
+	return p.frame.clock
+}
+
+// unhired refuses to take the day on which someone was hired for the time of their pay. It returns the date.
+func (p *parser) unhired(date *lexicon.Field, i int) *lexicon.Field {
+	said := p.has(func(it *item) bool { return it.lead.Has(english.Verb) })
+	if english.Hiring.In(date.Words) && !said && p.at(i).kind == period && p.has((*item).numeric) {
+		p.refuse("%s has no date but %s; say \"hired in\" to go by that.", date.Table, date.Expr.Column)
+	}
+	return date
 }
 
 // tablesAround lists the tables that a question names, those of amounts and the finest first.

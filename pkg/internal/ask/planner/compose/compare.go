@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/query"
@@ -130,7 +131,7 @@ func (p *parser) test(i int, op query.Op, left, right *item) condition {
 		c.test = p.amongPeers(op, c, right)
 		return c
 	}
-	others := p.operands(right, c, subject)
+	others := p.operands(op, right, c, subject)
 	switch {
 	case p.failure != nil:
 	case len(others) == 2 && right.joining == byRange:
@@ -201,7 +202,7 @@ func (p *parser) totalled(i int, op query.Op, left, right *item) bool {
 }
 
 // operands gives what a subject is compared with.
-func (p *parser) operands(right *item, c condition, subject query.Expr) []query.Expr {
+func (p *parser) operands(op query.Op, right *item, c condition, subject query.Expr) []query.Expr {
 	switch right.kind {
 	case number:
 		return p.literals(right, c.field)
@@ -216,7 +217,7 @@ func (p *parser) operands(right *item, c condition, subject query.Expr) []query.
 	if subject.Aggregated() {
 		return []query.Expr{p.measureOf(right).expr}
 	}
-	if f := right.Field; f == c.field || f.Dated() != c.field.Dated() || f.Kind.Numeric() != c.field.Kind.Numeric() {
+	if f := right.Field; f == c.field || f.Kind == catalog.KindText && !f.Dated() && op != query.Equal && op != query.NotEqual || f.Dated() != c.field.Dated() || f.Kind.Numeric() != c.field.Kind.Numeric() {
 		p.fail("%s cannot be compared with %s.", c.field.Name, f.Name)
 	} else if f.Use == lexicon.Time {
 		return []query.Expr{f.Date}

@@ -94,6 +94,8 @@ func (p *parser) understood(i int, right *item) *item {
 		inUnit = p.measuredIn(i, right.Unit)
 	}
 	switch c := before.cond; {
+	case right.dated() && english.Due.In(right.Field.Words) && p.lex.Table(right.Field.Table).Done() != nil:
+		return fieldItem(p.lex.Table(right.Field.Table).Done())
 	case right.kind == benchmark && right.measure.field != nil && right.measure.field.Measurable():
 		return fieldItem(right.measure.field)
 	case it.Scale != nil && (inUnit == nil || inUnit.Unit.Name == "" || right.Unit.Name == "year"):

@@ -66,6 +66,7 @@ type parser struct {
 	marks []english.Role // words about the whole question, such as "instead"
 	// opening is the lead of the first word, and closing what follows the last.
 	opening, closing english.Leads
+	question         english.Role // of the first word, such as "how many"
 
 	cost    float64
 	joins   int
@@ -82,6 +83,9 @@ var rules = []rule{
 	(*parser).ownership,
 	(*parser).compound,
 	(*parser).naming,
+	(*parser).kindsOf,
+	(*parser).adjoining,
+	(*parser).gap,
 	(*parser).mark,
 	// Numbers, values and time become fields and conditions.
 	(*parser).quantity,
@@ -89,6 +93,7 @@ var rules = []rule{
 	(*parser).novelty,
 	(*parser).event,
 	(*parser).weekday,
+	(*parser).timeOfDay,
 	(*parser).pattern,
 	(*parser).value,
 	(*parser).role,
@@ -120,6 +125,7 @@ var rules = []rule{
 	(*parser).sorting,
 	(*parser).ranking,
 	// Conditions combine.
+	(*parser).lateNegation,
 	(*parser).negation,
 	(*parser).alternative,
 	(*parser).sides,
@@ -130,7 +136,7 @@ var rules = []rule{
 func Compose(c Context, tags []*link.Tag) (Result, *Failure) {
 	p := &parser{Context: c, lex: c.Lexicon}
 	p.read(tags)
-	p.opening = p.at(0).lead
+	p.opening, p.question = p.at(0).lead, p.at(0).Role
 	for _, apply := range rules {
 		for i := 0; i < len(p.items) && p.failure == nil; i++ {
 			if apply(p, i) {
@@ -140,7 +146,7 @@ func Compose(c Context, tags []*link.Tag) (Result, *Failure) {
 	}
 	fresh := true
 	var q query.Query
-	for _, step := range []func(){p.gather, func() { fresh = p.followUp() }, p.complete, func() { q = p.lower() }, func() { p.weigh(q) }} {
+	for _, step := range []func(){p.gather, func() { fresh = p.followUp() }, p.complete, func() { q = p.lower() }, func() { p.expect(q) }, func() { p.weigh(q) }} {
 		if p.failure == nil {
 			step()
 		}

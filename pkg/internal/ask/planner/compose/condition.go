@@ -1,6 +1,9 @@
 package compose
 
 import (
+	"slices"
+	"strings"
+
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/query"
@@ -65,7 +68,7 @@ func among(f *lexicon.Field, values []query.Expr) condition {
 	if len(values) == 1 {
 		c.test.Op = query.Equal
 	}
-	if f.Separator != "" {
+	if f.Separator != "" && !slices.ContainsFunc(values, func(v query.Expr) bool { return strings.Contains(v.Text, f.Separator) }) {
 		c.test = listing(f, values)
 	}
 	c.members = []query.Expr{c.test}

@@ -13,7 +13,7 @@ import (
 // countOf counts things.
 func (p *parser) countOf(t *lexicon.Thing) measure {
 	m := measure{expr: query.CountRows(t.Table), op: query.Count, counted: t}
-	if !t.Rows {
+	if !t.Rows && !t.Wares {
 		m.expr = query.Expr{Op: query.Count, Args: []query.Expr{t.Key.Expr}, Distinct: true}
 	}
 	if t.Note != "" {
@@ -55,6 +55,9 @@ func (p *parser) count(i int) bool {
 			return p.hoist(i, j, measureItem(p.summary(query.Sum, sold)))
 		}
 		if p.at(j - 1).is(english.Distinct) {
+			if counted.Wares {
+				counted = lexicon.ValuesOf(counted.Key)
+			}
 			p.remove(j - 1)
 			j--
 		}
@@ -217,6 +220,9 @@ func (p *parser) countGroups() {
 
 // figuresOf sums up things that were named bare. Sums of money, such as payments, are added up as well as counted.
 func (p *parser) figuresOf(t *lexicon.Thing) []measure {
+	if sold := p.unitsSold(p.find(0, func(it *item) bool { return it.Thing == t }), t); sold != nil {
+		return []measure{p.summary(query.Sum, sold)}
+	}
 	worth := p.lex.Table(t.Table).Worth()
 	if worth == nil || len(t.Words) == 0 || !english.Is(t.Words[len(t.Words)-1], english.Money) || p.has(func(it *item) bool {
 		return it.Thing == t && !english.Money.In(english.Lemmas(text.Fold(it.said)))

@@ -107,7 +107,7 @@ func (p *parser) editedMeasures(said Frame) []measure {
 		if field.Measurable() && !old.bare() && old.field != nil && old.op != query.Sum && old.op != query.Percentile && old.op != "" {
 			measures = append(measures, p.summary(old.op, field))
 		} else if field.Measurable() && (!old.bare() || p.marked(english.Much)) {
-			measures = append(measures, p.usual(field, query.Average))
+			measures = append(measures, p.bareMeasure(field))
 		}
 	}
 	for _, m := range said.measures {

@@ -43,7 +43,7 @@ func (p *parser) agent(i int) bool {
 		return false
 	}
 	figures := p.has((*item).numeric)
-	if it.pinned || it.lead.Has(english.The) && !it.Plural || len(f.shown) > 0 && (f.ranks(it.Thing) || it.Plural && !figures) {
+	if it.pinned || it.lead.Has(english.The) && !it.Plural && (!figures || p.qualified(it.Thing) || next.kind == conditioned) || len(f.shown) > 0 && (f.ranks(it.Thing) || it.Plural && !figures) {
 		return true
 	}
 	described := next.kind == conditioned && !next.lead.Has(breaks) && (next.cond.periods == nil || it.Plural)
@@ -101,7 +101,9 @@ func (p *parser) place(i int) {
 	f := &p.frame
 	switch it := p.at(i); {
 	case it.kind == conditioned:
-		f.conditions = append(f.conditions, it.cond)
+		if !it.cond.plain() || !slices.ContainsFunc(f.conditions, func(c condition) bool { return c.test.Same(it.cond.test) && c.part == it.cond.part }) {
+			f.conditions = append(f.conditions, it.cond)
+		}
 	case it.kind == measured && it.lead.Has(english.By) && (f.listed || len(f.shown) > 0) && len(f.measures) == 0:
 		f.sorts = append(f.sorts, sortKey{it, wordItem(english.Descending)})
 	case it.kind == measured:
@@ -166,6 +168,10 @@ func (p *parser) placeField(i int) {
 		(len(f.measures) > 0 || slices.ContainsFunc(f.shown, (*lexicon.Field).Measurable)) && !lead.Has(breaks|english.Its) {
 		return // "across all regions"
 	}
+	if asked && t != nil && t.Rows && it.lead.Has(english.With) && it.lead.Has(english.The) && !it.Plural && p.at(i+1).kind == conditioned {
+		f.mentions, f.distinct = append(f.mentions, t), true // "shops that have an item over $50"
+		return
+	}
 	switch {
 	case it.touches() && before.kind == field && !before.groups() && !before.adverb && it.numeric() &&
 		!before.numeric() && !before.Verb:
@@ -191,6 +197,9 @@ func (p *parser) placeField(i int) {
 	}
 	if it.lead.Has(english.Which) && !it.lead.Has(english.Be|english.The) && (!it.numeric() || it.Plural && it.Field.Use == lexicon.Level && len(p.items) == 1) && !asked {
 		f.distinct = true
+	}
+	if i == 0 && it.Plural && it.lead == 0 && it.Field.Use == lexicon.Category && p.at(1).lead.Has(english.That|english.With) {
+		f.distinct = true // "states where"
 	}
 	if it.owner != nil && !it.numeric() && (it.Field.Profile.Distinct*2 > p.lex.Table(it.Field.Table).Size || len(f.shown) > 0) ||
 		it.owner != nil && it.numeric() && it.Plural && it.Field.Use != lexicon.Amount {

@@ -21,6 +21,9 @@ func (p *parser) grain(i int) bool {
 	if it.kind != grain && !it.is(english.Trend) {
 		return false
 	}
+	if _, aggregated := aggregates[before.Role]; aggregated && it.said == "daily" && next.numeric() && p.lex.Table(next.table()).Rows.Name == "day" {
+		return p.remove(i) // each row is a day already
+	}
 	start, end := i, i+1
 	var f *lexicon.Field
 	switch {
@@ -91,8 +94,8 @@ func (p *parser) split(f *lexicon.Field, g english.Grain) *lexicon.Field {
 		return f
 	case f.Month != nil && g.Unit == query.Month && (g.Cyclic || first.Year() == last.Year()):
 		return f.Month
-	case g.Cyclic && g.Unit == query.Hour && f.Kind == catalog.KindDate && p.lex.Table(f.Table).Clock != nil:
-		f = p.lex.Table(f.Table).Clock
+	case g.Cyclic && g.Unit == query.Hour && f.Kind == catalog.KindDate && p.lex.Table(f.Table).Hour != nil:
+		return p.lex.Table(f.Table).Hour
 	case f.Use == lexicon.Year, f.Monthly() && !coarse, g.Unit == query.Hour && f.Kind != catalog.KindTimestamp:
 		p.fail("%s is not fine enough to split by %s.", f.Name, g.Unit)
 		return nil

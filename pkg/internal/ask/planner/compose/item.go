@@ -20,6 +20,7 @@ const (
 	unit
 	period
 	days
+	hour
 	literal
 	measured
 	conditioned
@@ -65,7 +66,8 @@ const (
 )
 
 var kinds = map[link.Kind]kind{
-	link.Word: word, link.Grain: grain, link.Number: number, link.Unit: unit, link.Period: period, link.Days: days, link.Text: literal,
+	link.Word: word, link.Grain: grain, link.Number: number, link.Unit: unit, link.Period: period, link.Days: days, link.Hour: hour,
+	link.Text: literal,
 }
 
 // looselySaid is how far from a name its words must be for the reading of them to be an assumption: about one synonym.

@@ -72,6 +72,22 @@ func (p *parser) negation(i int) bool {
 	return p.replace(i, end, conditionItem(c))
 }
 
+// lateNegation moves a negation in front of the value that is its subject: "towns where a taser was never used".
+func (p *parser) lateNegation(i int) bool {
+	it, value, owner := p.at(i), p.at(i-1), p.noun(p.at(i-2))
+	if !it.is(english.Not, english.No) || value.kind != conditioned || value.cond.values == nil || owner == nil || !value.follows(english.That) ||
+		!it.lead.Has(english.With|english.Be|english.Did|english.Filler) || it.lead.Has(breaks|english.That) ||
+		p.holds(owner, value.cond.field) && i < len(p.items)-1 {
+		return false
+	}
+	if next := p.at(i + 1); next.kind == field && next.Verb || next.kind == conditioned && next.cond.field == value.cond.field && next.cond.values == nil {
+		p.discard(i + 1)
+	}
+	p.items[i-1], p.items[i] = it, value
+	it.lead, value.lead = english.That, english.Verb
+	return false
+}
+
 func (p *parser) inScope(negation, j int) bool {
 	it := p.at(j)
 	if j > negation+1 && it.lead.Has(breaks) || it.lead.Has(english.Each|english.Per|english.Stop) {
@@ -104,6 +120,9 @@ func (p *parser) opposite(i, j int) bool {
 	c := p.at(j).cond
 	if c.scope != eachRow || c.either != nil {
 		return p.stray(p.at(i))
+	}
+	if k := p.findBack(i, func(other *item) bool { return other.kind == conditioned && c.field != nil && excludes(c, other.cond) }); k >= 0 {
+		return p.fail("No row with %s has %s, and it is not clear what is to have one but not the other.", p.at(k).said, p.at(j).said)
 	}
 	negated := condition{test: not(c.test), field: c.field, of: c.of, compared: c.compared, empty: c.test.Aggregated() &&
 		!c.empty, inner: c.inner, negated: true}

@@ -30,7 +30,10 @@ func (p *parser) quantity(i int) bool {
 			next.Scale = inverse(next.Scale)
 		}
 		return p.replace(i, i+2, next)
-	case it.kind == unit && it.follows(english.In) && !p.at(i+1).dated():
+	case it.kind == grain && it.Plural && it.lead.Has(english.In) && !it.lead.Has(english.The|english.Which) &&
+		p.has(func(other *item) bool { return other.kind == field && other.Field.Unit.Dimension == "time" }):
+		return p.stray(it) // "in days" gives a unit
+	case it.kind == unit && it.follows(english.In|english.Comma) && it.lead != english.Comma && !p.at(i+1).dated():
 		j := p.findBack(i, func(other *item) bool { return other.kind == field && other.Field.Unit.Dimension == it.Unit.Dimension })
 		return j >= 0 && p.convert(j, it.Unit) && p.discard(i)
 	case it.kind == word && comparators[it.Role] != "" && next.kind == field && next.follows(0) && p.at(i+2).kind == number &&

@@ -72,7 +72,7 @@ func (l *lowering) outputs(tested []query.Expr, ranked bool) {
 		l.showRow(t)
 	case t.Rows && !grouped && !l.distinct && !slices.ContainsFunc(l.shown,
 		func(f *lexicon.Field) bool { return !f.Measurable() || !l.holds(t, f) }):
-		l.showFields(false, t.Labels...)
+		l.showFields(false, l.lex.Table(t.Table).Known()...)
 	}
 	l.showFields(true, l.shown...)
 	for _, m := range l.measures {

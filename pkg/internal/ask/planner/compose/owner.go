@@ -139,6 +139,23 @@ func (p *parser) naming(i int) bool {
 	return false
 }
 
+// kindsOf reads "kinds of" a thing as the column that tells its kinds.
+func (p *parser) kindsOf(i int) bool {
+	it, next := p.at(i), p.at(i+1)
+	if !it.is(english.Distinct) || !strings.HasSuffix(it.said, " of") || it.said == "set of" || next.kind != thing || !next.Thing.Rows {
+		return false
+	}
+	table := p.lex.Table(next.Thing.Table)
+	kind := table.Find(english.Sorts, func(f *lexicon.Field) bool {
+		return f.Use == lexicon.Category && english.Sorts.Rank(f.Words) < english.Sorts.Rank([]string{"method"})
+	})
+	if kind != nil {
+		p.assume(kind, "Kinds of %s go by %s.", english.Plural(next.Thing.Name), kind.Expr.Column)
+		next.kind, next.Field, next.Thing = field, kind, nil
+	}
+	return false
+}
+
 func (it *item) justName() bool {
 	return it.kind == field && english.Singular(strings.ToLower(it.said)) == "name"
 }

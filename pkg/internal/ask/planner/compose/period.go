@@ -1,8 +1,10 @@
 package compose
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"flyquery/pkg/internal/ask/planner/english"
@@ -20,6 +22,10 @@ func (p *parser) periodList(i int) bool {
 	}
 	if it.kind != period {
 		return false
+	}
+	if said := strings.ToLower(it.said); (said == "ytd" || said == "year to date") && p.yearNamed() != 0 && p.has(func(o *item) bool { return o.kind == grain }) {
+		p.marks = append(p.marks, english.Running) // of a year that is named, it is the total so far
+		return p.remove(i)
 	}
 	if (before.is(english.Between) || before.is(english.Above) && !p.at(i-2).dated()) && it.periods[0].Unit == "" && len(it.periods) == 1 && next.kind != period {
 		return p.replace(i-1, i+1, it) // "between 1 and 10 March", "over the 1990s"
@@ -180,13 +186,28 @@ func (p *parser) placed(f *lexicon.Field, it *item) []english.Period {
 				years = append(years, year)
 			}
 		}
-		if year := p.Previous.year(); year != 0 {
+		if year := cmp.Or(p.yearNamed(), p.Previous.year()); year != 0 {
 			periods[i] = inYear(period, year)
 		} else if len(years) == 1 || known && first.Year() == last.Year() {
 			periods[i] = inYear(period, append(years, first.Year())[0])
 		}
 	}
 	return periods
+}
+
+// yearNamed gives the one year that the question names apart from a month, or 0.
+func (p *parser) yearNamed() (year int) {
+	for _, it := range p.items {
+		for _, period := range slices.Concat(it.periods, it.cond.periods) {
+			if !period.Yearless && !period.To.IsZero() && period.To.YearDay() == 1 && (period.From.IsZero() || period.Unit == query.Year) {
+				if year != 0 && year != period.To.Year()-1 {
+					return 0
+				}
+				year = period.To.Year() - 1
+			}
+		}
+	}
+	return year
 }
 
 func inYear(p english.Period, year int) english.Period {

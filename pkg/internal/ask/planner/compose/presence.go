@@ -106,7 +106,7 @@ func (p *parser) possessed(i int) bool {
 	it, before, next := p.at(i), p.at(i-1), p.at(i+1)
 	least, _, _ := it.Field.Range()
 	lacking := it.Field.Profile.Nulls > 0 || it.Field.Measurable() && least == 0 && it.Field.Profile.Min != "" || nothingIn(it.Field) >= 0
-	had := it.lead.Has(english.With) && !it.lead.Has(english.Its|english.And) &&
+	had := (it.lead.Has(english.With) || it.lead.Has(english.Verb) && it.lead.Has(english.The) && it.numeric()) && !it.lead.Has(english.Its|english.And) &&
 		(it.lead.Has(english.The|english.That) || before.is(english.Not) || p.at(0).is(english.Count) ||
 			!it.Plural && !next.lead.Has(english.And|english.Comma) || next.groups())
 	return had && i > 0 && (lacking || before.is(english.Not)) && !next.touches() && !next.lead.Has(english.Of)

@@ -29,7 +29,7 @@ func (p *parser) adjectival(i int, r *rank) *item {
 	if r.of != nil && p.gauge(r.of, it.Scale) != nil {
 		return fieldItem(p.gauge(r.of, it.Scale))
 	}
-	if previous := p.Previous; previous == nil || len(previous.measures) == 0 {
+	if previous := p.Previous; previous == nil || len(previous.measures) == 0 && previous.rank == nil {
 		p.fail("Nothing says which is the %s.", it.said)
 	}
 	return &item{}
@@ -54,7 +54,7 @@ func (p *parser) rankedBy(i int, r *rank) *item {
 		return stated
 	}
 	if !deed {
-		r.common = r.common || counting
+		r.common = r.common || counting && (p.Previous == nil || len(p.Previous.measures) == 0 || r.of != nil)
 	} else if sold := p.lex.Table(by.Thing.Table).Quantity; sold != nil && !r.common {
 		p.assume(sold, "%q goes by %s.", by.said, sold.Expr.Column)
 		return fieldItem(sold)
@@ -73,9 +73,11 @@ func (p *parser) rankedAfter(i int, r *rank, counting bool) *item {
 	named := p.at(p.head(j + 1))
 	names := p.at(j+1).touches() && p.noun(named) != nil && named.kind != measured
 	switch {
-	case !r.common && (next.numeric() || next.dated() && next.Field.Expr.Unit == "" && !counting), next.kind == thing && next.Verb && names:
+	case it.timed() && next.kind == field && next.numeric() && !english.Age.In(next.Field.Words) && p.dateOf(next.Field.Table, true) != nil:
+		r.of = p.lex.Table(next.Field.Table).Rows // "the latest price" is that of the latest row
+	case !r.common && (next.numeric() || next.dated() && next.Field.Expr.Unit == "" && !counting && (!next.Plural || it.Scale != nil)), next.kind == thing && next.Verb && names:
 		if names {
-			r.of, r.several = p.noun(named), named.Plural
+			r.of, r.several, next.summed = p.noun(named), named.Plural, next.summed || next.kind == field && next.Field.Use == lexicon.Amount
 		}
 		return p.take(j)
 	case counting && owned && p.noun(next) != nil:

@@ -72,7 +72,7 @@ func (p *parser) sides(i int) bool {
 	}
 	f := left.cond.field
 	both := condition{field: f, joining: byVersus, members: []query.Expr{left.cond.test, right.cond.test}}
-	if both.test = query.Call(query.Or, both.members...); f.Use != lexicon.Flag {
+	if both.test = query.Call(query.Or, both.members...); f.Use != lexicon.Flag && (left.cond.values == nil || right.cond.values == nil) {
 		side := query.Call(query.Case, left.cond.test, query.String(left.said), right.cond.test, query.String(right.said))
 		both.field = &lexicon.Field{Expr: labelled(f.Name+" group", side), Name: f.Name, Table: f.Table, Kind: catalog.KindText}
 	}

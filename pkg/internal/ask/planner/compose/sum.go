@@ -69,7 +69,8 @@ func (p *parser) sums(field *lexicon.Field) bool {
 	switch {
 	case f.running || f.change || f.share:
 		return true
-	case p.marked(english.Much) && f.rank == nil && len(f.groups) == 0 && f.listed && len(things) == 1 && field.Use == lexicon.Amount && !p.pinsOne(field):
+	case f.rank == nil && len(f.groups) == 0 && f.listed && len(things) == 1 && field.Monetary() && p.marked(english.Overall),
+		p.marked(english.Much) && f.rank == nil && len(f.groups) == 0 && f.listed && len(things) == 1 && field.Use == lexicon.Amount && !p.pinsOne(field):
 		return true
 	case slices.ContainsFunc(things, holds) && !(f.listed && len(f.subject.Labels) == 0 && len(f.groups) > 0),
 		f.rank != nil && holds(f.rank.of) && !p.marked(english.Overall):

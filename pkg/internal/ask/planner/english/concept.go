@@ -66,6 +66,8 @@ const (
 	Commerce    Concept = "commerce"
 	Small       Concept = "small"
 	Whole       Concept = "whole"
+	Outlay      Concept = "outlay"
+	Hiring      Concept = "hiring"
 	Altering    Concept = "altering"
 	Adverse     Concept = "adverse"
 	Paying      Concept = "paying"

@@ -29,3 +29,17 @@ func Shortens(short, word string) bool {
 func Clipped(a, b string) bool {
 	return Shortens(a, b) && !IsWord(a) && IsWord(b) || Shortens(b, a) && !IsWord(b) && IsWord(a)
 }
+
+var endings = strings.Fields("e y ed ing er or al ly is ist age ion ation ition ive ment ance ence ant ent ulent ure ity ic ical ian ery")
+
+// Akin reports whether two words differ only in the endings that make one part of speech of another, as "expiring" and "expiry" do.
+func Akin(a, b string) bool {
+	const shortest = 5
+	ending := func(rest string) bool { return rest == "" || slices.Contains(endings, rest) }
+	for n := shortest; a != b && n <= min(len(a), len(b)) && a[:n] == b[:n]; n++ {
+		if ending(a[n:]) && ending(b[n:]) {
+			return true
+		}
+	}
+	return false
+}

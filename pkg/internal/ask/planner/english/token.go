@@ -131,7 +131,7 @@ func words(typed string, at int, joined bool, after string) []Token {
 func measurement(typed string) (number, unit string) {
 	number = strings.TrimRightFunc(typed, unicode.IsLetter)
 	unit = typed[len(number):]
-	if _, ok := UnitOf(Lemma(strings.ToLower(unit))); !ok || len(unit) < 2 || strings.Trim(number, "0123456789.") != "" || number == "" {
+	if _, ok := UnitOf(Lemma(strings.ToLower(unit))); !ok || unit == "" || strings.Trim(number, "0123456789.") != "" || number == "" {
 		return typed, ""
 	}
 	return number, unit

@@ -163,7 +163,12 @@ var aliases = sync.OnceValue(func() map[string][]Alias {
 })
 
 // Aliases lists the other spellings of a folded value, such as "tx" for "texas".
-func Aliases(value string) []Alias { return aliases()[value] }
+func Aliases(value string) []Alias {
+	if all := aliases()[value]; all != nil {
+		return all
+	}
+	return aliases()[Singular(value)]
+}
 
 var known = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}

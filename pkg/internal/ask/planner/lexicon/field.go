@@ -38,16 +38,14 @@ func newField(table string, c catalog.Column, name string, words splitter) *Fiel
 	return f
 }
 
-// separator finds the mark by which a field's values are lists: several of them have it, and a member of one is a whole value too.
+// separator finds a mark that a good part of a field's values hold, as lists would. Names and addresses are no lists.
 func (f *Field) separator() string {
+	if f.Profile.Unique || english.Label.In(f.Words) || slices.Contains(f.Words, "address") {
+		return ""
+	}
 	for _, mark := range []string{", ", ",", "|", "; ", ";"} {
-		lists := 0
-		for _, value := range f.Profile.Values {
-			if members := strings.Split(value, mark); len(members) > 1 && slices.ContainsFunc(members, func(m string) bool { return slices.Contains(f.Profile.Values, m) }) {
-				lists++
-			}
-		}
-		if lists > 1 {
+		lists := slices.DeleteFunc(slices.Clone(f.Profile.Values), func(v string) bool { return !strings.Contains(v, mark) })
+		if len(lists) > 1 && len(lists)*5 >= len(f.Profile.Values) {
 			return mark
 		}
 	}
@@ -88,7 +86,8 @@ func (f *Field) numericUse() Use {
 	case english.Is(f.last(), english.Identifier), english.Is(f.last(), english.Nominal) && len(f.Words) == 1,
 		slices.Contains(f.Words, "zip"), slices.Contains(f.Words, "month") && known && least == 1 && greatest == 12:
 		return Category
-	case slices.Contains(f.Words, "income") && (slices.Contains(f.Words, "gross") || slices.Contains(f.Words, "net")):
+	case slices.Equal(f.Words, []string{"discount"}) && greatest > 100,
+		slices.Contains(f.Words, "income") && (slices.Contains(f.Words, "gross") || slices.Contains(f.Words, "net")):
 		return Amount
 	case english.Level.In(f.Words) && !slices.Contains(f.Words, "total"):
 		return Level
@@ -111,6 +110,12 @@ func (f *Field) setFlag() bool {
 	}
 	says := func(c english.Concept) int {
 		return slices.IndexFunc(values, func(v string) bool { return english.Is(text.Fold(strings.TrimSuffix(v, ".0")), c) && v != "-1" })
+	}
+	for i, v := range values {
+		if rest, negated := strings.CutPrefix(text.Fold(values[1-i]), "not "); negated && rest == text.Fold(v) && rest == f.Name {
+			f.Yes = query.Call(query.Equal, f.Expr, query.String(v)) // Remote, Not remote
+			return true
+		}
 	}
 	if says(english.True) < 0 || says(english.False) < 0 {
 		return false

@@ -60,7 +60,7 @@ func (ix *index) addHabits(t *Table, central bool) {
 	}
 	rows := Meaning{Thing: t.Rows}
 	if t.daily() {
-		ix.addPhrases([]string{"day"}, 0, nil, rows)
+		ix.addPhrases([]string{"day", "trading day"}, 0, nil, rows)
 	}
 	if t.Revenue != nil && (t.Quantity != nil || english.Commerce.In(t.Words)) {
 		cost := vagueCost - roleCost
@@ -83,7 +83,9 @@ func (ix *index) addHabits(t *Table, central bool) {
 			ix.addPhrases([]string{name}, cost, nil, Meaning{Thing: t.Rows, Note: fmt.Sprintf("Each row of %s is taken to be one %s.", t.Name, name)})
 		}
 	}
-	if central && slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Personal.In(f.Words) }) || t.Rows.Person() {
+	if i := slices.IndexFunc(t.Groups, (*Thing).Person); i >= 0 && !t.Rows.Person() {
+		ix.addPhrases([]string{"person"}, habitCost, nil, Meaning{Thing: t.Groups[i]})
+	} else if central && slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Personal.In(f.Words) }) || t.Rows.Person() {
 		ix.addPhrases(english.People.Words(), habitCost, nil, Meaning{Thing: t.Rows, Note: "Each row of " + t.Name + " is taken to be one person."})
 	}
 }

@@ -125,6 +125,12 @@ func (ix *index) addTable(t *Table, source *catalog.Table, words splitter) {
 		ix.squashed[english.Lemma(squash(f.Name))] = f.Words
 		ix.addPhrases(c.FormerNames, 0, t.Words, m)
 		ix.addPhrases(c.Synonyms, synonymCostOf(c), t.Words, m)
+		if t.repeats(f) && len(t.Words) > 1 { // the pizzas of pizza_sales
+			named := ValuesOf(f)
+			named.Words = t.Words[:len(t.Words)-1]
+			named.Name, named.Wares = strings.Join(named.Words, " "), true
+			ix.add(entry{words: named.Words, cost: roleCost, Meaning: Meaning{Thing: named}})
+		}
 		if f.Refers != nil && len(f.Words) > 1 && (english.Origin.In(f.Words[:1]) || english.Destination.In(f.Words[:1])) {
 			ix.addPhrases(map[bool][]string{true: {"origin"}, false: {"destination"}}[english.Origin.In(f.Words[:1])], habitCost, nil, m)
 		}

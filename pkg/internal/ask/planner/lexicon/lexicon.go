@@ -29,7 +29,7 @@ type Table struct {
 	Size   int64    // in rows
 
 	Time     *Field // when a row happened
-	Clock    *Field // the time of day, where it has a column of its own
+	Hour     *Field // of the day, where the time has a column of its own
 	FullName *Field // when Rows has a given and a family name
 	Revenue  *Field
 	Net      *Field // Revenue, less discounts
@@ -44,7 +44,9 @@ type Thing struct {
 	Words []string
 	Table string
 	// Rows says that each row of the table is one. Otherwise each value of Key is.
-	Rows   bool
+	Rows bool
+	// Wares says that each row is one of them sold, so that they are counted by the row.
+	Wares  bool
 	Key    *Field   // may be nil for Rows
 	Labels []*Field // what a person knows one by
 	// Role is the foreign key that leads to it, when a question named it so, as with an employee's manager.
@@ -223,6 +225,14 @@ func (t *Table) own(f *Field) []string {
 	return slices.DeleteFunc(slices.Clone(f.Words), func(w string) bool {
 		return slices.Contains(t.Words, w) || english.Is(w, english.Small)
 	})
+}
+
+// Known gives the fields by which a row is best told from others beside a figure: its name, or else that of whom it is about.
+func (t *Table) Known() []*Field {
+	if i := slices.IndexFunc(t.Groups, (*Thing).Person); t.Rows.Labels == nil && i >= 0 {
+		return t.Groups[i].Labels
+	}
+	return t.Rows.Labels
 }
 
 // Worth is the field that says how big a row is when a question names none, or nil.

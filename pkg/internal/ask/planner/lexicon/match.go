@@ -138,12 +138,14 @@ func (ix *index) endings(word string, i int) []sense {
 	return found
 }
 
-// clippings finds the words of names that are short for a word, or that it is short for.
+// clippings finds the words of names that are short for a word, that it is short for, or that are akin to it.
 func (ix *index) clippings(word string, i int) []sense {
 	var found []sense
 	for _, other := range ix.byLetter[word[0]] {
 		if clipped := english.Clipped(word, other); clipped || english.Shortens(other, word) && !english.Known(other) {
 			found = append(found, sense{end: i + 1, words: []string{other}, cost: stemCost, weak: !clipped || ix.byWord[word] != nil})
+		} else if ix.byWord[word] == nil && !english.Known(word) && english.Akin(word, other) {
+			found = append(found, sense{end: i + 1, words: []string{other}, cost: rootCost})
 		}
 	}
 	return found
@@ -162,7 +164,7 @@ type progress struct {
 func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names []Name) []Name {
 	if first := tokens[start].Word; first == "no" && e.words[0] != "number" ||
 		english.Lemma(first) == "number" && e.Field != nil && e.Field.Use != Amount && e.Field.Use != Number &&
-			!slices.Contains(e.words[:1], "number") && start+1 < len(tokens) && tokens[start+1].Word == "of" {
+			!slices.Contains(e.words[:1], "number") && start+1 < len(tokens) && (tokens[start+1].Word == "of" || start == 0) {
 		return names // "no orders" and "number of orders" are not an order's number
 	}
 	p := progress{last: -1}
@@ -183,7 +185,10 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 		if at == start+1 && len(e.words) > 1 && e.Field != nil && e.Field.Unit.Name == tokens[start].Word {
 			continue // "hour" alone is of the clock, not of resolution_hours
 		}
-		if ok && (!english.Is(tokens[start].Word, english.Small) && !strings.ContainsAny(tokens[start].Word, "0123456789") ||
+		if e.Field != nil && e.Field.Use == Flag && at == start+1 && cost >= modifierCost && english.Is(english.Lemma(tokens[start].Word), english.Person) {
+			continue // a "guest" is not a repeat guest
+		}
+		if ok && (!english.Is(tokens[start].Word, english.Small) && (!strings.ContainsAny(tokens[start].Word, "0123456789") || at > start+1 && cost < modifierCost) ||
 			at == start+1 && len(tokens[start].Word) > 3 || e.words[0] == tokens[start].Word) {
 			name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Looseness: p.cost + cost, Meaning: e.Meaning,
 				Headless: headless, Owned: p.owned && at > start+1}
@@ -281,15 +286,15 @@ func (e *entry) omitted(p progress) (cost float64, headless, enough bool) {
 // pads reports whether a word after the name adds nothing to it, as "number" adds nothing to "fax".
 func (e *entry) pads(word string) bool {
 	word = english.Lemma(word)
-	const few = 25
+	const few = 150
 	switch f := e.Field; {
 	case f != nil && english.Is(word, english.Sorts):
-		return f.Use == Category && f.Kind == catalog.KindText && f.Profile.Distinct <= few && !f.Profile.Unique &&
+		return f.Use == Flag && word == "status" || f.Use == Category && f.Kind == catalog.KindText && f.Profile.Distinct <= few && !f.Profile.Unique &&
 			!english.Sorts.In(e.words) && !english.Label.In(e.words)
 	case f != nil && (word == "rate" || word == "percent"):
 		return f.Use == Level && f.Fraction() && !slices.Contains(e.words, word)
-	case f != nil && word == "cost":
-		return slices.Contains(e.words, "salary") || slices.Contains(e.words, "freight")
+	case f != nil && slices.Contains([]string{"cost", "spend", "bill", "expense"}, word):
+		return english.Outlay.In(e.words) && !slices.Contains(e.words, word)
 	case f != nil && f.Use == Time && word != "time":
 		return word == "column" || word == "field"
 	case f != nil && len(e.words) == 1 && slices.Contains([]string{"median", "mean", "average"}, e.words[0]):

@@ -22,8 +22,8 @@ func (l *Lexicon) learn(source *catalog.Table, words splitter) *Table {
 		} else if f.Use == Number && slices.Equal(f.Words, lemmas) {
 			f.Use = Category // a flight's own number
 		}
-		if t.Fields = append(t.Fields, f); t.Clock == nil && strings.EqualFold(c.Type, "time") {
-			t.Clock, f.Date = f, f.Expr
+		if t.Fields = append(t.Fields, f); t.Hour == nil {
+			t.Hour = f.hour(c.Type)
 		}
 	}
 	cut := strings.LastIndex(spoken, " ") + 1
@@ -131,12 +131,20 @@ func (t *Table) labels() []*Field {
 	return []*Field{best}
 }
 
+// repeats reports whether a field is a bare "name" that many rows share, and so the name of what they are about.
+func (t *Table) repeats(f *Field) bool {
+	const often = 10
+	return slices.Equal(f.Words, []string{"name"}) && t.Rows.Key == nil && f.Profile.Distinct*often < t.Size
+}
+
 func (t *Table) labelScore(f *Field) int {
 	own := t.own(f)
 	varied := f.Profile.Distinct*10 >= t.Size*9
 	switch {
 	case f.Kind != catalog.KindText || f.Use != Category && f != t.Rows.Key || f.identifies(),
 		slices.ContainsFunc(t.Groups, func(g *Thing) bool { return slices.Contains(g.Labels, f) }):
+		return 0
+	case t.repeats(f):
 		return 0
 	case slices.Equal(own, []string{"name"}):
 		return 6
@@ -148,7 +156,7 @@ func (t *Table) labelScore(f *Field) int {
 		return 3
 	case len(t.Fields) == 2 && t.Rows.Key != nil && f != t.Rows.Key:
 		return 2
-	case f.Profile.Unique && f.Profile.Nulls == 0 && !f.Profile.Personal && len(t.Fields) > 1 &&
+	case (f.Profile.Unique || varied && t.Size > 100) && f.Profile.Nulls == 0 && !f.Profile.Personal && len(t.Fields) > 1 &&
 		(f == t.Fields[0] || f == t.Fields[1]) && f != t.Rows.Key && !english.Identifier.In(own):
 		return 1
 	}
@@ -160,12 +168,17 @@ func (t *Table) time() *Field {
 	var best *Field
 	bestScore := 0
 	for _, f := range t.Fields {
-		if !f.Dated() {
+		if !f.Dated() || english.Birth.In(f.Words) {
 			continue
 		}
 		score := 10
-		if own := t.own(f); english.Sequel.In(own) {
+		own := slices.DeleteFunc(t.own(f), func(w string) bool {
+			return slices.ContainsFunc(t.Words, func(name string) bool { return english.Root(name) == english.Root(w) })
+		})
+		if english.Sequel.In(own) {
 			score -= 6
+		} else if english.Hiring.In(own) {
+			score -= 2
 		} else if len(own) <= 1 && f.Use == Time && !slices.ContainsFunc(own, english.Participle) || english.Start.In(own) {
 			score += 2
 		}
@@ -229,11 +242,22 @@ func (l *Lexicon) findSales(t *Table) {
 		t.Revenue = derived(t, "revenue", price.Expr)
 		t.Revenue.Note = fmt.Sprintf("Revenue is %s.", price.Expr.Column)
 		t.discount()
+	} else if t.Revenue == nil && t.Quantity == nil && price != nil && price.Table == t.Name && t.Time != nil && t.sellsSingly() {
+		t.Revenue = derived(t, "revenue", price.Expr)
+		t.Revenue.Note = fmt.Sprintf("Revenue is the sum of %s, each row being one sale.", price.Expr.Column)
 	} else if t.Revenue == nil && t.Quantity != nil && price != nil {
 		t.Revenue = derived(t, "revenue", query.Call(query.Multiply, price.Expr, t.Quantity.Expr))
 		t.Revenue.Note = fmt.Sprintf("Revenue is %s × %s.", price.Expr.Column, t.Quantity.Expr.Column)
 		t.discount()
 	}
+}
+
+// sellsSingly reports whether the table's name, or an order's id that repeats down it, shows its rows to be sales.
+func (t *Table) sellsSingly() bool {
+	sale := func(words []string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return w == "sale" || w == "transaction" || english.Is(w, english.Trade) })
+	}
+	return sale(t.Words) || slices.ContainsFunc(t.Groups, func(g *Thing) bool { return sale(g.Words) })
 }
 
 // only reports whether all that a field's name says belongs to these concepts.

@@ -2,6 +2,7 @@ package lexicon
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -40,6 +41,9 @@ func (ix *index) addDurations(t *Table) {
 			if !english.Is(word, english.Moment) {
 				ix.addPhrases([]string{word + " time", "time to " + word}, habitCost, nil, m)
 			}
+		}
+		if slices.Contains(end.Words, "discharge") || slices.Contains(end.Words, "checkout") {
+			ix.addPhrases([]string{"length of stay", "stay"}, habitCost, nil, m)
 		}
 		if len(ends) == 1 {
 			ix.addPhrases([]string{"duration", "turnaround", "turnaround time", "lead time"}, vagueCost, t.Words, m)
@@ -105,6 +109,26 @@ func (f *Field) layout() string {
 	return ""
 }
 
+var clockTime = regexp.MustCompile(`^\d\d:\d\d(:\d\d)?$`)
+
+// hour gives the hour in a column that holds times of day, or nil.
+func (f *Field) hour(sqlType string) *Field {
+	e := query.Dated(query.Part, query.Hour, f.Expr)
+	switch {
+	case strings.EqualFold(sqlType, "time"):
+	case f.Kind == catalog.KindText && english.Moment.In(f.Words) && len(f.Profile.Values) > 0 &&
+		!slices.ContainsFunc(f.Profile.Values, func(v string) bool { return !clockTime.MatchString(v) }):
+		digits := query.Call(query.Substring, f.Expr, query.Number(1), query.Number(2))
+		e = query.Expr{Op: query.Cast, Kind: catalog.KindInteger, Args: []query.Expr{digits}}
+	case f.Kind == catalog.KindInteger && slices.Equal(f.Words, []string{"hour"}):
+		return f
+	default:
+		return nil
+	}
+	e.Label = "hour"
+	return &Field{Expr: e, Name: "hour", Table: f.Table, Kind: catalog.KindInteger}
+}
+
 // Span gives the first and last day of a dated field, if they are known.
 func (f *Field) Span() (first, last time.Time, ok bool) {
 	if f.Use == Year {
@@ -150,6 +174,11 @@ func ageFrom(birth *Field) *Field {
 	return &Field{Expr: e, Name: "age", Words: []string{"age"}, Table: birth.Table, Use: Level, Kind: catalog.KindInteger}
 }
 
+// Done is the date on which what was due came about, or nil.
+func (t *Table) Done() *Field {
+	return t.Find(english.Done, func(f *Field) bool { return f.Use == Time && f != t.Time && !english.Due.In(f.Words) })
+}
+
 // addStates names what the dates and flags of a table say of a row: late, on time, active.
 func (ix *index) addStates(t *Table) {
 	state := func(c english.Concept, test query.Expr, format string, args ...any) {
@@ -158,7 +187,7 @@ func (ix *index) addStates(t *Table) {
 		ix.addPhrases(c.Words(), vagueCost, nil, Meaning{Field: f, Note: fmt.Sprintf(format, args...)})
 	}
 	isTime := func(f *Field) bool { return f.Use == Time && f != t.Time }
-	if due, done := t.Find(english.Due, isTime), t.Find(english.Done, isTime); due != nil && done != nil && due != done {
+	if due, done := t.Find(english.Due, isTime), t.Done(); due != nil && done != nil && due != done {
 		const note = "A row is late when %s is after %s."
 		state(english.Late, query.Call(query.Greater, done.Date, due.Date), note, done.Expr.Column, due.Expr.Column)
 		state(english.Punctual, query.Call(query.LessOrEqual, done.Date, due.Date), note, done.Expr.Column, due.Expr.Column)

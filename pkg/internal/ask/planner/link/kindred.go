@@ -41,6 +41,6 @@ func says(said, stored []string) bool {
 	}
 	return slices.EqualFunc(said, stored, func(a, b string) bool {
 		a, b = english.Lemma(a), english.Lemma(b)
-		return a == b || english.Quality(a) == b || english.Clipped(a, b) || len(said) > 1 && english.Shortens(a, b)
+		return a == b || english.Quality(a) == b || english.Clipped(a, b) || !english.Known(a) && english.Akin(a, b) || len(said) > 1 && english.Shortens(a, b)
 	})
 }

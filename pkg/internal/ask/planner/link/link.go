@@ -27,6 +27,7 @@ const (
 	Unit               // "minutes"
 	Period             // "March 2024"
 	Days               // of the week
+	Hour               // of the day, in Number
 	Text               // to be taken as it stands
 )
 
@@ -202,6 +203,9 @@ func (s *Sentence) tagQuantities(i int, calendar english.Calendar) {
 	}
 	if unit, ok := english.UnitOf(english.Lemma(s.word(i))); ok {
 		s.add(i, i+1, tagCost+leadCost/2, Tag{Kind: Unit, Unit: unit})
+	}
+	if hour, used := english.ReadHour(s.Tokens[i:]); used > 0 {
+		s.add(i, i+used, tagCost, Tag{Kind: Hour, Number: english.Number{Value: float64(hour)}})
 	}
 	if days := english.Weekdays(s.word(i)); days != nil {
 		s.add(i, i+1, tagCost+2*leadCost, Tag{Kind: Days, Days: days})

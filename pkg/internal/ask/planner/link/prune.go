@@ -59,23 +59,6 @@ func (l *Linker) prune(s *Sentence, near []string) {
 	s.findHomes()
 }
 
-// heed takes away the idle sense of a word where it cannot be idle: "value" in "order value", or "only" in a follow-up.
-func (s *Sentence) heed(following bool) {
-	tags := slices.Clone(s.tags)
-	s.tags = slices.DeleteFunc(s.tags, func(t Tag) bool {
-		if t.Lead != english.Filler || !t.Unusual {
-			return false
-		}
-		owned := slices.ContainsFunc(tags, func(name Tag) bool { return name.End == t.Start && name.Thing != nil && name.Cost < tagCost+leadCost })
-		return s.word(t.Start) == "value" && (owned && s.word(t.End) != "of" || s.word(t.Start-1) == "total") ||
-			s.word(t.Start) == "worth" && s.word(t.End) != "of" && !slices.ContainsFunc(tags, func(next Tag) bool { return next.Start == t.End && next.Kind != Lead && next.Role != english.Overall }) ||
-			english.Singular(s.word(t.Start)) == "person" && slices.Contains([]string{"many", "different", "unique", "distinct"}, s.word(t.Start-1)) &&
-				!slices.ContainsFunc(tags, func(name Tag) bool { return name.Thing != nil && name.Thing.Person() }) ||
-			s.word(t.Start-1) == "and" && slices.ContainsFunc(tags, func(name Tag) bool { return name.Start == t.Start && name.Kind == Name && name.Field != nil }) ||
-			following && slices.Contains([]string{"only", "too", "just"}, s.word(t.Start)) && (t.End == len(s.Tokens) || t.Start == 0)
-	})
-}
-
 // favourExact makes the other meanings of a span dearer where it is the very name of a thing or a column.
 func (s *Sentence) favourExact() {
 	type span struct {
@@ -96,8 +79,10 @@ func (s *Sentence) favourExact() {
 				extra = max(extra, t.yields(name))
 			}
 		}
-		if t.Kind == Name && t.Looseness > variantCost && slices.ContainsFunc(s.tags, t.spelledBy) {
-			extra += unusualCost
+		if t.Kind == Name && t.Cost > tagCost+2*variantCost && slices.ContainsFunc(s.tags, t.spelledBy) {
+			if extra += unusualCost; t.Thing != nil {
+				extra += commonCost // where only some rows are movies, "movies" are not all of them
+			}
 		}
 		t.Cost += extra
 	}

@@ -52,7 +52,8 @@ func (s *Sentence) spans(longest int, each func(start, end int)) {
 		for end := start + 1; end <= min(start+longest, len(s.Tokens)) && !first.Sign(); end++ {
 			if last := s.Tokens[end-1]; end > start+1 && (last.Quoted || first.Quoted) {
 				break
-			} else if !last.Sign() || last.Word == "'s" || last.Word == "+" {
+			} else if !last.Sign() || last.Word == "'s" || last.Word == "+" ||
+				last.Word == "-" && end == start+2 && last.Start == first.End && (end == len(s.Tokens) || s.Tokens[end].Start > last.End) {
 				each(start, end)
 			}
 		}
@@ -240,9 +241,11 @@ func (l *Linker) labels(f *lexicon.Field) bool {
 	return slices.Contains(l.Lexicon.Table(f.Table).Rows.Labels, f)
 }
 
-// dates reports whether a value is also the name of a date that a period follows, as "shipped" is in "shipped after March".
+// dates reports whether a value is also the name of a date that a period or another date follows, as "shipped" is in "shipped after March".
 func (s *Sentence) dates(v *Tag) bool {
-	return slices.ContainsFunc(s.tags, func(t Tag) bool { return t.Kind == Period && (t.Start == v.End || t.Start == v.End+1) }) &&
+	return slices.ContainsFunc(s.tags, func(t Tag) bool {
+		return t.Kind == Period && (t.Start == v.End || t.Start == v.End+1) || t.Start == v.End && (t.Role == english.After || t.Role == english.Before)
+	}) &&
 		slices.ContainsFunc(s.tags, func(t Tag) bool {
 			return t.Kind == Name && t.Start == v.Start && t.Verb && t.Field != nil && t.Field.Dated()
 		})
