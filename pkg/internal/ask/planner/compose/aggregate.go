@@ -95,7 +95,7 @@ func (p *parser) closingAggregate(i int, op query.Op) bool {
 	}
 	if before := p.at(i - 1); op == query.Sum && before.kind == measured {
 		return p.discard(i)
-	} else if op == query.Sum && before.kind == thing && it.follows(english.Comma) && p.Previous == nil {
+	} else if op == query.Sum && before.kind == thing && it.follows(english.Comma) && p.Previous == nil && !before.Verb {
 		p.replace(i-1, i, p.aggregated(op, it, before, nil)) // "payments total"
 		return p.discard(i)
 	}

@@ -111,6 +111,9 @@ func (p *parser) per(i int) bool {
 // divisor gives the amount that the item at j names, as "unit" or "mile" may, or nil.
 func (p *parser) divisor(j int) *item {
 	it := p.at(j)
+	if it.kind == field && slices.Contains(p.lex.Table(it.Field.Table).Words, english.Lemma(it.said)) {
+		return nil // "per run" is for each row of runs, whatever its columns are called
+	}
 	if it.kind == measured || it.numeric() && (it.Field.Use == lexicon.Amount || !p.discrete(it.Field) && !it.Field.Monetary()) {
 		return it
 	}

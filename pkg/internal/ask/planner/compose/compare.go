@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
@@ -68,8 +67,7 @@ func (p *parser) comparison(i int) bool {
 	if it.is(english.After, english.Before) && !left.dated() {
 		return p.stray(it)
 	}
-	judged := slices.ContainsFunc([]string{"better", "beat", "worse", "outperform"}, func(word string) bool { return strings.HasPrefix(it.said, word) })
-	if it.Scale != nil && !p.descending(it, left.Field) || judged && left.Field != nil && english.Adverse.In(left.Field.Words) {
+	if it.Scale != nil && !p.descending(it, left.Field) || it.judges() && left.Field != nil && english.Adverse.In(left.Field.Words) {
 		op = mirrored[op]
 	}
 	c := p.test(i, op, left, right)

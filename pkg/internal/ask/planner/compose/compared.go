@@ -178,7 +178,9 @@ func (p *parser) gauged(i int, scale []english.Gauge) *item {
 	var passed []*lexicon.Thing
 	for range 3 {
 		t := p.ownerAt(i, func(t *lexicon.Thing) bool { return slices.ContainsFunc(passed, t.Same) })
-		if t == nil {
+		if j := p.findBack(i, func(it *item) bool { return it.kind == conditioned && it.table() != "" }); t == nil && j >= 0 && len(passed) == 0 {
+			t = p.lex.Table(p.at(j).table()).Rows // "dogs older than 5"
+		} else if t == nil {
 			break
 		}
 		if f := p.gauge(t, scale); f != nil {

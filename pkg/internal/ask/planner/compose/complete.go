@@ -123,11 +123,17 @@ func (p *parser) completeRank() {
 		p.assume(nil, "With no number given, %d are shown.", usualTop)
 	}
 	r.size = max(r.size, 1)
+	gauged := r.word.Scale != nil && r.field != nil && len(f.measures) > 0 && f.measures[0].field == r.field && f.measures[0].outer == "" &&
+		r.by.Aggregated()
 	switch {
+	case gauged: // "the fastest" goes by the figure that is shown
+		r.by = f.measures[0].expr
 	case r.by.Op != "":
 	case len(f.measures) > 0 && (!r.common || f.measures[0].op == query.Count) && !r.of.Same(f.measures[0].counted) &&
 		f.measures[0].outer == "":
-		r.by, r.field = f.measures[0].expr, f.measures[0].field
+		if r.by, r.field = f.measures[0].expr, f.measures[0].field; r.word.judges() {
+			r.descending = p.descending(r.word, r.field)
+		}
 	case r.of == nil:
 		p.fail("It is not clear what is to be ranked.")
 	case !r.common && p.sortedBy() != nil:

@@ -88,6 +88,7 @@ var rules = []rule{
 	(*parser).gap,
 	(*parser).mark,
 	// Numbers, values and time become fields and conditions.
+	(*parser).taking,
 	(*parser).quantity,
 	(*parser).averaging,
 	(*parser).novelty,

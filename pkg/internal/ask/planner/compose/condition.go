@@ -104,3 +104,19 @@ func not(e query.Expr) query.Expr {
 	}
 	return query.Call(query.Not, e)
 }
+
+// selectivity guesses at the share of rows that the condition keeps. It is 0 where there is no telling.
+func (c condition) selectivity() float64 {
+	if c.values != nil {
+		return float64(len(c.values)) / float64(max(1, c.field.Profile.Distinct))
+	}
+	if c.periods == nil || !c.ranged {
+		return 0
+	}
+	first, last, known := c.field.Span()
+	if !known || !first.Before(last) {
+		return 0
+	}
+	from, to := float64(first.Unix()), float64(last.Unix())
+	return (min(c.high, to) - max(c.low, from)) / (to - from)
+}

@@ -41,7 +41,7 @@ func (p *parser) count(i int) bool {
 		return p.replace(i, j+1, it)
 	case opening && target.kind == measured:
 		return p.remove(i)
-	case opening && target.numeric() && !p.at(j-1).is(english.Distinct):
+	case opening && target.numeric() && !p.at(j-1).is(english.Distinct) && (!target.Verb || j == i+1) && (target.Plural || !english.IsVerb(target.said)):
 		if target.summed = true; target.Field.Monetary() {
 			p.cost += veryOdd
 		}
@@ -76,8 +76,27 @@ func (p *parser) count(i int) bool {
 	if sold := p.unitsSold(j, nil); sold != nil && j > i {
 		return p.replace(i, i+1, measureItem(p.summary(query.Sum, sold)))
 	}
+	if strings.EqualFold(it.said, "headcount") {
+		return p.headcount(i)
+	}
 	p.cost += slightlyOdd
 	return p.replace(i, i+1, measureItem(measure{op: query.Count}))
+}
+
+// headcount counts the staff, or else the only people that there are.
+func (p *parser) headcount(i int) bool {
+	var people []*lexicon.Thing
+	for _, t := range p.lex.Tables {
+		for _, candidate := range append([]*lexicon.Thing{t.Rows}, t.Groups...) {
+			if english.Staff.In(candidate.Words) || len(p.lex.Tables) == 1 && (candidate.Person() || candidate.Rows && t.Personal()) {
+				people = append(people, candidate)
+			}
+		}
+	}
+	if len(people) == 0 {
+		return p.fail("There are no staff to count.")
+	}
+	return p.replace(i, i+1, measureItem(p.countOf(people[0])))
 }
 
 // unitsSold gives the quantity that "how many" means when the goods at j are followed by "sold" or "did we sell".
@@ -154,7 +173,7 @@ func (p *parser) countFor(t *lexicon.Thing) measure {
 	for _, it := range p.items {
 		if it.kind == thing && it.Verb {
 			named = append(named, p.occasions(it.Thing))
-		} else if it.kind == thing {
+		} else if it.kind == thing && !it.groups() {
 			named = append(named, it.Thing)
 		}
 	}
@@ -191,7 +210,10 @@ func (p *parser) countGroups() {
 		(f.rank == nil || !f.subject.Same(f.rank.of)) {
 		f.listed = false
 	}
-	counting := len(f.groups) > 0 || f.share || f.change || f.running
+	if f.listed && p.marked(english.Much) && len(f.measures) > 0 && len(f.groups)+len(f.shown) == 0 && f.rank == nil && p.Previous == nil {
+		f.listed, f.mentions = false, append(f.mentions, f.subject) // "how much" asks for one figure
+	}
+	counting := len(f.groups) > 0 || f.share || f.change || f.running || p.tooMany()
 	if it := p.at(0); f.listed && it.is(english.Distinct) && it.lead == 0 && len(f.shown)+len(f.measures) == 0 && p.at(1).kind == thing && f.rank == nil {
 		counting = true // "unique customers in March"
 	}
@@ -210,12 +232,38 @@ func (p *parser) countGroups() {
 		p.at(1).lead.Has(english.Per|english.By):
 		f.measures, f.shown = []measure{p.countOf(p.valuesCounted(fieldItem(f.shown[0]), false))}, nil
 	case !f.listed && len(f.shown) == 0 && len(f.groups) > 0 && (len(f.sorts) == 0 || f.sorts[0].by.kind == nothing && len(f.conditions) > 0):
-		f.measures = []measure{p.countFor(f.groups[0])}
+		f.measures = p.bareFigures(p.countFor(f.groups[0]))
 	case !f.listed && len(f.shown) == 0 && len(f.groups) == 0:
-		f.measures = []measure{p.countFor(nil)}
+		f.measures = p.bareFigures(p.countFor(nil))
 	case f.share && len(f.shown) > 0:
 		f.measures = []measure{p.countFor(p.thingOf(f.shown[0]))}
 	}
+}
+
+// tooMany reports whether a bare phrase such as "web orders in March" picks more nameless rows than anyone would read, and so asks how many.
+func (p *parser) tooMany() bool {
+	const readable = 100
+	f := &p.frame
+	if !f.listed || p.opening != 0 || len(f.subject.Labels) > 0 || f.subject.Person() || len(f.conditions) == 0 || len(f.shown)+len(f.sorts)+f.limit > 0 ||
+		f.rank != nil || f.everything || p.Previous != nil || p.has(func(it *item) bool { return it.lead.Has(english.That) }) {
+		return false
+	}
+	rows := float64(p.lex.Count(f.subject))
+	for _, c := range f.conditions {
+		rows *= c.selectivity()
+	}
+	if rows > readable {
+		p.assume(nil, "They are counted, since there are many; \"list\" shows them.")
+	}
+	return rows > readable
+}
+
+// bareFigures gives a count, or the figures of what it counts when those are sums of money.
+func (p *parser) bareFigures(count measure) []measure {
+	if count.counted == nil || !count.counted.Rows || p.lex.Table(count.counted.Table).Quantity != nil {
+		return []measure{count}
+	}
+	return p.figuresOf(count.counted)
 }
 
 // figuresOf sums up things that were named bare. Sums of money, such as payments, are added up as well as counted.

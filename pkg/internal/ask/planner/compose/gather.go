@@ -101,6 +101,12 @@ func (p *parser) place(i int) {
 	f := &p.frame
 	switch it := p.at(i); {
 	case it.kind == conditioned:
+		if it.lead.Has(english.Each) && len(it.cond.values) == 1 && !p.at(i+1).touches() && p.lex.Table(it.table()).Rows.Labels != nil {
+			f.groups = append(f.groups, p.lex.Table(it.table()).Rows) // "for each bank"
+		}
+		if len(it.cond.values) > 1 && p.closing.Has(english.Each) {
+			it.cond.joining = byVersus // "the average price of each"
+		}
 		if !it.cond.plain() || !slices.ContainsFunc(f.conditions, func(c condition) bool { return c.test.Same(it.cond.test) && c.part == it.cond.part }) {
 			f.conditions = append(f.conditions, it.cond)
 		}
@@ -195,7 +201,7 @@ func (p *parser) placeField(i int) {
 		amount.Use = lexicon.Amount
 		it.Field = &amount
 	}
-	if it.lead.Has(english.Which) && !it.lead.Has(english.Be|english.The) && (!it.numeric() || it.Plural && it.Field.Use == lexicon.Level && len(p.items) == 1) && !asked {
+	if lead := p.phraseLead(i); lead.Has(english.Which) && !lead.Has(english.Be|english.The) && (!it.numeric() || it.Plural && it.Field.Use == lexicon.Level && len(p.items) == 1) && !asked {
 		f.distinct = true
 	}
 	if i == 0 && it.Plural && it.lead == 0 && it.Field.Use == lexicon.Category && p.at(1).lead.Has(english.That|english.With) {

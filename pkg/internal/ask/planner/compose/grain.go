@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -27,7 +28,7 @@ func (p *parser) grain(i int) bool {
 	start, end := i, i+1
 	var f *lexicon.Field
 	switch {
-	case before.dated() && it.touches() && (!before.groups() || before.lead.Has(english.By)):
+	case before.dated() && it.touches() && (!before.groups() || before.lead.Has(english.By) || before.Looseness > 0):
 		f, start = before.Field, i-1
 	case before.dated() && it.groups() && i > 1 && (before.Verb || before.lead.Has(english.With)) && before.Field.Use == lexicon.Time:
 		f, start, before.lead = before.Field, i-1, it.lead // "hired each year"
@@ -167,6 +168,40 @@ func (p *parser) duration(i int) bool {
 		elapsed.Table = from.Table
 	}
 	return p.replace(i, j+1, fieldItem(elapsed))
+}
+
+// taking reads "how many days does delivery take" as the average time from a row's own date to a later one.
+func (p *parser) taking(i int) bool {
+	if !p.at(i).is(english.Taking) {
+		return false
+	}
+	in, _ := english.UnitOf("day")
+	asks := 1
+	if p.at(0).is(english.Count) && p.at(1).kind == unit {
+		in, asks = p.at(1).Unit, 2
+	} else if !p.at(0).is(english.Adjective) || p.at(0).said != "long" {
+		return p.stray(p.at(i))
+	}
+	tables := p.tablesAround(i)
+	j := p.find(asks, (*item).dated)
+	if j >= 0 {
+		tables = []string{p.at(j).table()}
+	}
+	if len(tables) == 0 {
+		return p.stray(p.at(i))
+	}
+	t := p.lex.Table(tables[0])
+	end := cmp.Or(p.at(j).Field, t.Done())
+	if end == nil || t.Time == nil || end == t.Time || end.Use != lexicon.Time || t.Time.Use != lexicon.Time || in.Dimension != "time" {
+		return p.stray(p.at(i))
+	}
+	p.items = slices.DeleteFunc(p.items[asks:], func(it *item) bool {
+		return it.is(english.Taking, english.Average) || it.kind == field && it.Field == end
+	})
+	p.at(0).lead |= english.In
+	p.items = slices.Insert(p.items, 0, measureItem(p.summary(query.Average, lexicon.Elapsed(t.Time, end, in))))
+	p.cost -= MostGain
+	return false
 }
 
 // weekday makes a value of a day of the week, or of "weekend".

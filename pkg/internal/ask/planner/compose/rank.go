@@ -11,6 +11,7 @@ import (
 
 // rank keeps the first few of a thing. What a question leaves out is filled in once the whole frame is known.
 type rank struct {
+	word *item // the superlative
 	size       int // 0 when not said
 	descending bool
 	of         *lexicon.Thing
@@ -33,9 +34,16 @@ func (it *item) superlative() bool {
 // timed reports whether an adjective is one of time before all else, as "latest" is.
 func (it *item) timed() bool { return it.Scale != nil && it.Scale[0].Concept == english.Time }
 
+// judges reports whether a word speaks of good and bad rather than of more and less.
+func (it *item) judges() bool {
+	return slices.ContainsFunc([]string{"best", "worst", "better", "worse", "beat", "outperform"}, func(word string) bool {
+		return strings.Contains(strings.ToLower(it.said), word)
+	})
+}
+
 // descending reports whether a word asks for much of a field first. The field may be nil.
 func (p *parser) descending(it *item, f *lexicon.Field) bool {
-	if said := strings.ToLower(it.said); f != nil && english.Adverse.In(f.Words) && (strings.Contains(said, "best") || strings.Contains(said, "worst")) {
+	if f != nil && english.Adverse.In(f.Words) && it.judges() {
 		return it.is(english.Bottom)
 	}
 	if it.Scale == nil {
@@ -130,7 +138,7 @@ func (p *parser) ranking(i int) bool {
 		(i == 0 || !it.lead.Has(english.Be)) {
 		return p.stray(it) // "first and last name"
 	}
-	r := &rank{size: it.size, common: it.is(english.Commonest, english.Rarest)}
+	r := &rank{word: it, size: it.size, common: it.is(english.Commonest, english.Rarest)}
 	p.frame.rank = r
 	by := p.rankedBy(i, r)
 	if p.failure != nil {
@@ -160,15 +168,24 @@ func (p *parser) ranking(i int) bool {
 			earlier.cond.outside = p.head(slices.Index(p.items, earlier)) != j
 		}
 	}
-	if j := p.find(i, func(other *item) bool { return other.kind == measured && other.lead.Has(english.Comma) }); j >= 0 && p.opening.Has(english.Of|english.In) {
-		for _, later := range p.items[j:] {
-			later.cond.outside = true // "of the top 10, how many have left"
-		}
-	}
+	p.rankFirst(i)
 	if next := p.at(slices.Index(p.items, it) + 1); !next.touches() && next.kind != nothing && !r.several {
 		return p.discard(slices.Index(p.items, it))
 	}
 	return p.remove(slices.Index(p.items, it))
+}
+
+// rankFirst keeps out of the ranking at i what is asked of those that it picks: "of the top 10, how many have left".
+func (p *parser) rankFirst(i int) {
+	asked := func(it *item) bool { return it.kind == measured && it.lead.Has(english.Comma) }
+	if p.at(i).lead.Has(english.Of) && (p.question == english.Count || p.question == english.Share) {
+		asked = func(it *item) bool { return it.lead.Has(english.Be|english.With|english.Verb) && !it.lead.Has(english.That) }
+	} else if !p.opening.Has(english.Of | english.In) {
+		return
+	}
+	for j := p.find(i+1, asked); j >= 0 && j < len(p.items); j++ {
+		p.at(j).cond.outside = true
+	}
 }
 
 // rankKey turns what a thing is ranked by into an expression with one value for each.

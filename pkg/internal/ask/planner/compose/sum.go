@@ -11,7 +11,8 @@ import (
 // sumFields makes measures of the numbers that were named bare, unless the question lists rows that have them.
 func (p *parser) sumFields() {
 	f := &p.frame
-	if p.marked(english.Much) && len(f.measures) == 0 && !slices.ContainsFunc(f.shown, (*lexicon.Field).Measurable) {
+	totalled := p.marked(english.Overall) && p.Previous == nil && !f.asks() && f.rank == nil && len(f.groups) == 0
+	if (p.marked(english.Much) || totalled) && len(f.measures) == 0 && !slices.ContainsFunc(f.shown, (*lexicon.Field).Measurable) {
 		p.askWorth()
 	}
 	var kept []*lexicon.Field

@@ -68,6 +68,8 @@ const (
 	Whole       Concept = "whole"
 	Outlay      Concept = "outlay"
 	Hiring      Concept = "hiring"
+	Happening   Concept = "happening"
+	Staff       Concept = "staff"
 	Altering    Concept = "altering"
 	Adverse     Concept = "adverse"
 	Paying      Concept = "paying"

@@ -49,6 +49,7 @@ const (
 	Starts   Role = "starts"
 	Ends     Role = "ends"
 	InName   Role = "inname"
+	Taking   Role = "taking"
 	Named    Role = "named"
 	Missing  Role = "missing"
 	Present  Role = "present"

@@ -62,7 +62,7 @@ func Root(word string) string {
 	if root, ok := strings.CutSuffix(word, "ment"); ok && (len(root) > 3 || root == "pay") {
 		return Stem(root)
 	}
-	if root, ok := strings.CutSuffix(word, "al"); ok && len(root) > 3 && IsWord(root) {
+	if root, ok := strings.CutSuffix(word, "al"); ok && slices.Contains([]string{"rent", "renew", "withdraw", "dismiss"}, root) {
 		return Stem(root)
 	}
 	if strings.HasSuffix(word, "very") && len(word) > 6 {
@@ -77,6 +77,12 @@ func Root(word string) string {
 		}
 	}
 	return Stem(word)
+}
+
+// Doer reports whether a folded word looks like the name of one who does something, as "inspectors" does.
+func Doer(word string) bool {
+	word = Singular(word)
+	return len(word) > 5 && (strings.HasSuffix(word, "er") || strings.HasSuffix(word, "or")) && Root(word) != Stem(word)
 }
 
 // Quality gives the noun of which a folded word is the -y adjective, such as "fog" for "foggy", or "".

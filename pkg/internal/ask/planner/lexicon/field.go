@@ -14,9 +14,9 @@ import (
 func newField(table string, c catalog.Column, name string, words splitter) *Field {
 	f := &Field{Expr: query.Col(table, c.Name), Table: table, Kind: c.Kind, Profile: c.Profile}
 	f.Name, f.Words = words.split(name)
-	for _, word := range f.Words {
+	for i, word := range f.Words {
 		if unit, ok := english.UnitOf(word); ok && (word != "minimum" || word == f.last() && !words["max"]) {
-			f.Unit = unit
+			f.Unit, f.Words[i] = unit, unit.Name
 		}
 	}
 	switch layout := f.layout(); {
@@ -112,7 +112,7 @@ func (f *Field) setFlag() bool {
 		return slices.IndexFunc(values, func(v string) bool { return english.Is(text.Fold(strings.TrimSuffix(v, ".0")), c) && v != "-1" })
 	}
 	for i, v := range values {
-		if rest, negated := strings.CutPrefix(text.Fold(values[1-i]), "not "); negated && rest == text.Fold(v) && rest == f.Name {
+		if rest, negated := strings.CutPrefix(text.Fold(values[1-i]), "not "); negated && rest == text.Fold(v) && strings.HasPrefix(f.Name, rest) {
 			f.Yes = query.Call(query.Equal, f.Expr, query.String(v)) // Remote, Not remote
 			return true
 		}

@@ -42,7 +42,7 @@ func (ix *index) addHabits(t *Table, central bool) {
 	}
 	field(english.Units, habitCost-2*roleCost, t.Quantity)
 	field(english.Margin, habitCost, t.margin())
-	if profit := t.profit(); profit != nil {
+	if profit := t.Profit; profit != nil {
 		if profit.Note != "" {
 			ix.addPhrases([]string{"profit", "gross profit"}, habitCost, nil, Meaning{Field: profit})
 		}
@@ -75,7 +75,12 @@ func (ix *index) addHabits(t *Table, central bool) {
 		for _, f := range t.Fields {
 			words = append(words, f.Words...)
 		}
-		for _, name := range english.RowNames(words) {
+		happenings := slices.DeleteFunc(slices.Clone(words), func(w string) bool {
+			return !english.Is(w, english.Happening) || slices.ContainsFunc(t.Fields, func(f *Field) bool {
+				return slices.Contains(f.Words, w) && (f.Measurable() || f.Use == Key || f.Use == Flag)
+			})
+		})
+		for _, name := range append(english.RowNames(words), slices.Compact(happenings)...) {
 			cost := vagueCost - 2*roleCost
 			if english.Is(name, english.Commerce) {
 				cost = vagueCost
@@ -85,7 +90,7 @@ func (ix *index) addHabits(t *Table, central bool) {
 	}
 	if i := slices.IndexFunc(t.Groups, (*Thing).Person); i >= 0 && !t.Rows.Person() {
 		ix.addPhrases([]string{"person"}, habitCost, nil, Meaning{Thing: t.Groups[i]})
-	} else if central && slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Personal.In(f.Words) }) || t.Rows.Person() {
+	} else if central && t.Personal() || t.Rows.Person() {
 		ix.addPhrases(english.People.Words(), habitCost, nil, Meaning{Thing: t.Rows, Note: "Each row of " + t.Name + " is taken to be one person."})
 	}
 }
@@ -107,6 +112,11 @@ func (t *Table) article() *Thing {
 	return &Thing{Name: "product", Words: []string{"product"}, Table: t.Name, Key: columns[0], Labels: columns[len(columns)-1:]}
 }
 
+// Personal reports whether a column, such as an age, shows the table's rows to be people.
+func (t *Table) Personal() bool {
+	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Personal.In(f.Words) })
+}
+
 // unclaimed lists the phrases of a concept, but for those that end in the name of some other field than f.
 func (t *Table) unclaimed(c english.Concept, f *Field) []string {
 	return slices.DeleteFunc(slices.Clone(c.Words()), func(phrase string) bool {
@@ -117,24 +127,8 @@ func (t *Table) unclaimed(c english.Concept, f *Field) []string {
 	})
 }
 
-// profit is the column of that name, or else revenue less the whole cost of a row.
-func (t *Table) profit() *Field {
-	if f := t.Find(english.Profit, func(f *Field) bool { return f.Use == Amount }); f != nil || t.Revenue == nil {
-		return f
-	}
-	i := slices.IndexFunc(t.Fields, func(f *Field) bool {
-		return f.Use == Amount && (slices.Contains(f.Words, "cog") || slices.Contains(f.Words, "cost") && english.Whole.In(f.Words))
-	})
-	if i < 0 {
-		return nil
-	}
-	f := derived(t, "profit", query.Call(query.Subtract, t.Revenue.Expr, t.Fields[i].Expr))
-	f.Note = fmt.Sprintf("Profit is %s less %s.", t.Revenue.Name, t.Fields[i].Expr.Column)
-	return f
-}
-
 func (t *Table) margin() *Field {
-	profit := t.profit()
+	profit := t.Profit
 	if profit == nil || t.Revenue == nil {
 		return nil
 	}

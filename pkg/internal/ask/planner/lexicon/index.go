@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -118,7 +119,13 @@ func (ix *index) addTable(t *Table, source *catalog.Table, words splitter) {
 	ix.addPhrases(source.Synonyms, 0, nil, rows.Meaning)
 	for i, f := range t.Fields {
 		c, m := source.Columns[i], Meaning{Field: f}
-		ix.add(entry{words: f.Words, table: t.Words, Meaning: m})
+		own := entry{words: f.Words, table: t.Words, Meaning: m}
+		if common := t.converted(f); common != nil {
+			note := fmt.Sprintf("%s is taken from %s, since the rows are in several currencies.", f.Name, common.Expr.Column)
+			ix.add(entry{words: f.Words, table: t.Words, Meaning: Meaning{Field: common, Note: note}})
+			own.cost = vagueCost
+		}
+		ix.add(own)
 		if f.Name != strings.Join(text.NameWords(c.Header), " ") {
 			ix.addHeader(c.Header, t, f, words)
 		}

@@ -33,6 +33,7 @@ type Table struct {
 	FullName *Field // when Rows has a given and a family name
 	Revenue  *Field
 	Net      *Field // Revenue, less discounts
+	Profit   *Field
 	Quantity *Field
 	// Groups are the things whose identifiers repeat down the table, such as the orders in a table of order lines.
 	Groups []*Thing

@@ -171,7 +171,8 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 	for at, skipped := start, false; at < len(tokens); {
 		next, end := e.advance(p, senses[at], skipped)
 		if end == 0 {
-			if at == start || !slices.Contains([]string{"of", "the", "'s", "("}, tokens[at].Word) || tokens[at].Word == "the" && !skipped {
+			dated := at+1 < len(tokens) && (tokens[at].Word == "in" || tokens[at].Word == "for") && slices.Contains(e.words, tokens[at+1].Word)
+			if at == start || !dated && !slices.Contains([]string{"of", "the", "'s", "("}, tokens[at].Word) || tokens[at].Word == "the" && !skipped {
 				break
 			}
 			at, skipped = at+1, skipped || tokens[at].Word == "of"
@@ -185,8 +186,8 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 		if at == start+1 && len(e.words) > 1 && e.Field != nil && e.Field.Unit.Name == tokens[start].Word {
 			continue // "hour" alone is of the clock, not of resolution_hours
 		}
-		if e.Field != nil && e.Field.Use == Flag && at == start+1 && cost >= modifierCost && english.Is(english.Lemma(tokens[start].Word), english.Person) {
-			continue // a "guest" is not a repeat guest
+		if at == start+1 && e.misnamed(tokens[start].Word, p, headless) {
+			continue
 		}
 		if ok && (!english.Is(tokens[start].Word, english.Small) && (!strings.ContainsAny(tokens[start].Word, "0123456789") || at > start+1 && cost < modifierCost) ||
 			at == start+1 && len(tokens[start].Word) > 3 || e.words[0] == tokens[start].Word) {
@@ -199,6 +200,18 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 		}
 	}
 	return names
+}
+
+// misnamed reports whether one word that says a part of the entry's name speaks of something else.
+func (e *entry) misnamed(word string, p progress, headless bool) bool {
+	switch f := e.Field; {
+	case f == nil: // "restaurants" are not their inspections
+		return headless && english.Singular(word) != word && !english.Participle(word) && english.Is(e.words[len(e.words)-1], english.Happening)
+	case f.Use == Flag: // a "guest" is not a repeat guest
+		return len(e.words) > 1 && english.Is(english.Lemma(word), english.Person)
+	default: // an "inspector" is not the date of an inspection
+		return (f.Dated() || f.Measurable()) && p.cost == rootCost && english.Doer(word)
+	}
 }
 
 // advance takes the cheapest sense that says more of the entry. After "of", as in
@@ -288,6 +301,8 @@ func (e *entry) pads(word string) bool {
 	word = english.Lemma(word)
 	const few = 150
 	switch f := e.Field; {
+	case e.whole && e.cost > habitCost+roleCost && f != nil:
+		return false
 	case f != nil && english.Is(word, english.Sorts):
 		return f.Use == Flag && word == "status" || f.Use == Category && f.Kind == catalog.KindText && f.Profile.Distinct <= few && !f.Profile.Unique &&
 			!english.Sorts.In(e.words) && !english.Label.In(e.words)
@@ -296,7 +311,7 @@ func (e *entry) pads(word string) bool {
 	case f != nil && slices.Contains([]string{"cost", "spend", "bill", "expense"}, word):
 		return english.Outlay.In(e.words) && !slices.Contains(e.words, word)
 	case f != nil && f.Use == Time && word != "time":
-		return word == "column" || word == "field"
+		return word == "column" || word == "field" || word == "date" && !english.Moment.In(e.words)
 	case f != nil && len(e.words) == 1 && slices.Contains([]string{"median", "mean", "average"}, e.words[0]):
 		return english.Size.In([]string{word})
 	case f != nil && word == "speed":

@@ -93,12 +93,12 @@ func (l *Lexicon) groups(t *Table) []*Thing {
 			continue
 		}
 		words := f.Words[:len(f.Words)-1]
+		if key := t.Rows.Key; key != nil && len(key.Words) > 1 && slices.Equal(key.Words[:len(key.Words)-1], words) {
+			continue // an order_number beside an order_id
+		}
 		g := &Thing{Name: strings.Join(words, " "), Words: words, Table: t.Name, Key: f}
-		for _, label := range t.Fields {
-			if label.Kind == catalog.KindText && (slices.Equal(label.Words, words) ||
-				slices.Equal(label.Words, append(slices.Clip(words), "name"))) {
-				g.Labels = []*Field{label}
-			}
+		if label := t.groupLabel(g); label != nil {
+			g.Labels = []*Field{label}
 		}
 		if !f.Profile.Unique {
 			g.Note = fmt.Sprintf("%s are counted as the different values of %s.", english.Plural(g.Name), f.Expr.Column)
@@ -106,6 +106,22 @@ func (l *Lexicon) groups(t *Table) []*Thing {
 		groups = append(groups, g)
 	}
 	return groups
+}
+
+// groupLabel finds the column that names a group: by its own name, or by having as many values as the group's key.
+func (t *Table) groupLabel(g *Thing) (label *Field) {
+	for _, f := range t.Fields {
+		if f.Kind != catalog.KindText || f == g.Key || len(f.Words) < len(g.Words) || !slices.Equal(f.Words[:len(g.Words)], g.Words) {
+			continue
+		}
+		switch rest := f.Words[len(g.Words):]; {
+		case len(rest) == 0 || slices.Equal(rest, []string{"name"}):
+			return f
+		case label == nil && !g.Key.Profile.Unique && f.Use == Category && !strings.HasPrefix(rest[0], "id") && f.Profile.Distinct*10 >= g.Key.Profile.Distinct*9 && f.Profile.Distinct <= g.Key.Profile.Distinct:
+			label = f
+		}
+	}
+	return label
 }
 
 // labels finds the columns by which a person knows a row.
@@ -154,6 +170,8 @@ func (t *Table) labelScore(f *Field) int {
 		return 4
 	case len(own) == 1 && english.Is(own[0], english.Label) && varied:
 		return 3
+	case len(own) == 1 && own[0] == "number" && f.Profile.Unique && f != t.Rows.Key:
+		return 1
 	case len(t.Fields) == 2 && t.Rows.Key != nil && f != t.Rows.Key:
 		return 2
 	case (f.Profile.Unique || varied && t.Size > 100) && f.Profile.Nulls == 0 && !f.Profile.Personal && len(t.Fields) > 1 &&
@@ -196,7 +214,7 @@ func (t *Table) time() *Field {
 func (t *Table) namedForAmount() bool {
 	return len(t.Words) > 0 && t.Words[len(t.Words)-1] == "sale" && t.Revenue != nil ||
 		slices.ContainsFunc(t.Fields, func(f *Field) bool {
-			return f.Measurable() && english.Size.In(f.Words) && slices.Equal(f.Words, t.Words)
+			return f.Measurable() && english.Size.In(f.Words) && slices.Equal(f.Words, t.Words[max(0, len(t.Words)-1):])
 		})
 }
 
@@ -233,12 +251,12 @@ func (l *Lexicon) findSales(t *Table) {
 	})
 	commercial := t.Quantity != nil || english.Commerce.In(t.Words) || slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Commerce.In(f.Words) })
 	t.Revenue = t.Find(english.Revenue, func(f *Field) bool {
-		outright := slices.Contains(f.Words, "revenue") || slices.Contains(f.Words, "sale")
+		outright := slices.ContainsFunc(f.Words, func(w string) bool { return w == "revenue" || w == "sale" || w == "billed" || w == "invoiced" })
 		return f.Measurable() && (outright && f.Use == Amount || commercial && t.only(f, english.Revenue, english.Commerce) ||
 			outright && t.Quantity == nil && t.only(f, english.Price, english.Commerce) ||
 			commercial && f.Use == Amount && t.only(f, english.Price, english.Whole) && english.Whole.In(f.Words))
 	})
-	if price := l.unitPrice(t); t.Revenue == nil && price != nil && slices.Contains(price.Words, "extended") {
+	if price := l.nearby(t, (*Table).price); t.Revenue == nil && price != nil && slices.Contains(price.Words, "extended") {
 		t.Revenue = derived(t, "revenue", price.Expr)
 		t.Revenue.Note = fmt.Sprintf("Revenue is %s.", price.Expr.Column)
 		t.discount()
@@ -250,6 +268,42 @@ func (l *Lexicon) findSales(t *Table) {
 		t.Revenue.Note = fmt.Sprintf("Revenue is %s × %s.", price.Expr.Column, t.Quantity.Expr.Column)
 		t.discount()
 	}
+	t.Profit = l.profit(t)
+}
+
+// profit is the column of that name, or else revenue less what the goods cost.
+func (l *Lexicon) profit(t *Table) *Field {
+	if f := t.Find(english.Profit, func(f *Field) bool { return f.Use == Amount }); f != nil || t.Revenue == nil {
+		return f
+	}
+	less := func(cost query.Expr, said string) *Field {
+		revenue := t.Revenue.Expr
+		revenue.Label = ""
+		f := derived(t, "profit", query.Call(query.Subtract, revenue, cost))
+		f.Note = fmt.Sprintf("Profit is %s less %s.", t.Revenue.Name, said)
+		return f
+	}
+	if i := slices.IndexFunc(t.Fields, func(f *Field) bool {
+		return f.Use == Amount && (slices.Contains(f.Words, "cog") || slices.Contains(f.Words, "cost") && english.Whole.In(f.Words))
+	}); i >= 0 {
+		return less(t.Fields[i].Expr, t.Fields[i].Expr.Column)
+	}
+	if unit := l.nearby(t, (*Table).unitCost); unit != nil && t.Quantity != nil {
+		return less(query.Call(query.Multiply, unit.Expr, t.Quantity.Expr), unit.Expr.Column+" × "+t.Quantity.Expr.Column)
+	}
+	return nil
+}
+
+// unitCost finds what one of the goods costs the seller, where the table also has a price or the name says so.
+func (t *Table) unitCost() *Field {
+	for _, f := range t.Fields {
+		own := strings.Join(slices.DeleteFunc(t.own(f), func(w string) bool { return w == "usd" || w == "eur" }), " ")
+		if f.Measurable() && (slices.Contains([]string{"unit cost", "standard cost", "cost price", "buy price"}, own) ||
+			own == "cost" && t.Quantity == nil && t.price() != nil) {
+			return f
+		}
+	}
+	return nil
 }
 
 // sellsSingly reports whether the table's name, or an order's id that repeats down it, shows its rows to be sales.
@@ -257,7 +311,7 @@ func (t *Table) sellsSingly() bool {
 	sale := func(words []string) bool {
 		return slices.ContainsFunc(words, func(w string) bool { return w == "sale" || w == "transaction" || english.Is(w, english.Trade) })
 	}
-	return sale(t.Words) || slices.ContainsFunc(t.Groups, func(g *Thing) bool { return sale(g.Words) })
+	return sale(t.Words) || sale(t.keyNoun()) || slices.ContainsFunc(t.Groups, func(g *Thing) bool { return sale(g.Words) })
 }
 
 // only reports whether all that a field's name says belongs to these concepts.
@@ -268,16 +322,31 @@ func (t *Table) only(f *Field, concepts ...english.Concept) bool {
 	})
 }
 
-// unitPrice finds a price in the table, or else in one that it refers to.
-func (l *Lexicon) unitPrice(t *Table) *Field {
-	isPrice := func(f *Field) bool { return f.Use == Level && slices.Contains(f.Words, "price") }
-	price := t.Find(english.Price, isPrice)
+func (t *Table) price() *Field {
+	return t.Find(english.Price, func(f *Field) bool { return f.Use == Level && slices.Contains(f.Words, "price") })
+}
+
+// nearby finds a field in the table, or else in one that it refers to.
+func (l *Lexicon) nearby(t *Table, find func(*Table) *Field) *Field {
+	found := find(t)
 	for _, step := range l.Graph.Steps(t.Name) {
-		if target := l.tables[step.End().Table]; price == nil && !step.Down && target != nil {
-			price = target.Find(english.Price, isPrice)
+		if target := l.tables[step.End().Table]; found == nil && !step.Down && target != nil {
+			found = find(target)
 		}
 	}
-	return price
+	return found
+}
+
+// converted finds the twin of a sum of money that is in one currency, where the field itself is in several.
+func (t *Table) converted(f *Field) *Field {
+	mixed := slices.ContainsFunc(t.Fields, func(c *Field) bool { return slices.Contains(c.Words, "currency") && c.Profile.Distinct > 1 })
+	i := slices.IndexFunc(t.Fields, func(twin *Field) bool {
+		return twin.Measurable() && slices.Contains(twin.Words, "usd") && len(f.Words) == 1 && slices.Contains(twin.Words, f.Words[0]) && twin != f
+	})
+	if !mixed || i < 0 || !f.Measurable() {
+		return nil
+	}
+	return t.Fields[i]
 }
 
 // derived is an amount that no column holds.

@@ -23,6 +23,12 @@ func (s *Sentence) meant(t Tag) bool {
 		return before == "total" || after != "of" && some(func(name Tag) bool { return name.End == t.Start && name.Thing != nil && name.Cost < tagCost+leadCost })
 	case "worth":
 		return after != "of" && !some(func(next Tag) bool { return next.Start == t.End && next.Kind != Lead && next.Role != english.Overall })
+	case "dollar", "money":
+		return !some(func(other Tag) bool {
+			return other.Kind == Number || other.Kind == Name && other.Start != t.Start && other.Field != nil && other.Field.Measurable() && other.Cost < tagCost+unusualCost
+		})
+	case "record":
+		counted = counted || s.word(t.Start-2) == "many" || s.word(t.Start-2) == "of"
 	case "person":
 		return counted && !some(func(name Tag) bool { return name.Thing != nil && name.Thing.Person() })
 	}

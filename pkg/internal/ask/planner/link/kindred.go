@@ -32,6 +32,9 @@ func (l *Linker) tagKindred(s *Sentence) {
 func says(said, stored []string) bool {
 	idle := func(word string) bool { return word == "and" || word == "of" }
 	said, stored = slices.DeleteFunc(slices.Clone(said), idle), slices.DeleteFunc(stored, idle)
+	if strings.Join(said, "") == strings.Join(stored, "") {
+		return true
+	}
 	initials := ""
 	for _, word := range stored {
 		initials += word[:1]

@@ -162,7 +162,7 @@ func (s *Sentence) tagName(name lexicon.Name) {
 		len(span) > 1 && english.Singular(first) != first && english.Participle(span[1].Word) {
 		name.Cost += 2 * unusualCost // "staff hired" speaks of staff
 	}
-	if len(span) == 1 && english.IsVerb(first) && !t.Verb && !s.wantsNoun(name.Start) && name.Looseness > 3*leadCost && name.Field != nil &&
+	if len(span) == 1 && english.IsVerb(first) && !s.wantsNoun(name.Start) && name.Looseness > 3*leadCost && name.Field != nil &&
 		name.Field.Measurable() && len(name.Field.Words) > 2 {
 		name.Cost += unusualCost // "women work overtime" says nothing of total_working_years
 	}

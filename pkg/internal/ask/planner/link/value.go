@@ -158,7 +158,7 @@ func (s *Sentence) everyday(start, end int) bool {
 		t := s.Tokens[i]
 		_, number := english.ReadNumber(s.Tokens[i : i+1])
 		if t.Quoted || i > 0 && t.Capitalised() && !s.opens(i) && t.Word != "i" ||
-			!english.General(t.Word) && number == 0 && !s.named(i) && !english.IsVerb(t.Word) {
+			!english.General(t.Word) && (number == 0 || strings.HasSuffix(t.Word, "k")) && !s.named(i) && !english.IsVerb(t.Word) {
 			return false
 		}
 	}
