@@ -87,7 +87,8 @@ func (p *Planner) choose(ctx context.Context, turn Turn, tokens []english.Token,
 		return nil, &unanswered{sentence: sentence, reason: reason}
 	}
 	best := found[0]
-	if best.doubt(len(found) > 1 && found[1].sql != best.sql && found[1].Cost-best.Cost < closeCall/2) >= p.options.MaxDoubt {
+	rivalled := len(found) > 1 && found[1].sql != best.sql && found[1].Cost-best.Cost < closeCall/2
+	if best.doubt(rivalled, len(p.lexicon.Tables) > 1) >= p.options.MaxDoubt {
 		return nil, &unanswered{sentence: sentence, reason: fmt.Sprintf("The planner would have to guess too much. Its best guess is: %s.", query.Read(best.Query, p.lexicon.Catalog))}
 	}
 	best.Assumptions = append(sentence.Notes, best.Assumptions...)

@@ -33,8 +33,14 @@ func openNursery(t testing.TB) nursery {
 	t.Helper()
 	script, err := os.ReadFile("testdata/nursery.sql")
 	check(t, err)
+	return open(t, string(script), teach)
+}
+
+// open makes the tables of a script, in which "-- name" comes before each one's rows.
+func open(t testing.TB, script string, teach func(*catalog.Catalog)) nursery {
+	t.Helper()
 	var tables []workspacetest.Table
-	for _, part := range strings.Split(string(script), "-- ")[1:] {
+	for _, part := range strings.Split(script, "-- ")[1:] {
 		name, rows, _ := strings.Cut(part, "\n")
 		tables = append(tables, workspacetest.Table{Name: name, Query: rows})
 	}
@@ -128,12 +134,16 @@ func examples(t testing.TB) map[string][]example {
 	all := map[string][]example{}
 	for _, section := range strings.Split(string(content), "\n## ")[1:] {
 		lines := strings.Split(strings.TrimSpace(section), "\n")
-		for _, line := range lines[1:] {
-			var e example
-			line, e.follows = strings.CutPrefix(line, "+ ")
-			e.question, e.want, _ = strings.Cut(line, " => ")
-			all[lines[0]] = append(all[lines[0]], e)
-		}
+		all[lines[0]] = parseExamples(lines[1:])
+	}
+	return all
+}
+
+func parseExamples(lines []string) []example {
+	all := make([]example, len(lines))
+	for i, line := range lines {
+		line, all[i].follows = strings.CutPrefix(line, "+ ")
+		all[i].question, all[i].want, _ = strings.Cut(line, " => ")
 	}
 	return all
 }
@@ -141,27 +151,30 @@ func examples(t testing.TB) map[string][]example {
 func TestQuestions(t *testing.T) {
 	n := openNursery(t)
 	for kind, cases := range examples(t) {
-		t.Run(kind, func(t *testing.T) {
-			var stored []byte
-			for _, c := range cases {
-				r := planner.Request{Question: c.question}
-				if c.follows {
-					check(t, json.Unmarshal(stored, &r.Previous))
-				}
-				plan, err := n.Plan(t.Context(), r)
-				if reason, declines := strings.CutPrefix(c.want, "! "); declines || err != nil {
-					if _, ok := errors.AsType[*planner.Declined](err); !ok || !declines || !strings.Contains(err.Error(), reason) {
-						t.Errorf("%s: got error %v, want %s", c.question, err, c.want)
-					}
-					continue
-				}
-				if got := n.rows(t, plan); got != c.want {
-					t.Errorf("%s: got %s, want %s\nread as: %s", c.question, got, c.want, plan.Reading)
-				}
-				stored, err = json.Marshal(plan.State)
-				check(t, err)
+		t.Run(kind, func(t *testing.T) { n.answers(t, cases) })
+	}
+}
+
+func (n nursery) answers(t *testing.T, cases []example) {
+	t.Helper()
+	var stored []byte
+	for _, c := range cases {
+		r := planner.Request{Question: c.question}
+		if c.follows {
+			check(t, json.Unmarshal(stored, &r.Previous))
+		}
+		plan, err := n.Plan(t.Context(), r)
+		if reason, declines := strings.CutPrefix(c.want, "! "); declines || err != nil {
+			if _, ok := errors.AsType[*planner.Declined](err); !ok || !declines || !strings.Contains(err.Error(), reason) {
+				t.Errorf("%s: got error %v, want %s", c.question, err, c.want)
 			}
-		})
+			continue
+		}
+		if got := n.rows(t, plan); got != c.want {
+			t.Errorf("%s: got %s, want %s\nread as: %s", c.question, got, c.want, plan.Reading)
+		}
+		stored, err = json.Marshal(plan.State)
+		check(t, err)
 	}
 }
 

@@ -95,12 +95,19 @@ func (p *parser) closingAggregate(i int, op query.Op) bool {
 	}
 	if before := p.at(i - 1); op == query.Sum && before.kind == measured {
 		return p.discard(i)
+	} else if j := p.findBack(i, (*item).superlative); op == query.Sum && j >= 0 && i == len(p.items)-1 && before.kind == thing {
+		p.marks = append(p.marks, english.Much, english.Overall) // "what do the ten largest orders add up to"
+		return p.discard(i)
 	} else if op == query.Sum && before.kind == thing && it.follows(english.Comma) && p.Previous == nil && !before.Verb {
 		p.replace(i-1, i, p.aggregated(op, it, before, nil)) // "payments total"
 		return p.discard(i)
 	}
 	if op == query.Average && p.findBack(i-1, func(other *item) bool { return other.measure.op == op }) >= 0 {
 		return p.discard(i) // it is said twice
+	}
+	if k := p.findBack(i-2, func(other *item) bool { return other.measure.op == query.Count }); op == query.Average && k >= 0 &&
+		p.noun(p.at(k+1)) != nil && !p.at(k+1).Plural && p.at(k+1).lead.Has(english.The) {
+		p.at(k + 1).lead = english.Per // "how many orders does a customer place on average"
 	}
 	if k := p.findBack(i-2, func(other *item) bool { return other.kind == thing || other.kind == measured }); op == query.Average && k >= 0 &&
 		p.at(k+1).lead.Has(english.Per) {
@@ -125,6 +132,8 @@ func (p *parser) averaging(i int) bool {
 	}
 	owner, of := p.ownerAt(i, nil), p.at(i+3)
 	switch {
+	case p.at(i-1).kind == field && p.at(i-1).numeric():
+		of, i = p.take(i-1), i-1
 	case of.sortable() && of.follows(english.In|english.Of) && (of.numeric() || of.kind == thing):
 		p.discard(i + 3)
 	case owner != nil && p.worth(owner) != nil:

@@ -23,7 +23,7 @@ func (p *parser) arithmetic(i int) bool {
 	if it.is(english.Share) && it.lead.Has(english.As) && p.at(i-1).figure() && p.at(i+1).figure() && p.at(i+1).lead.Has(english.Of) &&
 		p.at(i-1).Field != p.at(i+1).Field {
 		part, whole := p.measureOf(p.at(i-1)), p.measureOf(p.at(i+1))
-		return p.replace(i-1, i+2, measureItem(measure{expr: labelled("percent", percent(part.expr, whole.expr)), field: part.field}))
+		return p.replace(i-1, i+2, measureItem(measure{expr: labelled("percent", percent(part.expr, whole.expr)), field: part.field, counted: part.counted}))
 	}
 	if it.is(english.Ratio) && operand(p.at(i+1)) && operand(p.at(i+2)) && p.at(i+2).lead.Has(english.To|english.And) {
 		return p.replace(i, i+3, p.combined(query.Divide, p.at(i+1), p.at(i+2)))
@@ -49,7 +49,7 @@ func (p *parser) combined(op query.Op, left, right *item) *item {
 	if left.kind == field && left.Field == right.Field {
 		p.stray(right)
 	}
-	if left.kind == field && (right.kind == number || right.kind == field && (op != query.Divide || left.Field.Use != lexicon.Amount)) {
+	if left.kind == field && (right.kind == number || right.kind == field && (op != query.Divide || left.Field.Use == lexicon.Level || left.Field.Use == lexicon.Number && !p.has((*item).groups))) {
 		f := &lexicon.Field{Name: left.said + " " + string(op) + " " + right.said, Table: left.Field.Table, Use: left.Field.Use,
 			Kind: catalog.KindFloat}
 		if right.kind == number {

@@ -30,6 +30,10 @@ func (p *parser) comparison(i int) bool {
 	if _, doubled := comparators[p.at(i+1).Role]; it.is(english.Equal) && doubled {
 		return p.remove(i)
 	}
+	if next := p.at(i + 1); it.is(english.Between) && p.opening.Has(english.Ask) && next.Plural && p.noun(next) != nil && p.at(i-1).numeric() {
+		next.lead = english.By // "split revenue between the regions"
+		return p.discard(i)
+	}
 	if it.is(english.Between) && p.marked(english.Change) && p.at(i+1).kind == conditioned {
 		return p.remove(i)
 	}
@@ -179,7 +183,7 @@ func (p *parser) totalled(i int, op query.Op, left, right *item) bool {
 		owner = left.owner
 	}
 	if owner != nil && !owner.Rows && !p.holds(owner, f) && f.Use == lexicon.Level && right.kind == benchmark && right.measure.op == query.Average &&
-		english.Appraisal.In(f.Words) {
+		(english.Appraisal.In(f.Words) || slices.Contains(f.Words, "average")) {
 		left.kind, left.measure = measured, p.usual(f, query.Average)
 		return true
 	}

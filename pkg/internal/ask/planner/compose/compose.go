@@ -33,6 +33,7 @@ type Result struct {
 	Oddness     float64 // of the way in which its parts fit together
 	Cost        float64 // Oddness, and the price of its joins
 	Doubt       float64 // of the shape of its query, which does not bear on the choice among readings
+	Joins       int
 	Assumptions []string
 	Warnings    []catalog.Warning
 	// Fresh says that it owes nothing to the question before.
@@ -114,6 +115,7 @@ var rules = []rule{
 	// Operators and fields become measures.
 	(*parser).rate,
 	(*parser).rankSize,
+	(*parser).allOf,
 	(*parser).benchmark,
 	(*parser).count,
 	(*parser).aggregate,
@@ -162,7 +164,7 @@ func Compose(c Context, tags []*link.Tag) (Result, *Failure) {
 		return e
 	}
 	result := Result{Frame: &p.frame, Query: q.Rewrite(today), Doubt: p.doubt(q), Oddness: p.cost,
-		Cost: p.cost + joinCost*float64(p.joins), Fresh: fresh}
+		Cost: p.cost + joinCost*float64(p.joins), Joins: p.joins, Fresh: fresh}
 	result.Assumptions, result.Warnings = p.remarks(q)
 	return result, nil
 }

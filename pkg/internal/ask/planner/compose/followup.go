@@ -2,7 +2,6 @@ package compose
 
 import (
 	"slices"
-	"strings"
 
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -41,38 +40,11 @@ func (f *Frame) clone() Frame {
 	return c
 }
 
-// adjoining reads "the year before" and "next month" in a follow-up as counted from the period of the question before.
-func (p *parser) adjoining(i int) bool {
-	it, next := p.at(i), p.at(i+1)
-	if p.Previous == nil {
-		return false
-	}
-	j := slices.IndexFunc(p.Previous.conditions, func(c condition) bool {
-		return len(c.periods) == 1 && c.periods[0].Unit != "" && !c.periods[0].Yearless
-	})
-	if j < 0 {
-		return false
-	}
-	was := p.Previous.conditions[j].periods[0]
-	earlier, later := p.Calendar.Holding(was.Unit, was.From.AddDate(0, 0, -1)), p.Calendar.Holding(was.Unit, was.To)
-	first, _, _ := strings.Cut(strings.ToLower(it.said), " ")
-	switch {
-	case english.Singular(it.said) == string(was.Unit) && next.is(english.Before, english.After) && p.at(i+2).kind != period:
-		p.cost -= odd
-		p.replace(i, i+2, &item{kind: period, periods: []english.Period{map[bool]english.Period{true: earlier, false: later}[next.is(english.Before)]}})
-	case it.kind == period && it.periods[0].Unit == was.Unit && (first == "previous" || first == "prior"):
-		it.periods = []english.Period{earlier}
-	case it.kind == period && it.periods[0].Unit == was.Unit && first == "next":
-		it.periods = []english.Period{later}
-	}
-	return false
-}
-
 // standsAlone reports whether a question has a subject of its own, and no word that looks back.
 func (p *parser) standsAlone() bool {
 	f := &p.frame
 	theirs := len(p.items) > 0 && p.at(0).lead.Has(english.Its|english.And)
-	if theirs || p.marked(english.Them, english.Instead, english.Only, english.Also, english.Unfilter) || p.opening.Has(english.And) {
+	if theirs || p.marked(english.Them, english.Instead, english.Only, english.Also, english.Unfilter) || p.opening.Has(english.And) || p.closing.Has(english.That) {
 		return false
 	}
 	measured := slices.ContainsFunc(f.measures, func(m measure) bool { return !m.bare() })

@@ -162,7 +162,8 @@ func (p *parser) placeField(i int) {
 	p.checkOwner(i, it.Field)
 	t := p.noun(it)
 	asked := f.asks()
-	if it.Verb && it.numeric() && p.has(func(other *item) bool { return other.kind == conditioned && other.cond.field == it.Field }) {
+	if it.Verb && it.numeric() && (f.rank != nil && f.rank.field == it.Field && len(p.items) > 1 ||
+		p.has(func(other *item) bool { return other.kind == conditioned && other.cond.field == it.Field })) {
 		return // "paid a fare of 10" says the fare twice
 	}
 	if t != nil && !it.numeric() && p.qualified(t) && it.lead.Has(english.In|english.Of|english.From) &&
@@ -170,7 +171,7 @@ func (p *parser) placeField(i int) {
 		f.mentions = append(f.mentions, t)
 		return
 	}
-	if lead := p.phraseLead(i); asked && it.Plural && t != nil && lead.Has(english.In) && (lead.Has(english.The) || it.touches() && before.kind == conditioned) &&
+	if lead := p.phraseLead(i); asked && it.Plural && t != nil && lead.Has(english.In) && (lead.Has(english.All) || it.touches() && before.kind == conditioned) &&
 		(len(f.measures) > 0 || slices.ContainsFunc(f.shown, (*lexicon.Field).Measurable)) && !lead.Has(breaks|english.Its) {
 		return // "across all regions"
 	}

@@ -1,8 +1,6 @@
 package compose
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -10,7 +8,6 @@ import (
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/query"
-	"flyquery/pkg/internal/text"
 )
 
 // grain makes a field of a word such as "monthly", from the date beside it or the one that the question is about.
@@ -142,68 +139,6 @@ func ordinal(t *lexicon.Thing) bool {
 	return !t.Rows && t.Key.Kind.Numeric() && t.Key.Use != lexicon.Key
 }
 
-// duration makes a field of the time between two dates, as in "days from order to shipment" or "days to ship".
-func (p *parser) duration(i int) bool {
-	it := p.at(i)
-	if it.kind != unit || it.Unit.Dimension != "time" && it.Unit.Dimension != "calendar" || it.Unit.Size < 1 {
-		return false
-	}
-	j := i + 1
-	if p.at(j).is(english.Between) {
-		j++
-	}
-	var from, to *lexicon.Field
-	switch first, second := p.at(j), p.at(j+1); {
-	case first.dated() && second.dated() && second.lead.Has(english.To|english.And):
-		from, to, j = first.Field, second.Field, j+1
-	case first.dated() && first.lead.Has(english.To) && p.lex.Table(first.Field.Table).Time != first.Field:
-		from, to = p.lex.Table(first.Field.Table).Time, first.Field
-	}
-	if from == nil || from.Use != lexicon.Time || to.Use != lexicon.Time || from == to {
-		return false
-	}
-	p.cost -= odd
-	elapsed := lexicon.Elapsed(from, to, it.Unit)
-	if p.lex.Up(from.Table, to.Table) {
-		elapsed.Table = from.Table
-	}
-	return p.replace(i, j+1, fieldItem(elapsed))
-}
-
-// taking reads "how many days does delivery take" as the average time from a row's own date to a later one.
-func (p *parser) taking(i int) bool {
-	if !p.at(i).is(english.Taking) {
-		return false
-	}
-	in, _ := english.UnitOf("day")
-	asks := 1
-	if p.at(0).is(english.Count) && p.at(1).kind == unit {
-		in, asks = p.at(1).Unit, 2
-	} else if !p.at(0).is(english.Adjective) || p.at(0).said != "long" {
-		return p.stray(p.at(i))
-	}
-	tables := p.tablesAround(i)
-	j := p.find(asks, (*item).dated)
-	if j >= 0 {
-		tables = []string{p.at(j).table()}
-	}
-	if len(tables) == 0 {
-		return p.stray(p.at(i))
-	}
-	t := p.lex.Table(tables[0])
-	end := cmp.Or(p.at(j).Field, t.Done())
-	if end == nil || t.Time == nil || end == t.Time || end.Use != lexicon.Time || t.Time.Use != lexicon.Time || in.Dimension != "time" {
-		return p.stray(p.at(i))
-	}
-	p.items = slices.DeleteFunc(p.items[asks:], func(it *item) bool {
-		return it.is(english.Taking, english.Average) || it.kind == field && it.Field == end
-	})
-	p.at(0).lead |= english.In
-	p.items = slices.Insert(p.items, 0, measureItem(p.summary(query.Average, lexicon.Elapsed(t.Time, end, in))))
-	p.cost -= MostGain
-	return false
-}
-
 // weekday makes a value of a day of the week, or of "weekend".
 func (p *parser) weekday(i int) bool {
 	it := p.at(i)
@@ -226,55 +161,4 @@ func (p *parser) weekday(i int) bool {
 		value = map[bool]string{true: "weekend", false: "weekday"}[it.Days[0] > friday]
 	}
 	return p.replace(start, end, conditionItem(among(day, texts([]string{value}))))
-}
-
-// novelty reads "new" of things in a period: by their own date where they have one, and otherwise by their first sale.
-func (p *parser) novelty(i int) bool {
-	it, next := p.at(i), p.at(i+1)
-	t := p.noun(next)
-	timed := p.has(func(other *item) bool { return other.kind == period || other.kind == grain || other.is(english.Trend) })
-	if !it.is(english.Adjective) || !strings.EqualFold(it.said, "new") || !timed || t == nil {
-		return false
-	}
-	if next.dated() {
-		return p.remove(i)
-	}
-	if own := p.lex.Table(t.Table).Time; t.Rows && own != nil && !english.Sequel.In(own.Words) {
-		p.frame.clock = own
-		p.assume(own, "A %s is new on its %s.", t.Name, own.Expr.Column)
-		return p.remove(i)
-	}
-	sales := p.revenue(t)
-	if sales == nil || t.Key == nil || p.dateOf(sales.Table, true) == nil {
-		return false
-	}
-	date := p.dateOf(sales.Table, true)
-	if j := p.find(i, func(other *item) bool { return other.is(english.Highest) && other.said == "first" }); j >= 0 &&
-		p.at(j+1).kind == thing {
-		p.items = slices.Delete(p.items, j, j+2) // "by their first order" only says the same
-	}
-	pair := func(when query.Expr) query.Expr { return query.Call(query.Concat, t.Key.Expr, query.String(" "), when) }
-	firsts := query.Query{Select: query.Outputs(pair(query.Call(query.Min, date.Date)))}
-	test := query.Expr{Op: query.In, Args: []query.Expr{pair(date.Date)}, Query: &firsts, Label: date.Name + " is the " + t.Name + "'s first"}
-	p.frame.clock, p.frame.conditions = date, append(p.frame.conditions, condition{test: test, field: date})
-	return p.remove(i)
-}
-
-// event reads the plural of what a date records, such as "hires" or "signups", as the rows that have that date.
-func (p *parser) event(i int) bool {
-	it, next := p.at(i), p.at(i+1)
-	said := english.Lemmas(text.Fold(it.said))
-	if !it.dated() || !it.Plural || english.Moment.In(said) || slices.Contains(said, "year") || english.Birth.In(it.Field.Words) ||
-		next.lead.Has(english.Of) {
-		return false
-	}
-	f := it.Field
-	if p.frame.clock = f; f.Profile.Nulls > 0 {
-		p.frame.conditions = append(p.frame.conditions, condition{field: f, test: known(f)})
-	}
-	rows := thingItem(p.lex.Table(f.Table).Rows)
-	rows.Plural = true
-	p.cost += slightlyOdd
-	p.replace(i, i+1, rows)
-	return false
 }

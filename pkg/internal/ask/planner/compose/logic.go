@@ -140,6 +140,20 @@ func (p *parser) opposite(i, j int) bool {
 	return p.remove(i)
 }
 
+// allOf reads "in all four years" as a test of how many of them each thing has to do with.
+func (p *parser) allOf(i int) bool {
+	it, t := p.at(i), p.noun(p.at(i+1))
+	if it.kind != number || !it.lead.Has(english.All) || !it.Number.Whole() || t == nil || !p.at(i+1).Plural {
+		return false
+	}
+	owner := p.ownerAt(i, t.Same)
+	if owner == nil {
+		return false
+	}
+	count := p.countOf(t).expr
+	return p.replace(i, i+2, conditionItem(condition{of: owner, compared: count, test: query.Call(query.Equal, count, query.Number(it.Number.Value))}))
+}
+
 // alternative joins two conditions that have "or" between them.
 func (p *parser) alternative(i int) bool {
 	if !p.at(i).lead.Has(english.Or) {

@@ -30,7 +30,7 @@ func (m measure) table() string {
 	if m.field != nil {
 		return m.field.Table
 	}
-	return ""
+	return homeOf(m.expr)
 }
 
 var aggregates = map[english.Role]query.Op{

@@ -103,9 +103,9 @@ func (l *lowering) rowsOfAnswer(grouped bool) {
 	}
 }
 
-// showThing shows a thing by its name, and by its key too where names repeat.
+// showThing shows a thing by its name, and by its key too where names repeat or only describe.
 func (l *lowering) showThing(t *lexicon.Thing, grouped bool) {
-	if t.Rows && t.Key != nil && len(t.Labels) == 1 && !t.Labels[0].Profile.Unique && grouped {
+	if t.Rows && t.Key != nil && len(t.Labels) == 1 && grouped && (!t.Labels[0].Profile.Unique || slices.Contains(t.Labels[0].Words, "description")) {
 		l.show(t.Key.Expr)
 	}
 	if l.showFields(false, l.captions(t)...); grouped {

@@ -12,6 +12,11 @@ import (
 // compound joins a thing to the name straight after it, as in "order value" or "the customer's country".
 func (p *parser) compound(i int) bool {
 	first, next := p.at(i), p.at(i+1)
+	if first.kind == field && first.Field.Use == lexicon.Category && !first.Plural && first.touches() && p.at(i-1).is(english.Average, english.Median) &&
+		next.kind == field && next.numeric() && next.touches() {
+		next.owner = p.thingOf(first.Field) // "average county population"
+		return p.replace(i, i+2, next)
+	}
 	if first.kind != thing || first.Verb || next.Verb || next.kind != field && next.kind != thing {
 		return false
 	}

@@ -122,25 +122,6 @@ func (p *parser) period(i int) bool {
 	return p.failure == nil && p.replace(start, end, conditionItem(c))
 }
 
-// debut reads "made their first order in 2024" as a test of each one's earliest date.
-func (p *parser) debut(i int) bool {
-	it, event, when := p.at(i), p.at(i+1), p.at(i+2)
-	owner := p.ownerAt(i, nil)
-	if !it.is(english.Highest) || !it.lead.Has(english.Its|english.With) || !it.timed() || event.kind != thing || event.Plural || when.kind != conditioned ||
-		when.cond.periods == nil || owner == nil || !p.finer(event.Thing, owner) || p.holds(owner, when.cond.field) {
-		return false
-	}
-	date := when.cond.field.Date
-	edge := query.Call(extreme(p.descending(it, when.cond.field)), date)
-	test := when.cond.test.Rewrite(func(e query.Expr) query.Expr {
-		if e.Same(date) {
-			return edge
-		}
-		return e
-	})
-	return test.Aggregated() && p.replace(i, i+3, conditionItem(condition{of: owner, test: test, compared: edge}))
-}
-
 // during is the condition that a date lies in an item's periods.
 func (p *parser) during(f *lexicon.Field, it *item) condition {
 	c := condition{field: f, periods: p.placed(f, it), joining: it.joining}
@@ -263,40 +244,39 @@ func (p *parser) within(f *lexicon.Field, period english.Period, said string) qu
 	return query.All(ends...)
 }
 
-// covered refuses a period that the data lacks, and warns of one that it holds in part.
-func (p *parser) covered(f *lexicon.Field, period english.Period, said string) {
-	first, last, known := f.Span()
-	if !known || period.Yearless || f.Profile.Sampled {
-		return
-	}
-	if !overlaps(period, first, last) {
-		p.refuse("The data has nothing for %q: %s.", said, runs(f))
-	}
-	if !period.From.IsZero() && !period.To.IsZero() && partly(f, period) {
-		p.warn(f, "The data holds only a part of %q: %s.", said, runs(f))
-	}
-}
-
-func runs(f *lexicon.Field) string {
-	first, last, _ := f.Span()
-	layout := time.DateOnly
-	if f.Use == lexicon.Year {
-		layout = "2006"
-	}
-	return f.Table + "." + f.Expr.Column + " runs from " + first.Format(layout) + " to " + last.Format(layout)
-}
-
-// partly reports whether a period starts before a field's dates or ends after them, by more
-// than a few of the usual gaps between two, and more than a sliver of the period.
-func partly(f *lexicon.Field, period english.Period) bool {
-	first, last, known := f.Span()
-	if !known || f.Use == lexicon.Year || f.Profile.Sampled {
+// adjoining reads "the year before" and "next month" as counted from the period that was last named.
+func (p *parser) adjoining(i int) bool {
+	it, next := p.at(i), p.at(i+1)
+	was, ok := p.lastPeriod(i)
+	if !ok {
 		return false
 	}
-	const gaps, negligible = 3, 32
-	slack := last.Sub(first) / time.Duration(max(1, f.Profile.Distinct)) * gaps
-	if slack = max(slack, period.To.Sub(period.From)/negligible); f.Monthly() {
-		slack = 0
+	earlier, later := p.Calendar.Holding(was.Unit, was.From.AddDate(0, 0, -1)), p.Calendar.Holding(was.Unit, was.To)
+	first, _, _ := strings.Cut(strings.ToLower(it.said), " ")
+	switch {
+	case english.Singular(it.said) == string(was.Unit) && next.is(english.Before, english.After) && p.at(i+2).kind != period:
+		p.cost -= odd
+		p.replace(i, i+2, &item{kind: period, periods: []english.Period{map[bool]english.Period{true: earlier, false: later}[next.is(english.Before)]}})
+	case it.kind == period && it.periods[0].Unit == was.Unit && (first == "previous" || first == "prior"):
+		it.periods = []english.Period{earlier}
+	case it.kind == period && it.periods[0].Unit == was.Unit && first == "next":
+		it.periods = []english.Period{later}
 	}
-	return first.Sub(period.From) > slack || period.To.Sub(last.AddDate(0, 0, 1)) > slack
+	return false
+}
+
+// lastPeriod gives the year, month or the like that was last named: before the item at i, or in the question before.
+func (p *parser) lastPeriod(i int) (english.Period, bool) {
+	single := func(periods []english.Period) bool {
+		return len(periods) == 1 && periods[0].Unit != "" && !periods[0].Yearless
+	}
+	if j := p.findBack(i-1, func(it *item) bool { return single(it.periods) }); j >= 0 {
+		return p.at(j).periods[0], true
+	}
+	for j := 0; p.Previous != nil && j < len(p.Previous.conditions); j++ {
+		if periods := p.Previous.conditions[j].periods; single(periods) {
+			return periods[0], true
+		}
+	}
+	return english.Period{}, false
 }

@@ -11,8 +11,8 @@ import (
 
 // rank keeps the first few of a thing. What a question leaves out is filled in once the whole frame is known.
 type rank struct {
-	word *item // the superlative
-	size       int // 0 when not said
+	word       *item // the superlative
+	size       int   // 0 when not said
 	descending bool
 	of         *lexicon.Thing
 	by         query.Expr // a field's value, or a measure
@@ -168,7 +168,7 @@ func (p *parser) ranking(i int) bool {
 			earlier.cond.outside = p.head(slices.Index(p.items, earlier)) != j
 		}
 	}
-	p.rankFirst(i)
+	p.rankFirst(slices.Index(p.items, it))
 	if next := p.at(slices.Index(p.items, it) + 1); !next.touches() && next.kind != nothing && !r.several {
 		return p.discard(slices.Index(p.items, it))
 	}
@@ -179,7 +179,9 @@ func (p *parser) ranking(i int) bool {
 func (p *parser) rankFirst(i int) {
 	asked := func(it *item) bool { return it.kind == measured && it.lead.Has(english.Comma) }
 	if p.at(i).lead.Has(english.Of) && (p.question == english.Count || p.question == english.Share) {
-		asked = func(it *item) bool { return it.lead.Has(english.Be|english.With|english.Verb) && !it.lead.Has(english.That) }
+		asked = func(it *item) bool {
+			return it.lead.Has(english.Be|english.With|english.Verb) && !it.lead.Has(english.That)
+		}
 	} else if !p.opening.Has(english.Of | english.In) {
 		return
 	}

@@ -69,6 +69,9 @@ func (p *parser) markParts(i, j int) {
 				parts = after
 			}
 		}
+		if len(parts) == 0 && p.at(i).lead.Has(english.Which) {
+			parts = undated(conditions(0, i)) // "Ohio accounts for what share"
+		}
 	}
 	for _, part := range parts {
 		part.cond.part = part.cond.joining != byVersus

@@ -61,7 +61,7 @@ func (p *parser) sorting(i int) bool {
 	switch next := p.at(i); {
 	case opening:
 		if j := p.find(1, func(other *item) bool {
-			return other.lead.Has(english.By) || other.directs() || other.is(english.Sort)
+			return other.lead.Has(english.By) || other.numeric() && other.lead.Has(english.In) || other.directs() || other.is(english.Sort)
 		}); j >= 0 && p.at(j).sortable() {
 			return p.sortKeys(j, direction)
 		} else if j >= 0 || direction.kind == nothing && p.Previous != nil && len(p.items) == 0 {

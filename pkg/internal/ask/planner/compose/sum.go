@@ -70,7 +70,7 @@ func (p *parser) sums(field *lexicon.Field) bool {
 	switch {
 	case f.running || f.change || f.share:
 		return true
-	case f.rank == nil && len(f.groups) == 0 && f.listed && len(things) == 1 && field.Monetary() && p.marked(english.Overall),
+	case (f.rank == nil || p.marked(english.Much)) && len(f.groups) == 0 && f.listed && len(things) == 1 && field.Monetary() && p.marked(english.Overall),
 		p.marked(english.Much) && f.rank == nil && len(f.groups) == 0 && f.listed && len(things) == 1 && field.Use == lexicon.Amount && !p.pinsOne(field):
 		return true
 	case slices.ContainsFunc(things, holds) && !(f.listed && len(f.subject.Labels) == 0 && len(f.groups) > 0),

@@ -111,31 +111,6 @@ func (p *parser) remarks(q query.Query) (assumptions []string, warnings []catalo
 	return assumptions, warnings
 }
 
-// partialEnds warns when the first or last period of a series is only partly in the data.
-func (p *parser) partialEnds() []remark {
-	f := p.frame.clock
-	i := slices.IndexFunc(p.frame.groups, func(g *lexicon.Thing) bool {
-		return calendrical(g) && g.Key.Use == lexicon.Time && g.Key.Expr.Unit != ""
-	})
-	if f == nil || i < 0 || slices.ContainsFunc(p.frame.conditions, func(c condition) bool { return c.periods != nil }) {
-		return nil
-	}
-	unit := p.frame.groups[i].Key.Expr.Unit
-	first, last, _ := f.Span()
-	var ends []string
-	if partly(f, p.Calendar.Holding(unit, first)) {
-		ends = append(ends, "first")
-	}
-	if partly(f, p.Calendar.Holding(unit, last)) {
-		ends = append(ends, "last")
-	}
-	if len(ends) == 0 || unit == query.Day || unit == query.Hour {
-		return nil
-	}
-	return []remark{{text: fmt.Sprintf("The data holds only a part of the %s %s: %s.", strings.Join(ends, " and the "), unit,
-		runs(f)), warning: true}}
-}
-
 // weighOutputs doubts a list that pairs the rows of two tables which only share a third, or that goes down from what is tested or ranked.
 func (p *parser) weighOutputs(q query.Query) {
 	var keys []query.Expr
@@ -164,28 +139,6 @@ func (p *parser) weighOutputs(q query.Query) {
 			p.cost += veryOdd
 		}
 	}
-}
-
-// doubt is for the shapes of query that are most often a misreading: one that pairs a row with several of another table, and one that nests.
-func (p *parser) doubt(q query.Query) (doubt float64) {
-	const pairing, nesting, joining = 0.8, 0.4, 0.12
-	doubt = joining * float64(min(p.joins, 4))
-	if len(p.lex.Tables) == 1 {
-		doubt -= nesting // with one table there is less to mistake
-	}
-	shown := tablesOf(query.Query{From: q.From, Select: q.Select}, false)
-	if i := slices.IndexFunc(q.Select, func(o query.Output) bool { return o.Expr.Aggregated() }); i >= 0 {
-		shown = append([]string{homeOf(q.Select[i].Expr)}, shown...)
-	}
-	if slices.ContainsFunc(shown, func(table string) bool { return shown[0] != "" && !p.lex.Up(shown[0], table) }) {
-		doubt += pairing
-	}
-	if slices.ContainsFunc(q.Where, func(e query.Expr) bool {
-		return e.Op == query.In && e.Query != nil || e.Op == query.Not && e.Args[0].Query != nil
-	}) {
-		doubt += nesting
-	}
-	return doubt
 }
 
 // noted states what is assumed by using a field, which may be nil.

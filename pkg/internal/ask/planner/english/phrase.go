@@ -49,7 +49,9 @@ var senses = sync.OnceValue(func() map[string][]Sense {
 		add(l.items, Sense{Role: Role(l.key)})
 	}
 	for _, l := range read("leads") {
-		if lead := Leads(1) << slices.Index(leadNames, l.key); lead != Verb {
+		if lead := Leads(1) << slices.Index(leadNames, l.key); lead == All {
+			add(l.items, Sense{Lead: All | The})
+		} else if lead != Verb {
 			add(l.items, Sense{Lead: lead})
 		}
 	}

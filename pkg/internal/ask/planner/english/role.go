@@ -124,6 +124,7 @@ const (
 	As
 	Its
 	The
+	All // comes with The
 	Ask
 	List
 	Did
@@ -131,10 +132,10 @@ const (
 	Verb
 )
 
-var leadNames = strings.Fields("of own in from to with which that is by each per and comma or stop than as its the ask list did filler verb")
+var leadNames = strings.Fields("of own in from to with which that is by each per and comma or stop than as its the all ask list did filler verb")
 
 // Has reports whether the set holds any of these.
 func (l Leads) Has(some Leads) bool { return l&some != 0 }
 
 // Only reports whether the set holds nothing but these, articles and fillers.
-func (l Leads) Only(allowed Leads) bool { return l&^(allowed|The|Did|Filler) == 0 }
+func (l Leads) Only(allowed Leads) bool { return l&^(allowed|The|All|Did|Filler) == 0 }

@@ -40,7 +40,7 @@ func newField(table string, c catalog.Column, name string, words splitter) *Fiel
 
 // separator finds a mark that a good part of a field's values hold, as lists would. Names and addresses are no lists.
 func (f *Field) separator() string {
-	if f.Profile.Unique || english.Label.In(f.Words) || slices.Contains(f.Words, "address") {
+	if english.Label.In(f.Words) || slices.Contains(f.Words, "address") {
 		return ""
 	}
 	for _, mark := range []string{", ", ",", "|", "; ", ";"} {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/query"
 )
@@ -18,6 +17,9 @@ func (l *Lexicon) central(t *Table) bool {
 // addHabits adds the names that business gives to what a table holds.
 func (ix *index) addHabits(t *Table, central bool) {
 	field := func(c english.Concept, cost float64, f *Field) {
+		if f != nil && f.borrows() {
+			cost -= borrowedGain
+		}
 		if f != nil {
 			ix.addPhrases(t.unclaimed(c, f), cost, nil, Meaning{Field: f})
 		}
@@ -30,12 +32,10 @@ func (ix *index) addHabits(t *Table, central bool) {
 	}
 	field(english.Net, 0, t.Net)
 	field(english.Valuation, vagueCost-roleCost, t.Worth())
-	if worth := t.Worth(); worth != nil && worth.Monetary() && worth.Note == "" {
-		cost := vagueCost + roleCost
-		if english.Money.In(t.Words) {
-			cost = habitCost
-		}
-		field(english.Paying, cost, worth)
+	if worth := t.Worth(); worth != nil && worth.Monetary() && english.Money.In(t.Words) {
+		field(english.Paying, habitCost, worth)
+	} else if worth != nil && worth.Monetary() && worth.Note == "" && central {
+		field(english.Paying, vagueCost+roleCost, worth)
 	}
 	if article := t.article(); article != nil {
 		ix.addPhrases(english.Goods.Words(), vagueCost-2*roleCost, nil, Meaning{Thing: article})
@@ -95,23 +95,6 @@ func (ix *index) addHabits(t *Table, central bool) {
 	}
 }
 
-// article gives what the lines of a sale are for, where only a code or a description says.
-func (t *Table) article() *Thing {
-	if t.Quantity == nil || t.Revenue == nil || slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Goods.In(f.Words) && f.last() != "sku" }) {
-		return nil
-	}
-	var columns []*Field
-	for _, f := range t.Fields {
-		if english.Article.In(f.Words) && !f.Measurable() && f.Refers == nil {
-			columns = append(columns, f)
-		}
-	}
-	if len(columns) == 0 {
-		return nil
-	}
-	return &Thing{Name: "product", Words: []string{"product"}, Table: t.Name, Key: columns[0], Labels: columns[len(columns)-1:]}
-}
-
 // Personal reports whether a column, such as an age, shows the table's rows to be people.
 func (t *Table) Personal() bool {
 	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return english.Personal.In(f.Words) })
@@ -125,14 +108,4 @@ func (t *Table) unclaimed(c english.Concept, f *Field) []string {
 			return other != f && len(other.Words) == 1 && english.Stem(other.Words[0]) == english.Stem(words[len(words)-1])
 		})
 	})
-}
-
-func (t *Table) margin() *Field {
-	profit := t.Profit
-	if profit == nil || t.Revenue == nil {
-		return nil
-	}
-	e := query.Call(query.Divide, query.Call(query.Multiply, query.Number(100), query.Call(query.Sum, profit.Expr)), query.Call(query.Sum, t.Revenue.Expr))
-	e.Label = "margin percent"
-	return &Field{Expr: e, Name: "margin", Table: t.Name, Use: Level, Kind: catalog.KindFloat, Note: profit.Note}
 }

@@ -46,6 +46,8 @@ const (
 	roleCost    = 0.1
 	habitCost   = 0.3 // a habit of business, such as revenue for sales
 	vagueCost   = 0.6
+	// borrowedGain makes up for the join by which an amount fetches a price, which the question did not ask for.
+	borrowedGain = 0.25
 )
 
 func (l *Lexicon) index(words splitter) index {

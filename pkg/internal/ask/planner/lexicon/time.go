@@ -174,32 +174,36 @@ func ageFrom(birth *Field) *Field {
 	return &Field{Expr: e, Name: "age", Words: []string{"age"}, Table: birth.Table, Use: Level, Kind: catalog.KindInteger}
 }
 
-// Done is the date on which what was due came about, or nil.
-func (t *Table) Done() *Field {
-	return t.Find(english.Done, func(f *Field) bool { return f.Use == Time && f != t.Time && !english.Due.In(f.Words) })
+// time picks the date on which a row happened.
+func (t *Table) time() *Field {
+	var best *Field
+	bestScore := 0
+	for _, f := range t.Fields {
+		if !f.Dated() || english.Birth.In(f.Words) {
+			continue
+		}
+		score := 10
+		own := slices.DeleteFunc(t.own(f), func(w string) bool {
+			return slices.ContainsFunc(t.Words, func(name string) bool { return english.Root(name) == english.Root(w) })
+		})
+		if english.Sequel.In(own) {
+			score -= 6
+		} else if english.Hiring.In(own) {
+			score -= 2
+		} else if len(own) <= 1 && f.Use == Time && !slices.ContainsFunc(own, english.Participle) || english.Start.In(own) {
+			score += 2
+		}
+		if f.Use == Year {
+			score--
+		}
+		if score > bestScore {
+			best, bestScore = f, score
+		}
+	}
+	return best
 }
 
-// addStates names what the dates and flags of a table say of a row: late, on time, active.
-func (ix *index) addStates(t *Table) {
-	state := func(c english.Concept, test query.Expr, format string, args ...any) {
-		f := &Field{Expr: test, Yes: test, Name: c.Words()[0], Table: t.Name, Use: Flag, Kind: catalog.KindBoolean}
-		f.Expr.Label = f.Name
-		ix.addPhrases(c.Words(), vagueCost, nil, Meaning{Field: f, Note: fmt.Sprintf(format, args...)})
-	}
-	isTime := func(f *Field) bool { return f.Use == Time && f != t.Time }
-	if due, done := t.Find(english.Due, isTime), t.Done(); due != nil && done != nil && due != done {
-		const note = "A row is late when %s is after %s."
-		state(english.Late, query.Call(query.Greater, done.Date, due.Date), note, done.Expr.Column, due.Expr.Column)
-		state(english.Punctual, query.Call(query.LessOrEqual, done.Date, due.Date), note, done.Expr.Column, due.Expr.Column)
-	}
-	if slices.ContainsFunc(t.Fields, func(f *Field) bool {
-		return english.Active.In(f.Words) || f.Use == Category && slices.Contains(f.Words, "status") && !slices.Contains(f.Words, "marital")
-	}) {
-		return
-	}
-	if ended := t.Find(english.Ended, func(f *Field) bool { return isTime(f) && f.Profile.Nulls > 0 }); ended != nil {
-		state(english.Active, query.Call(query.IsNull, ended.Expr), "A row is active when it has no %s.", ended.Expr.Column)
-	} else if ended := t.Find(english.Ended, func(f *Field) bool { return f.Use == Flag }); ended != nil {
-		state(english.Active, query.Call(query.Not, ended.Yes), "A row is active when %s is not set.", ended.Expr.Column)
-	}
+// daily reports whether the table has one row for each day.
+func (t *Table) daily() bool {
+	return t.Time != nil && t.Time.Kind == catalog.KindDate && t.Time.Profile.Unique && (t.Rows.Key == nil || t.Rows.Key == t.Time) && t.Size > 31
 }

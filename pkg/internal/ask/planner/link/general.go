@@ -34,6 +34,9 @@ func (s *Sentence) tagGeneral(i int) {
 
 func (s *Sentence) tagSense(start, end int, sense english.Sense) {
 	kind, cost := Word, tagCost
+	if _, number := english.ReadNumber(s.Tokens[max(0, start-1):]); s.word(start) == "times" && sense.Role == english.Count && number > 0 {
+		sense.Unusual = false // "3 times"
+	}
 	switch {
 	case sense.Lead != 0:
 		kind, cost = Lead, leadCost
@@ -81,14 +84,16 @@ func (s *Sentence) allows(i int, sense english.Sense) bool {
 		return s.word(i-1) != "still"
 	case s.word(i) == "a" && sense.Lead == english.The && s.allows(i, english.Sense{Lead: english.Per}):
 		return false
+	case s.word(i) == "with" && sense.Lead == english.Filler: // "top 3 shops by sales, with the totals"
+		return s.word(i-1) == "," && i+3 >= len(s.Tokens)
 	case s.word(i) == "us" && sense.Lead == english.Filler:
 		return !s.Tokens[i].Capitals() && (english.Participle(s.word(i-1)) || english.IsVerb(s.word(i-1)) || english.Is(s.word(i-1), english.Paying))
 	case questions:
 		return s.opens(i)
 	case sense.Lead == english.Which:
-		return s.word(i) != "which" || s.opens(i) || s.opens(i-1) && english.Is(s.word(i-1), english.Small)
+		return s.word(i) != "which" || s.opens(i) || s.opens(i-1) && english.Is(s.word(i-1), english.Small) || s.closes(i+1)
 	case sense.Lead == english.That && slices.Contains([]string{"who", "when", "where", "which"}, s.word(i)):
-		return i > 0 && (!s.opens(i) || s.word(i-1) == "and" || s.word(i-1) == "or" || s.word(i) == "where")
+		return i > 0 && !(s.word(i) == "which" && s.closes(i+1)) && (!s.opens(i) || s.word(i-1) == "and" || s.word(i-1) == "or" || s.word(i) == "where")
 	}
 	return true
 }
@@ -96,6 +101,11 @@ func (s *Sentence) allows(i int, sense english.Sense) bool {
 func (s *Sentence) opens(i int) bool {
 	return i == 0 || i > 0 && (s.Tokens[i-1].Sign() && s.word(i-1) != "'s" ||
 		slices.Contains([]string{"and", "then", "please", "also", "you", "only", "just", "now", "me", "but", "or", "ok", "know"}, s.word(i-1)))
+}
+
+// closes reports whether a token is the last word.
+func (s *Sentence) closes(i int) bool {
+	return i == len(s.Tokens)-1 || i == len(s.Tokens)-2 && s.Tokens[i+1].Sign()
 }
 
 // tagPaying passes over a verb such as "paid" where the question names the money, as in "tolls paid".
@@ -113,7 +123,8 @@ func (s *Sentence) tagPaying() {
 
 // wantsNoun reports whether the word before calls for a noun, so that "plays" in "number of plays" is no idle verb.
 func (s *Sentence) wantsNoun(i int) bool {
-	return i == 0 || slices.Contains(strings.Fields(
+	superlative := slices.ContainsFunc(english.Senses(s.word(i-1)), func(sense english.Sense) bool { return sense.Role == english.Highest })
+	return i == 0 || superlative && strings.HasSuffix(s.word(i-1), "est") || slices.Contains(strings.Fields(
 		"the a an of by per each every many much total average avg mean top most least highest lowest our their its no any in for with without what"), s.word(i-1)) &&
 		s.word(i-1) != "each"
 }

@@ -40,7 +40,7 @@ func says(said, stored []string) bool {
 		initials += word[:1]
 	}
 	if letters := strings.Join(said, ""); len(stored) > 1 && letters == initials {
-		return !english.IsWord(letters)
+		return !english.IsWord(letters) && len(english.Senses(letters)) == 0
 	}
 	return slices.EqualFunc(said, stored, func(a, b string) bool {
 		a, b = english.Lemma(a), english.Lemma(b)

@@ -23,7 +23,8 @@ func (s *Sentence) tagPatterns() {
 
 // inside reports whether a token is said to be "in the name", or the like.
 func (s *Sentence) inside(i int) bool {
-	return s.word(i+1) == "in" && slices.Contains([]string{"the", "its", "their"}, s.word(i+2)) && english.Is(english.Singular(s.word(i+3)), english.Label)
+	return s.Tokens[i].Quoted && s.word(i+1) == "in" && (s.word(i+2) == "them" || s.word(i+2) == "it") ||
+		s.word(i+1) == "in" && slices.Contains([]string{"the", "its", "their"}, s.word(i+2)) && english.Is(english.Singular(s.word(i+3)), english.Label)
 }
 
 // tagNames takes as it stands each run of unknown words with capitals.
