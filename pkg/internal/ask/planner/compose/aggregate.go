@@ -32,7 +32,7 @@ func (p *parser) opAt(i int) (query.Op, bool) {
 		(!ok || it.lead.Has(english.With|english.That|english.Verb|english.Be|english.In|english.Of))
 	ranks = ranks || i > 0 && it.lead.Has(english.With|english.That) && !it.lead.Has(breaks|english.Which)
 	named := p.at(p.head(i+1)+1).touches() && p.noun(p.at(p.head(i+1)+1)) != nil
-	if ranks || named || it.timed() && target.kind == field && target.numeric() && !english.Age.In(target.Field.Words) || !chained && !ok && (target.kind != field || !target.Field.Measurable() && !target.dated() || target.Verb ||
+	if ranks || named || it.dates(target) || !chained && !ok && (target.kind != field || !target.Field.Measurable() && !target.dated() || target.Verb ||
 		target.Field.Expr.Unit != "" && (!it.timed() || len(it.said) <= len("first"))) {
 		return "", false
 	}

@@ -49,7 +49,9 @@ func (p *parser) combined(op query.Op, left, right *item) *item {
 	if left.kind == field && left.Field == right.Field {
 		p.stray(right)
 	}
-	if left.kind == field && (right.kind == number || right.kind == field && (op != query.Divide || left.Field.Use == lexicon.Level || left.Field.Use == lexicon.Number && !p.has((*item).groups))) {
+	ofTotals := op == query.Divide && left.kind == field &&
+		(left.Field.Use == lexicon.Amount || left.Field.Use == lexicon.Number && p.has((*item).groups))
+	if left.kind == field && (right.kind == number || right.kind == field && !ofTotals) {
 		f := &lexicon.Field{Name: left.said + " " + string(op) + " " + right.said, Table: left.Field.Table, Use: left.Field.Use,
 			Kind: catalog.KindFloat}
 		if right.kind == number {

@@ -27,15 +27,8 @@ func (p *parser) comparison(i int) bool {
 	if it.kind != word || !ok && !it.is(english.Between) {
 		return false
 	}
-	if _, doubled := comparators[p.at(i+1).Role]; it.is(english.Equal) && doubled {
-		return p.remove(i)
-	}
-	if next := p.at(i + 1); it.is(english.Between) && p.opening.Has(english.Ask) && next.Plural && p.noun(next) != nil && p.at(i-1).numeric() {
-		next.lead = english.By // "split revenue between the regions"
-		return p.discard(i)
-	}
-	if it.is(english.Between) && p.marked(english.Change) && p.at(i+1).kind == conditioned {
-		return p.remove(i)
+	if p.comparesNothing(i) {
+		return true
 	}
 	if p.aged(i, p.at(i+1)) {
 		return false
@@ -53,15 +46,7 @@ func (p *parser) comparison(i int) bool {
 		return p.fail("It is not clear what %q compares with.", it.said)
 	}
 	p.discard(j)
-	negated := p.at(i-1).is(english.Not, english.No) && p.at(i-1).said != "never" && (p.at(i-1).lead.Has(english.Be) || p.at(i-2).numeric())
-	if negated {
-		p.remove(i - 1)
-		i--
-	}
-	if p.at(i-1).said == "never" && p.at(i-2).kind == field && p.at(i-2).numeric() { // "price never rose above" is "never a price above"
-		p.items[i-2], p.items[i-1] = p.items[i-1], p.items[i-2]
-		p.at(i-1).lead, it.lead = english.With, 0
-	}
+	i, negated := p.negatedAt(i)
 	if left == nil {
 		left, i = p.compared(i, right)
 	}
@@ -80,6 +65,33 @@ func (p *parser) comparison(i int) bool {
 	}
 	it.said += " " + right.said
 	return p.replace(i, i+1, conditionItem(c))
+}
+
+// comparesNothing takes out a word of comparison that only leads to what follows, and reports whether it did.
+func (p *parser) comparesNothing(i int) bool {
+	it, next := p.at(i), p.at(i+1)
+	_, doubled := comparators[next.Role]
+	switch {
+	case it.is(english.Equal) && doubled, it.is(english.Between) && p.marked(english.Change) && next.kind == conditioned:
+		return p.remove(i)
+	case it.is(english.Between) && p.opening.Has(english.Ask) && next.Plural && p.noun(next) != nil && p.at(i-1).numeric():
+		next.lead = english.By // "split revenue between the regions"
+		return p.discard(i)
+	}
+	return false
+}
+
+// negatedAt takes out a "not" before the comparison at i, and gives the comparison's new place.
+func (p *parser) negatedAt(i int) (place int, negated bool) {
+	word, subject := p.at(i-1), p.at(i-2)
+	switch {
+	case word.said == "never" && subject.kind == field && subject.numeric(): // "price never rose above" is "never a price above"
+		p.items[i-2], p.items[i-1] = word, subject
+		subject.lead, p.at(i).lead = english.With, 0
+	case word.is(english.Not, english.No) && word.said != "never" && (word.lead.Has(english.Be) || subject.numeric()):
+		return i - 1, p.remove(i - 1)
+	}
+	return i, false
 }
 
 // aged compares the date of a row with today, for "older than 30 days". It reports whether the comparison at i is of that kind.
@@ -219,7 +231,8 @@ func (p *parser) operands(op query.Op, right *item, c condition, subject query.E
 	if subject.Aggregated() {
 		return []query.Expr{p.measureOf(right).expr}
 	}
-	if f := right.Field; f == c.field || f.Kind == catalog.KindText && !f.Dated() && op != query.Equal && op != query.NotEqual || f.Dated() != c.field.Dated() || f.Kind.Numeric() != c.field.Kind.Numeric() {
+	unordered := right.Field.Kind == catalog.KindText && !right.Field.Dated() && op != query.Equal && op != query.NotEqual
+	if f := right.Field; f == c.field || unordered || f.Dated() != c.field.Dated() || f.Kind.Numeric() != c.field.Kind.Numeric() {
 		p.fail("%s cannot be compared with %s.", c.field.Name, f.Name)
 	} else if f.Use == lexicon.Time {
 		return []query.Expr{f.Date}

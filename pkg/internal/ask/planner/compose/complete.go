@@ -14,7 +14,8 @@ const usualTop = 10
 
 // complete fills in what a question leaves to be understood.
 func (p *parser) complete() {
-	for _, step := range []func(){p.answerWh, p.sideBySide, p.sumFields, p.countBare, p.countGroups, p.findSubject, p.completeRank, p.completeSeries} {
+	for _, step := range []func(){p.answerWh, p.sideBySide, p.sumFields, p.countBare, p.unlist, p.countGroups,
+		p.findSubject, p.completeRank, p.completeSeries} {
 		if p.failure == nil {
 			step()
 		}

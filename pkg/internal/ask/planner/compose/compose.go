@@ -103,6 +103,7 @@ var rules = []rule{
 	(*parser).valueList,
 	(*parser).valueNoun,
 	(*parser).direction,
+	(*parser).yearToDate,
 	(*parser).periodList,
 	(*parser).duration,
 	(*parser).period,
@@ -125,6 +126,7 @@ var rules = []rule{
 	(*parser).contest,
 	(*parser).comparison,
 	(*parser).equality,
+	(*parser).unitsOrdered,
 	(*parser).sorting,
 	(*parser).ranking,
 	// Conditions combine.

@@ -51,21 +51,7 @@ func (p *parser) count(i int) bool {
 		}
 		return p.hoist(i, j, target)
 	case opening && (target.kind == thing && !target.Verb || target.kind == field && !(target.Verb && target.Field.Dated())):
-		counted := target.Thing
-		if target.kind == field {
-			counted = p.valuesCounted(target, p.at(j-1).is(english.Distinct))
-		}
-		if sold := p.unitsSold(j, counted); sold != nil && !p.at(j-1).is(english.Distinct) {
-			return p.hoist(i, j, measureItem(p.summary(query.Sum, sold)))
-		}
-		if p.at(j - 1).is(english.Distinct) {
-			if counted.Wares {
-				counted = lexicon.ValuesOf(counted.Key)
-			}
-			p.remove(j - 1)
-			j--
-		}
-		return p.hoist(i, j, measureItem(p.countOf(counted)))
+		return p.countNoun(i, j)
 	case before.kind == thing && it.touches():
 		return p.replace(i-1, i+1, measureItem(p.countOf(before.Thing)))
 	case before.numeric() && before.kind == field && it.touches():
@@ -85,6 +71,26 @@ func (p *parser) count(i int) bool {
 	}
 	p.cost += slightlyOdd
 	return p.replace(i, i+1, measureItem(measure{op: query.Count}))
+}
+
+// countNoun makes a measure of the "how many" at i and the noun at j.
+func (p *parser) countNoun(i, j int) bool {
+	target, distinct := p.at(j), p.at(j-1).is(english.Distinct)
+	counted := target.Thing
+	if target.kind == field {
+		counted = p.valuesCounted(target, distinct)
+	}
+	if sold := p.unitsSold(j, counted); sold != nil && !distinct {
+		return p.hoist(i, j, measureItem(p.summary(query.Sum, sold)))
+	}
+	if distinct {
+		if counted.Wares {
+			counted = lexicon.ValuesOf(counted.Key)
+		}
+		p.remove(j - 1)
+		j--
+	}
+	return p.hoist(i, j, measureItem(p.countOf(counted)))
 }
 
 // oneEach reports whether a field is a sum of money of which every row has one, such as a bill.
@@ -139,7 +145,8 @@ func (p *parser) valuesCounted(it *item, distinct bool) *lexicon.Thing {
 	if it.Headless && english.Sorts.In(it.Field.Words) && (!distinct || english.Person.In(it.Field.Words)) {
 		p.fail("%q are not the same as %s.", it.said, english.Plural(it.Field.Name))
 	}
-	if it.Field.Use == lexicon.Flag || it.Field.Measurable() && !distinct && !it.Plural || it.Field.Kind.Numeric() && it.Field.Use == lexicon.Category && !distinct && !it.Plural {
+	if number := it.Field.Measurable() || it.Field.Kind.Numeric() && it.Field.Use == lexicon.Category; it.Field.Use == lexicon.Flag ||
+		number && !distinct && !it.Plural {
 		p.cost += veryOdd
 	}
 	if it.Field.Refers != nil && !distinct && !p.twofold(it.Field) && !english.Identifier.In(english.Lemmas(text.Fold(it.said))) {

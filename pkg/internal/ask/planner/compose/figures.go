@@ -70,8 +70,8 @@ func (p *parser) countFor(t *lexicon.Thing) measure {
 	return measure{}
 }
 
-// countGroups reads "orders by month" as a count, and a thing whose rows are measured as not itself asked for.
-func (p *parser) countGroups() {
+// unlist reads a thing whose rows are measured as not itself asked for.
+func (p *parser) unlist() {
 	f := &p.frame
 	if j := p.find(0, func(it *item) bool { return it.kind == thing }); f.listed && f.rank == nil && len(f.groups) > 0 &&
 		len(f.measures) > 0 && p.at(j).Plural && p.at(j+1).numeric() && p.at(j+1).follows(english.And|english.Comma) && !p.at(j+1).touches() {
@@ -87,6 +87,11 @@ func (p *parser) countGroups() {
 		(f.rank == nil || p.marked(english.Overall)) {
 		f.listed, f.mentions = false, append(f.mentions, f.subject) // "how much" asks for one figure
 	}
+}
+
+// countGroups reads "orders by month" as a count.
+func (p *parser) countGroups() {
+	f := &p.frame
 	counting := len(f.groups) > 0 || f.share || f.change || f.running || p.tooMany()
 	if it := p.at(0); f.listed && it.is(english.Distinct) && it.lead == 0 && len(f.shown)+len(f.measures) == 0 && p.at(1).kind == thing && f.rank == nil {
 		counting = true // "unique customers in March"

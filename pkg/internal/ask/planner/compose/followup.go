@@ -44,7 +44,8 @@ func (f *Frame) clone() Frame {
 func (p *parser) standsAlone() bool {
 	f := &p.frame
 	theirs := len(p.items) > 0 && p.at(0).lead.Has(english.Its|english.And)
-	if theirs || p.marked(english.Them, english.Instead, english.Only, english.Also, english.Unfilter) || p.opening.Has(english.And) || p.closing.Has(english.That) {
+	if theirs || p.marked(english.Them, english.Instead, english.Only, english.Also, english.Unfilter) ||
+		p.opening.Has(english.And) || p.closing.Has(english.That) {
 		return false
 	}
 	measured := slices.ContainsFunc(f.measures, func(m measure) bool { return !m.bare() })

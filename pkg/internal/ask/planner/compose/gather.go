@@ -43,7 +43,8 @@ func (p *parser) agent(i int) bool {
 		return false
 	}
 	figures := p.has((*item).numeric)
-	if it.pinned || it.lead.Has(english.The) && !it.Plural && (!figures || p.qualified(it.Thing) || next.kind == conditioned) || len(f.shown) > 0 && (f.ranks(it.Thing) || it.Plural && !figures) {
+	one := it.pinned || it.lead.Has(english.The) && !it.Plural && (!figures || p.qualified(it.Thing) || next.kind == conditioned)
+	if one || len(f.shown) > 0 && (f.ranks(it.Thing) || it.Plural && !figures) {
 		return true
 	}
 	described := next.kind == conditioned && !next.lead.Has(breaks) && (next.cond.periods == nil || it.Plural)
@@ -144,82 +145,6 @@ func (p *parser) place(i int) {
 	default:
 		p.stray(it)
 	}
-}
-
-// checkOwner makes a reading dearer when a field does not belong to the thing that it is said to be of.
-func (p *parser) checkOwner(i int, f *lexicon.Field) {
-	j := p.find(i+1, func(it *item) bool {
-		return it.kind != conditioned && !(it.sortable() && it.kind != thing && it.lead.Has(english.And|english.Comma))
-	})
-	if of := p.at(j); f != nil && of.kind == thing && (of.lead | p.at(j-1).lead).Has(english.Of) && !of.groups() && p.at(i).owner == nil {
-		p.belongs(f, of.Thing)
-	}
-}
-
-// placeField shows a field, unless it only says what is ranked or tested. One that nothing leads to makes the reading odd.
-func (p *parser) placeField(i int) {
-	it, before, f := p.at(i), p.at(i-1), &p.frame
-	p.checkOwner(i, it.Field)
-	t := p.noun(it)
-	asked := f.asks()
-	if it.Verb && it.numeric() && (f.rank != nil && f.rank.field == it.Field && len(p.items) > 1 ||
-		p.has(func(other *item) bool { return other.kind == conditioned && other.cond.field == it.Field })) {
-		return // "paid a fare of 10" says the fare twice
-	}
-	if t != nil && !it.numeric() && p.qualified(t) && it.lead.Has(english.In|english.Of|english.From) &&
-		(asked || p.find(i+1, (*item).sortable) >= 0 && !it.lead.Has(english.Which)) && !p.marked(english.Much) {
-		f.mentions = append(f.mentions, t)
-		return
-	}
-	if lead := p.phraseLead(i); asked && it.Plural && t != nil && lead.Has(english.In) && (lead.Has(english.All) || it.touches() && before.kind == conditioned) &&
-		(len(f.measures) > 0 || slices.ContainsFunc(f.shown, (*lexicon.Field).Measurable)) && !lead.Has(breaks|english.Its) {
-		return // "across all regions"
-	}
-	if asked && t != nil && t.Rows && it.lead.Has(english.With) && it.lead.Has(english.The) && !it.Plural && p.at(i+1).kind == conditioned {
-		f.mentions, f.distinct = append(f.mentions, t), true // "shops that have an item over $50"
-		return
-	}
-	switch {
-	case it.touches() && before.kind == field && !before.groups() && !before.adverb && it.numeric() &&
-		!before.numeric() && !before.Verb:
-		p.cost += odd // "region sales"
-	case it.touches() && (before.kind == field && !before.adverb && !before.Verb && !it.Verb ||
-		before.kind == measured && before.measure.counted == nil && !before.measure.bare()):
-		p.fail("No column is called %q.", before.said+" "+it.said)
-	case asked && it.lead.Has(english.In|english.Of|english.From|english.To) && !it.lead.Has(breaks|english.Its|english.Which|english.Ask):
-		if f.mentions = append(f.mentions, p.lex.Table(it.Field.Table).Rows); t != nil && t.Rows ||
-			it.Field.Refers != nil && it.Field.Refers.Table != it.Field.Table {
-			return
-		}
-		p.cost += veryOdd
-	case asked && it.lead.Has(english.With) && !it.lead.Has(breaks|english.Its) && (len(f.measures) > 0 || it.lead.Has(english.That)):
-		p.cost += veryOdd
-	case asked && !it.lead.Has(breaks|english.Its|english.With|english.Which|english.Ask) && !p.marked(english.Much):
-		p.cost += odd
-	}
-	if it.summed && it.Field.Use != lexicon.Amount {
-		amount := *it.Field
-		amount.Use = lexicon.Amount
-		it.Field = &amount
-	}
-	if lead := p.phraseLead(i); lead.Has(english.Which) && !lead.Has(english.Be|english.The) && (!it.numeric() || it.Plural && it.Field.Use == lexicon.Level && len(p.items) == 1) && !asked {
-		f.distinct = true
-	}
-	if i == 0 && it.Plural && it.lead == 0 && it.Field.Use == lexicon.Category && p.at(1).lead.Has(english.That|english.With) {
-		f.distinct = true // "states where"
-	}
-	if it.owner != nil && !it.numeric() && (it.Field.Profile.Distinct*2 > p.lex.Table(it.Field.Table).Size || len(f.shown) > 0) ||
-		it.owner != nil && it.numeric() && it.Plural && it.Field.Use != lexicon.Amount {
-		f.mentions = append(f.mentions, it.owner)
-	}
-	if !slices.Contains(f.shown, it.Field) {
-		f.shown = append(f.shown, it.Field)
-	}
-}
-
-// qualified reports whether a thing is ranked, or picked by a condition on its rows.
-func (p *parser) qualified(t *lexicon.Thing) bool {
-	return p.frame.ranks(t) || p.has(func(it *item) bool { return it.kind == conditioned && t.Same(it.cond.of) })
 }
 
 // spread reads "breakdown of status" and "status distribution" as counts by it.

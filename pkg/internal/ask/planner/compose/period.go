@@ -23,16 +23,8 @@ func (p *parser) periodList(i int) bool {
 	if it.kind != period {
 		return false
 	}
-	if said := strings.ToLower(it.said); (said == "ytd" || said == "year to date") && p.yearNamed() != 0 && p.has(func(o *item) bool { return o.kind == grain }) {
-		p.marks = append(p.marks, english.Running) // of a year that is named, it is the total so far
-		return p.remove(i)
-	}
-	if (before.is(english.Between) || before.is(english.Above) && !p.at(i-2).dated()) && it.periods[0].Unit == "" && len(it.periods) == 1 && next.kind != period {
-		return p.replace(i-1, i+1, it) // "between 1 and 10 March", "over the 1990s"
-	}
-	if before.kind == grain && before.Grain.Unit == it.periods[0].Unit && it.follows(english.Of|english.Be) && !before.groups() &&
-		(i > 1 || before.lead.Has(english.In)) {
-		return p.replace(i-1, i+1, it)
+	if p.announcedPeriod(i) {
+		return true
 	}
 	how, j, listed := p.joiningAt(i + 1)
 	if next.is(english.Until) {
@@ -41,7 +33,8 @@ func (p *parser) periodList(i int) bool {
 	if next.is(english.Above) && p.marked(english.Change) { // "2024 over 2023"
 		how, j, listed = byVersus, j+1, true
 	}
-	ranged := next.is(english.Until) || next.kind == period && next.touches() && it.periods[0].Yearless && it.periods[0].Unit == next.periods[0].Unit || next.lead.Has(english.To) && how != byVersus ||
+	hyphened := next.kind == period && next.touches() && it.periods[0].Yearless && it.periods[0].Unit == next.periods[0].Unit // "Sep-Nov"
+	ranged := hyphened || next.is(english.Until) || next.lead.Has(english.To) && how != byVersus ||
 		next.follows(english.And) && before.is(english.Between)
 	if other := p.at(j); other.kind == period && (listed || ranged) && it.joining != byRange &&
 		!p.at(j+1).is(english.OrMore, english.OrLess) {
@@ -56,6 +49,25 @@ func (p *parser) periodList(i int) bool {
 		return p.replace(i, j+1, it)
 	}
 	return p.openEnd(i)
+}
+
+// announcedPeriod lets the period at i take in a word before it that adds nothing: "the year 2024", "over the 1990s".
+func (p *parser) announcedPeriod(i int) bool {
+	it, before := p.at(i), p.at(i-1)
+	span := len(it.periods) == 1 && it.periods[0].Unit == "" && p.at(i+1).kind != period
+	named := before.kind == grain && before.Grain.Unit == it.periods[0].Unit && it.follows(english.Of|english.Be) && !before.groups() &&
+		(i > 1 || before.lead.Has(english.In))
+	return (named || span && (before.is(english.Between) || before.is(english.Above) && !p.at(i-2).dated())) && p.replace(i-1, i+1, it)
+}
+
+// yearToDate reads "year to date" as a running total where the question names the year and a grain.
+func (p *parser) yearToDate(i int) bool {
+	said := strings.ReplaceAll(strings.ToLower(p.at(i).said), "-", " ")
+	if said != "ytd" && said != "year to date" || p.yearNamed() == 0 || !p.has(func(it *item) bool { return it.kind == grain }) {
+		return false
+	}
+	p.marks = append(p.marks, english.Running)
+	return p.remove(i)
 }
 
 // openEnd opens the period at i at the end that a word beside it says.

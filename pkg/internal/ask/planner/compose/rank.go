@@ -34,6 +34,11 @@ func (it *item) superlative() bool {
 // timed reports whether an adjective is one of time before all else, as "latest" is.
 func (it *item) timed() bool { return it.Scale != nil && it.Scale[0].Concept == english.Time }
 
+// dates reports whether an adjective picks a number by its date, as in "the latest price".
+func (it *item) dates(number *item) bool {
+	return it.timed() && number.kind == field && number.numeric() && !english.Age.In(number.Field.Words)
+}
+
 // judges reports whether a word speaks of good and bad rather than of more and less.
 func (it *item) judges() bool {
 	return slices.ContainsFunc([]string{"best", "worst", "better", "worse", "beat", "outperform"}, func(word string) bool {
@@ -50,7 +55,8 @@ func (p *parser) descending(it *item, f *lexicon.Field) bool {
 		return !it.is(english.Fewest, english.Lowest, english.Bottom, english.Rarest, english.Minimum, english.Ascending, english.Alphabetical)
 	}
 	for _, g := range it.Scale {
-		if f != nil && (g.Concept.In(f.Words) && !f.Dated() || g.Concept == english.Duration && f.Unit.Dimension == "time" || f.Dated() && (g.Concept == english.Time || g.Concept == english.Birth)) {
+		if f != nil && (g.Concept.In(f.Words) && !f.Dated() || g.Concept == english.Duration && f.Unit.Dimension == "time" ||
+			f.Dated() && (g.Concept == english.Time || g.Concept == english.Birth)) {
 			return !g.Inverse
 		}
 	}

@@ -73,9 +73,10 @@ func (p *parser) rankedAfter(i int, r *rank, counting bool) *item {
 	named := p.at(p.head(j + 1))
 	names := p.at(j+1).touches() && p.noun(named) != nil && named.kind != measured
 	switch {
-	case it.timed() && next.kind == field && next.numeric() && !english.Age.In(next.Field.Words) && p.dateOf(next.Field.Table, true) != nil:
+	case it.dates(next) && p.dateOf(next.Field.Table, true) != nil:
 		r.of = p.lex.Table(next.Field.Table).Rows // "the latest price" is that of the latest row
-	case !r.common && (next.numeric() || next.dated() && next.Field.Expr.Unit == "" && !counting && (!next.Plural || it.Scale != nil)), next.kind == thing && next.Verb && names:
+	case !r.common && (next.numeric() || next.dated() && next.Field.Expr.Unit == "" && !counting && (!next.Plural || it.Scale != nil)),
+		next.kind == thing && next.Verb && names:
 		if names {
 			r.of, r.several, next.summed = p.noun(named), named.Plural, next.summed || next.kind == field && next.Field.Use == lexicon.Amount
 		}

@@ -36,15 +36,21 @@ func (it *item) directs() bool {
 
 func (it *item) sortable() bool { return it.kind == field || it.kind == measured || it.kind == thing }
 
+// unitsOrdered keeps "units ordered by region" from being read as a sort.
+func (p *parser) unitsOrdered(i int) bool {
+	units := p.at(i - 1)
+	if i != 1 || p.at(i).said != "ordered by" || units.kind != field || units.Field != p.lex.Table(units.Field.Table).Quantity {
+		return false
+	}
+	p.at(i + 1).lead |= english.By
+	return p.discard(i)
+}
+
 // sorting takes the words of a sort, in whatever order they come.
 func (p *parser) sorting(i int) bool {
 	it := p.at(i)
 	if !it.is(english.Sort, english.Rank) && !it.directs() {
 		return false
-	}
-	if before := p.at(i - 1); it.said == "ordered by" && i == 1 && before.kind == field && before.Field == p.lex.Table(before.Field.Table).Quantity {
-		p.at(i + 1).lead |= english.By // "units ordered by region"
-		return p.discard(i)
 	}
 	direction := &item{}
 	if it.is(english.Rank) {

@@ -58,8 +58,8 @@ func (p *parser) scaled(n english.Number, unit english.Unit, f *lexicon.Field) e
 func (p *parser) unitField(i int) bool {
 	it, before := p.at(i), p.at(i-1)
 	_, aggregated := aggregates[before.Role]
-	if it.kind != unit || !it.follows(english.Of) || p.at(i+1).numeric() || !aggregated && i > 0 && !before.is(english.Most, english.Fewest) && !it.lead.Has(english.By) ||
-		english.Singular(it.said) == it.said {
+	summed := aggregated || i == 0 || before.is(english.Most, english.Fewest) || it.lead.Has(english.By)
+	if it.kind != unit || !summed || !it.follows(english.Of) || p.at(i+1).numeric() || english.Singular(it.said) == it.said {
 		return false
 	}
 	f := p.measuredIn(i, it.Unit)

@@ -175,7 +175,9 @@ func (p *parser) valueList(i int) bool {
 	}
 	list := among(it.cond.field, slices.Concat(it.cond.values, next.cond.values))
 	list.members, list.joining = slices.Concat(it.cond.members, next.cond.members), max(how, it.cond.joining)
-	if f := list.field; how == byAnd && f.Profile.Complete && len(list.values) == len(f.Profile.Values) && p.has(func(o *item) bool { return o.is(english.Average, english.Median, english.Count) }) &&
+	f := list.field
+	all := how == byAnd && f.Profile.Complete && len(list.values) == len(f.Profile.Values)
+	if all && p.has(func(o *item) bool { return o.is(english.Average, english.Median, english.Count) }) &&
 		!p.marked(english.Both) && p.ownerAt(i, func(t *lexicon.Thing) bool { return p.holds(t, f) }) == nil {
 		list.joining = byVersus // to name them all is to ask for each
 	}

@@ -3,7 +3,6 @@ package lexicon
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/query"
@@ -16,49 +15,69 @@ func (l *Lexicon) central(t *Table) bool {
 
 // addHabits adds the names that business gives to what a table holds.
 func (ix *index) addHabits(t *Table, central bool) {
-	field := func(c english.Concept, cost float64, f *Field) {
-		if f != nil && f.borrows() {
-			cost -= borrowedGain
-		}
-		if f != nil {
-			ix.addPhrases(t.unclaimed(c, f), cost, nil, Meaning{Field: f})
-		}
-	}
-	if t.Revenue != nil && t.Revenue.Note == "" {
-		ix.addPhrases(t.unclaimed(english.Takings, t.Revenue), habitCost, nil, Meaning{Field: t.Revenue, Note: fmt.Sprintf("Revenue is taken from %s.%s.",
-			t.Name, t.Revenue.Expr.Column)})
-	} else {
-		field(english.Takings, habitCost+roleCost/3, t.Revenue)
-	}
-	field(english.Net, 0, t.Net)
-	field(english.Valuation, vagueCost-roleCost, t.Worth())
-	if worth := t.Worth(); worth != nil && worth.Monetary() && english.Money.In(t.Words) {
-		field(english.Paying, habitCost, worth)
-	} else if worth != nil && worth.Monetary() && worth.Note == "" && central {
-		field(english.Paying, vagueCost+roleCost, worth)
-	}
-	if article := t.article(); article != nil {
-		ix.addPhrases(english.Goods.Words(), vagueCost-2*roleCost, nil, Meaning{Thing: article})
-	}
-	field(english.Units, habitCost-2*roleCost, t.Quantity)
-	field(english.Margin, habitCost, t.margin())
-	if profit := t.Profit; profit != nil {
-		if profit.Note != "" {
-			ix.addPhrases([]string{"profit", "gross profit"}, habitCost, nil, Meaning{Field: profit})
-		}
-		ix.addPhrases([]string{"loss"}, habitCost, nil, Meaning{Field: derived(t, "loss", query.Call(query.Negate, profit.Expr))})
-	}
+	ix.addAmounts(t, central)
+	ix.addRowNames(t, central)
 	if birth := t.Find(english.Birth, func(f *Field) bool { return f.Use == Time }); birth != nil &&
 		t.Find(english.Age, (*Field).Measurable) == nil {
 		ix.addPhrases([]string{"age"}, habitCost, t.Words, Meaning{Field: ageFrom(birth)})
 	}
-	if t.Time != nil {
-		ix.addPhrases([]string{"date"}, roleCost, nil, Meaning{Field: t.Time})
-		if t.Time.Month != nil && len(t.Time.Words) > 1 {
-			ix.addPhrases([]string{strings.Join(t.Time.Words[:len(t.Time.Words)-1], " ")}, 0, nil, Meaning{Field: t.Time})
+	if t.Time == nil {
+		return
+	}
+	ix.addPhrases([]string{"date"}, roleCost, nil, Meaning{Field: t.Time})
+	if t.Time.Month != nil { // "sold", of yr_sold and mo_sold
+		ix.add(entry{words: t.Time.Words[:len(t.Time.Words)-1], whole: true, Meaning: Meaning{Field: t.Time}})
+	}
+}
+
+func (ix *index) addAmounts(t *Table, central bool) {
+	field := func(c english.Concept, cost float64, f *Field) {
+		if f == nil {
+			return
+		}
+		if f.borrows() {
+			cost -= borrowedGain
+		}
+		ix.addPhrases(t.unclaimed(c, f), cost, nil, Meaning{Field: f})
+	}
+	if t.Revenue != nil && t.Revenue.Note == "" {
+		note := fmt.Sprintf("Revenue is taken from %s.%s.", t.Name, t.Revenue.Expr.Column)
+		ix.addPhrases(t.unclaimed(english.Takings, t.Revenue), habitCost, nil, Meaning{Field: t.Revenue, Note: note})
+	} else {
+		field(english.Takings, habitCost+roleCost/3, t.Revenue)
+	}
+	field(english.Net, 0, t.Net)
+	field(english.Units, habitCost-2*roleCost, t.Quantity)
+	field(english.Margin, habitCost, t.margin())
+	if worth := t.Worth(); worth != nil {
+		valuation := vagueCost - roleCost
+		if t.payments() && t.Revenue == nil {
+			valuation += habitCost // what an order is worth is not what has been paid of it
+		}
+		field(english.Valuation, valuation, worth)
+		if worth.Monetary() && english.Money.In(t.Words) {
+			field(english.Paying, habitCost, worth)
+		} else if worth.Monetary() && worth.Note == "" && central {
+			field(english.Paying, vagueCost+roleCost, worth)
 		}
 	}
+	if t.Profit == nil {
+		return
+	}
+	if t.Profit.Note != "" {
+		ix.addPhrases([]string{"profit", "gross profit"}, habitCost, nil, Meaning{Field: t.Profit})
+	}
+	ix.addPhrases([]string{"loss"}, habitCost, nil, Meaning{Field: derived(t, "loss", query.Call(query.Negate, t.Profit.Expr))})
+}
+
+func (ix *index) addRowNames(t *Table, central bool) {
 	rows := Meaning{Thing: t.Rows}
+	each := func(name string) Meaning {
+		return Meaning{Thing: t.Rows, Note: fmt.Sprintf("Each row of %s is taken to be one %s.", t.Name, name)}
+	}
+	if article := t.article(); article != nil {
+		ix.addPhrases(english.Goods.Words(), vagueCost-2*roleCost, nil, Meaning{Thing: article})
+	}
 	if t.daily() {
 		ix.addPhrases([]string{"day", "trading day"}, 0, nil, rows)
 	}
@@ -71,28 +90,36 @@ func (ix *index) addHabits(t *Table, central bool) {
 	}
 	if central {
 		ix.addPhrases(english.Row.Words(), vagueCost-roleCost, t.Words, rows)
-		var words []string
-		for _, f := range t.Fields {
-			words = append(words, f.Words...)
-		}
-		happenings := slices.DeleteFunc(slices.Clone(words), func(w string) bool {
-			return !english.Is(w, english.Happening) || slices.ContainsFunc(t.Fields, func(f *Field) bool {
-				return slices.Contains(f.Words, w) && (f.Measurable() || f.Use == Key || f.Use == Flag)
-			})
-		})
-		for _, name := range append(english.RowNames(words), slices.Compact(happenings)...) {
+		for _, name := range t.impliedNames() {
 			cost := vagueCost - 2*roleCost
 			if english.Is(name, english.Commerce) {
 				cost = vagueCost
 			}
-			ix.addPhrases([]string{name}, cost, nil, Meaning{Thing: t.Rows, Note: fmt.Sprintf("Each row of %s is taken to be one %s.", t.Name, name)})
+			ix.addPhrases([]string{name}, cost, nil, each(name))
 		}
 	}
 	if i := slices.IndexFunc(t.Groups, (*Thing).Person); i >= 0 && !t.Rows.Person() {
 		ix.addPhrases([]string{"person"}, habitCost, nil, Meaning{Thing: t.Groups[i]})
 	} else if central && t.Personal() || t.Rows.Person() {
-		ix.addPhrases(english.People.Words(), habitCost, nil, Meaning{Thing: t.Rows, Note: "Each row of " + t.Name + " is taken to be one person."})
+		ix.addPhrases(english.People.Words(), habitCost, nil, each("person"))
 	}
+}
+
+// impliedNames lists what the columns show a row to be: a trip where there is a pickup, a ticket where there is a ticket_class.
+func (t *Table) impliedNames() []string {
+	var words, counted []string
+	for _, f := range t.Fields {
+		if words = append(words, f.Words...); f.Measurable() || f.Use == Key || f.Use == Flag {
+			counted = append(counted, f.Words...)
+		}
+	}
+	names := english.RowNames(words)
+	for _, word := range english.Happening.Words() {
+		if slices.Contains(words, word) && !slices.Contains(counted, word) {
+			names = append(names, word)
+		}
+	}
+	return names
 }
 
 // Personal reports whether a column, such as an age, shows the table's rows to be people.

@@ -17,7 +17,8 @@ func (t *Table) groupLabel(g *Thing) (label *Field) {
 		switch rest := f.Words[len(g.Words):]; {
 		case len(rest) == 0 || slices.Equal(rest, []string{"name"}):
 			return f
-		case label == nil && !g.Key.Profile.Unique && f.Use == Category && !strings.HasPrefix(rest[0], "id") && f.Profile.Distinct*10 >= g.Key.Profile.Distinct*9 && f.Profile.Distinct <= g.Key.Profile.Distinct:
+		case label == nil && !g.Key.Profile.Unique && f.Use == Category && !strings.HasPrefix(rest[0], "id") &&
+			f.Profile.Distinct*10 >= g.Key.Profile.Distinct*9 && f.Profile.Distinct <= g.Key.Profile.Distinct:
 			label = f
 		}
 	}

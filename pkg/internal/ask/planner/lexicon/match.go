@@ -2,11 +2,9 @@ package lexicon
 
 import (
 	"maps"
-	"math/bits"
 	"slices"
 	"strings"
 
-	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
 )
 
@@ -79,56 +77,66 @@ type progress struct {
 
 // match follows the tokens for as long as they say words of the entry, and adds a name wherever they could stop.
 func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names []Name) []Name {
-	if first := tokens[start].Word; first == "no" && e.words[0] != "number" ||
-		english.Lemma(first) == "number" && e.Field != nil && e.Field.Use != Amount && e.Field.Use != Number &&
-			!slices.Contains(e.words[:1], "number") && start+1 < len(tokens) && (tokens[start+1].Word == "of" || start == 0) {
-		return names // "no orders" and "number of orders" are not an order's number
+	if e.counts(tokens, start) {
+		return names
 	}
 	p := progress{last: -1}
-	for at, skipped := start, false; at < len(tokens); {
-		next, end := e.advance(p, senses[at], skipped)
+	for at, afterOf := start, false; at < len(tokens); {
+		next, end := e.advance(p, senses[at], afterOf)
 		if end == 0 {
-			dated := at+1 < len(tokens) && (tokens[at].Word == "in" || tokens[at].Word == "for") && slices.Contains(e.words, tokens[at+1].Word)
-			if at == start || !dated && !slices.Contains([]string{"of", "the", "'s", "("}, tokens[at].Word) || tokens[at].Word == "the" && !skipped {
+			if at == start || !e.skips(tokens[at:], afterOf) {
 				break
 			}
-			at, skipped = at+1, skipped || tokens[at].Word == "of"
+			at, afterOf = at+1, afterOf || tokens[at].Word == "of"
 			continue
 		}
 		p, at = next, end
 		cost, headless, ok := e.omitted(p)
-		if last := tokens[at-1].Word; headless && english.Singular(last) != last && !english.Participle(last) {
+		if headless && plural(tokens[at-1].Word) {
 			cost += modifierCost // "houses" are not house styles
 		}
-		if at == start+1 && len(e.words) > 1 && e.Field != nil && e.Field.Unit.Name == tokens[start].Word {
-			continue // "hour" alone is of the clock, not of resolution_hours
-		}
-		if at == start+1 && e.misnamed(tokens[start].Word, p, headless) {
+		if !ok || !e.opens(tokens[start:at], cost) || at == start+1 && e.misnamed(tokens[start].Word, p, headless) {
 			continue
 		}
-		if ok && (!english.Is(tokens[start].Word, english.Small) && (!strings.ContainsAny(tokens[start].Word, "0123456789") || at > start+1 && cost < modifierCost) ||
-			at == start+1 && len(tokens[start].Word) > 3 || e.words[0] == tokens[start].Word) {
-			name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Looseness: p.cost + cost, Meaning: e.Meaning,
-				Headless: headless, Owned: p.owned && at > start+1}
-			if names = append(names, name); at < len(tokens) && cost < headCost && e.pads(tokens[at].Word) {
-				name.End, name.Cost, name.Looseness = at+1, name.Cost+paddingCost, name.Looseness+paddingCost
-				names = append(names, name)
-			}
+		name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Looseness: p.cost + cost, Meaning: e.Meaning,
+			Headless: headless, Owned: p.owned && at > start+1}
+		if names = append(names, name); at < len(tokens) && cost < headCost && e.pads(tokens[at].Word) {
+			name.End, name.Cost, name.Looseness = at+1, name.Cost+paddingCost, name.Looseness+paddingCost
+			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// misnamed reports whether one word that says a part of the entry's name speaks of something else.
-func (e *entry) misnamed(word string, p progress, headless bool) bool {
-	switch f := e.Field; {
-	case f == nil: // "restaurants" are not their inspections
-		return headless && english.Singular(word) != word && !english.Participle(word) && english.Is(e.words[len(e.words)-1], english.Happening)
-	case f.Use == Flag: // a "guest" is not a repeat guest
-		return len(e.words) > 1 && english.Is(english.Lemma(word), english.Person)
-	default: // an "inspector" is not the date of an inspection
-		return (f.Dated() || f.Measurable()) && p.cost == rootCost && english.Doer(word)
+func plural(word string) bool { return english.Singular(word) != word && !english.Participle(word) }
+
+// counts reports whether the tokens start with a word of counting: "no orders" and "number of orders" are not an order's number.
+func (e *entry) counts(tokens []english.Token, start int) bool {
+	first := tokens[start].Word
+	opening := start+1 < len(tokens) && (tokens[start+1].Word == "of" || start == 0)
+	return e.words[0] != "number" &&
+		(first == "no" || english.Lemma(first) == "number" && opening && e.Field != nil && e.Field.Use != Amount && e.Field.Use != Number)
+}
+
+// skips reports whether the first of some tokens may stand between the entry's words, as "in" does in "population in 2021".
+func (e *entry) skips(rest []english.Token, afterOf bool) bool {
+	switch rest[0].Word {
+	case "of", "'s", "(":
+		return true
+	case "the":
+		return afterOf
+	case "in", "for":
+		return len(rest) > 1 && slices.Contains(e.words, rest[1].Word)
 	}
+	return false
+}
+
+// opens reports whether a name can start with the first word of a span, which a small word or a number seldom does.
+func (e *entry) opens(span []english.Token, omitted float64) bool {
+	first := span[0].Word
+	numeral := strings.ContainsAny(first, "0123456789")
+	return e.words[0] == first || len(span) == 1 && len(first) > 3 ||
+		!english.Is(first, english.Small) && (!numeral || len(span) > 1 && omitted < modifierCost)
 }
 
 // advance takes the cheapest sense that says more of the entry. After "of", as in
@@ -162,89 +170,4 @@ senses:
 		return next, s.end
 	}
 	return p, 0
-}
-
-// omitted prices the words that were left out, and reports whether enough were said.
-func (e *entry) omitted(p progress) (cost float64, headless, enough bool) {
-	head := len(e.words) - 1
-	for head > 0 && (english.Is(e.words[head], english.Slight) || english.Is(e.words[head], english.Small) ||
-		e.Field != nil && (e.words[head] == "sell" && e.Field.Use == Amount || head > 1 && e.Field.Unit.Name == e.words[head] && !english.Is(e.words[head-1], english.Small))) {
-		head--
-	}
-	if of := slices.IndexFunc(e.words, func(w string) bool { return english.Is(w, english.Small) }); of > 0 {
-		head = of - 1
-	} else if e.Field != nil && e.Field.Use == Flag { // a flag's first word is what it tells: repeat_guest, senior_citizen
-		head = max(0, slices.IndexFunc(e.words, func(w string) bool { return !english.Is(w, english.Slight) && !slices.Contains(e.table, w) }))
-	}
-	lost := false // a word that carries meaning
-	for i, word := range e.words {
-		small := english.Is(word, english.Small) && word != "per"
-		switch {
-		case p.said&(1<<i) != 0:
-			enough = enough || !small || len(e.words) == 1
-		case e.whole:
-			return 0, false, false
-		case small || slices.Contains(e.table, word) && len(e.words) > 1 && (e.Field.Refers == nil || e.Field.Profile.Unique):
-			cost += impliedCost
-		case english.Is(word, english.Identifier) && e.Field != nil && e.Field.Use == Key && e.Field.Refers == nil:
-			cost += headCost // without it, the name is the thing's
-		case word == "code" && len(e.words) > 1:
-			cost += slightCost + impliedCost // a name says more than its code
-		case english.Is(word, english.Slight) || len(word) == 1 && len(e.words) > 2:
-			cost += slightCost
-		case e.Field != nil && e.Field.Unit.Name == word && len(e.words) > 1 && (i != head || i == len(e.words)-1):
-			cost += slightCost
-		case e.Field != nil && e.Field.Use == Time && english.Is(word, english.Moment):
-			cost += modifierCost
-		case i == head:
-			cost, headless, lost = cost+headCost, true, true
-		case slices.Contains(e.words[:i+1], "per"):
-			cost += slightCost
-		case english.Is(word, english.Altering):
-			cost, lost = cost+headCost, true
-		case lost:
-			cost += modifierCost + slightCost
-		default:
-			cost, lost = cost+modifierCost, true
-		}
-	}
-	if lost && p.cost > disorderCost && bits.OnesCount32(p.said) == 1 {
-		cost += doublingCost
-	}
-	return cost, headless, enough && p.firm
-}
-
-// pads reports whether a word after the name adds nothing to it, as "number" adds nothing to "fax".
-func (e *entry) pads(word string) bool {
-	word = english.Lemma(word)
-	const few = 150
-	switch f := e.Field; {
-	case e.whole && e.cost > habitCost+roleCost && f != nil:
-		return false
-	case f != nil && english.Is(word, english.Sorts):
-		return f.Use == Flag && word == "status" || f.Use == Category && f.Kind == catalog.KindText && f.Profile.Distinct <= few && !f.Profile.Unique &&
-			!english.Sorts.In(e.words) && !english.Label.In(e.words)
-	case f != nil && (word == "rate" || word == "percent"):
-		return f.Use == Level && f.Fraction() && !slices.Contains(e.words, word)
-	case f != nil && slices.Contains([]string{"cost", "spend", "bill", "expense"}, word):
-		return english.Outlay.In(e.words) && !slices.Contains(e.words, word)
-	case f != nil && f.Use == Time && word != "time":
-		return word == "column" || word == "field" || word == "date" && !english.Moment.In(e.words)
-	case f != nil && len(e.words) == 1 && slices.Contains([]string{"median", "mean", "average"}, e.words[0]):
-		return english.Size.In([]string{word})
-	case f != nil && word == "speed":
-		return slices.Contains(e.words, "wind")
-	case f != nil && word == "count" && f.Monetary():
-		return false
-	case f != nil && word == "time":
-		return f.Unit.Dimension == "time" || f.Kind == catalog.KindTimestamp || slices.Contains(e.words, "delay")
-	case !english.Is(word, english.Padding) || slices.Contains(e.words, word):
-		return false
-	case e.Field == nil:
-		return english.Is(word, english.Row) || word == "member" || word == "information"
-	case e.Field.Measurable():
-		return !english.Is(word, english.Label) && word != "code"
-	default:
-		return !english.Is(word, english.Additive) && word != "size" && word != "score" || word == "number" || word == "value"
-	}
 }

@@ -29,32 +29,41 @@ func (l *Lexicon) findSales(t *Table) {
 			outright && t.Quantity == nil && t.only(f, english.Price, english.Commerce) ||
 			commercial && f.Use == Amount && t.only(f, english.Price, english.Whole) && english.Whole.In(f.Words))
 	})
-	if price := l.nearby(t, (*Table).price); t.Revenue == nil && price != nil && (slices.Contains(price.Words, "extended") || slices.Contains(price.Words, "paid")) && price.Table == t.Name {
-		t.Revenue = derived(t, "revenue", price.Expr)
-		t.Revenue.Note = fmt.Sprintf("Revenue is %s.", price.Expr.Column)
-		t.discount()
-	} else if t.Revenue == nil && t.Quantity == nil && price != nil && price.Table == t.Name && t.sellsSingly() {
-		t.Revenue = derived(t, "revenue", price.Expr)
-		t.Revenue.Note = fmt.Sprintf("Revenue is the sum of %s, each row being one sale.", price.Expr.Column)
-	} else if t.Revenue == nil && t.Quantity != nil && price != nil {
-		t.Revenue = derived(t, "revenue", query.Call(query.Multiply, price.Expr, t.Quantity.Expr))
-		t.Revenue.Note = fmt.Sprintf("Revenue is %s × %s.", price.Expr.Column, t.Quantity.Expr.Column)
-		t.discount()
+	if price := l.nearby(t, (*Table).price); t.Revenue == nil && price != nil {
+		t.revenueFrom(price)
 	}
 	t.Profit = l.profit(t)
 }
 
+// revenueFrom works revenue out from a price, where no column holds it.
+func (t *Table) revenueFrom(price *Field) {
+	own := price.Table == t.Name
+	switch {
+	case own && (slices.Contains(price.Words, "extended") || slices.Contains(price.Words, "paid")):
+		t.Revenue = derived(t, "revenue", price.Expr)
+		t.Revenue.Note = fmt.Sprintf("Revenue is %s.", price.Expr.Column)
+		t.discount()
+	case t.Quantity != nil:
+		t.Revenue = derived(t, "revenue", query.Call(query.Multiply, price.Expr, t.Quantity.Expr))
+		t.Revenue.Note = fmt.Sprintf("Revenue is %s × %s.", price.Expr.Column, t.Quantity.Expr.Column)
+		t.discount()
+	case own && t.sellsSingly():
+		t.Revenue = derived(t, "revenue", price.Expr)
+		t.Revenue.Note = fmt.Sprintf("Revenue is the sum of %s, each row being one sale.", price.Expr.Column)
+	}
+}
+
 // settleSales takes payments for revenue only when nothing says what was sold.
 func (l *Lexicon) settleSales() {
-	payments := func(t *Table) bool { return slices.Contains(t.Words, "payment") }
-	if slices.ContainsFunc(l.Tables, func(t *Table) bool { return t.Revenue != nil && !payments(t) }) {
-		for _, t := range l.Tables {
-			if payments(t) {
-				t.Revenue = nil
-			}
+	sold := slices.ContainsFunc(l.Tables, func(t *Table) bool { return t.Revenue != nil && !t.payments() })
+	for _, t := range l.Tables {
+		if sold && t.payments() {
+			t.Revenue = nil
 		}
 	}
 }
+
+func (t *Table) payments() bool { return slices.Contains(t.Words, "payment") }
 
 // profit is the column of that name, or else revenue less what the goods cost.
 func (l *Lexicon) profit(t *Table) *Field {

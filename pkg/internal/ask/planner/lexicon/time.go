@@ -186,11 +186,12 @@ func (t *Table) time() *Field {
 		own := slices.DeleteFunc(t.own(f), func(w string) bool {
 			return slices.ContainsFunc(t.Words, func(name string) bool { return english.Root(name) == english.Root(w) })
 		})
-		if english.Sequel.In(own) {
+		switch {
+		case english.Sequel.In(own):
 			score -= 6
-		} else if english.Hiring.In(own) {
+		case english.Hiring.In(own):
 			score -= 2
-		} else if len(own) <= 1 && f.Use == Time && !slices.ContainsFunc(own, english.Participle) || english.Start.In(own) {
+		case len(own) <= 1 && f.Use == Time && !slices.ContainsFunc(own, english.Participle), english.Start.In(own):
 			score += 2
 		}
 		if f.Use == Year {

@@ -25,7 +25,8 @@ func (s *Sentence) meant(t Tag) bool {
 		return after != "of" && !some(func(next Tag) bool { return next.Start == t.End && next.Kind != Lead && next.Role != english.Overall })
 	case "dollar", "money":
 		return !some(func(other Tag) bool {
-			return other.Kind == Number || other.Kind == Name && other.Start != t.Start && other.Field != nil && other.Field.Measurable() && other.Cost < tagCost+unusualCost
+			return other.Kind == Number || other.Kind == Name && other.Start != t.Start &&
+				other.Field != nil && other.Field.Measurable() && other.Cost < tagCost+unusualCost
 		})
 	case "one":
 		return some(func(name Tag) bool { return name.Start == t.End && name.Kind == Name })
@@ -40,5 +41,6 @@ func (s *Sentence) meant(t Tag) bool {
 // looksBack reports whether a word at either end of a follow-up ties it to the question before.
 func (s *Sentence) looksBack(t Tag) bool {
 	last := t.End == len(s.Tokens) || s.Tokens[t.End].Sign()
-	return slices.Contains([]string{"only", "too", "just"}, s.word(t.Start)) && (last || t.Start == 0) || slices.Contains([]string{"that", "before", "it", "them"}, s.word(t.Start)) && last
+	return slices.Contains([]string{"only", "too", "just"}, s.word(t.Start)) && (last || t.Start == 0) ||
+		slices.Contains([]string{"that", "before", "it", "them"}, s.word(t.Start)) && last
 }

@@ -150,8 +150,9 @@ func (s *Sentence) tagName(name lexicon.Name) {
 	span := s.Tokens[name.Start:name.End]
 	first, last := span[0].Word, span[len(span)-1].Word
 	t := Tag{Kind: Name, Meaning: name.Meaning, Owned: name.Owned, Headless: name.Headless, Looseness: name.Looseness}
+	particle := english.Is(last, english.Small) || last == "up" || last == "off" || last == "out"
 	t.Verb = len(span) == 1 && english.Participle(first) ||
-		len(span) == 2 && (english.Is(last, english.Small) || last == "up" || last == "off" || last == "out") && (english.Participle(first) || english.IsVerb(first)) ||
+		len(span) == 2 && particle && (english.Participle(first) || english.IsVerb(first)) ||
 		name.Thing != nil && name.Field == nil && s.acts(name.Start)
 	t.Plural = !t.Verb && english.Singular(last) != last
 	if name.Thing != nil && name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) &&

@@ -115,7 +115,9 @@ func (s *Sentence) tagPart(start, end int, h holding) {
 	marked := s.Tokens[start].Quoted || start > 0 && s.Tokens[start].Capitalised()
 	leading := !slices.ContainsFunc(h.values, func(v string) bool { return !strings.HasPrefix(text.Fold(v), key[:min(len(key), 4)]) })
 	wordy := slices.ContainsFunc(h.values, func(v string) bool { return len(strings.Fields(v)) > 6 })
-	if len(h.values) == 0 || end == start+1 && english.IsVerb(key) && english.Participle(key) && !strings.Contains(text.Fold(h.values[0]), key) || !marked && end == start+1 &&
+	// "taken" is a verb, and no part of "Take-off".
+	inflected := english.IsVerb(key) && english.Participle(key) && !strings.Contains(text.Fold(strings.Join(h.values, " ")), key)
+	if len(h.values) == 0 || inflected || !marked && end == start+1 &&
 		(distinct > someValues || wordy || !leading && (english.Known(key) || english.IsVerb(key) || h.field.Profile.Unique && english.IsWord(key))) {
 		return
 	}

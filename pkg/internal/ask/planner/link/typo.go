@@ -26,7 +26,8 @@ func (l *Linker) mend(ctx context.Context, s *Sentence) (bool, error) {
 	tried := 0
 	for i, open := range s.open() {
 		t := s.Tokens[i]
-		if !open || len(t.Word) < shortestTypo || english.Known(t.Word) || english.IsWord(t.Word) || strings.ContainsAny(t.Word, "0123456789 ") || tried == mostTypos {
+		if !open || len(t.Word) < shortestTypo || english.Known(t.Word) || english.IsWord(t.Word) ||
+			strings.ContainsAny(t.Word, "0123456789 ") || tried == mostTypos {
 			continue
 		}
 		tried++

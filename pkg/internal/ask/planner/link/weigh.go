@@ -29,21 +29,7 @@ func (l *Linker) weighValues(s *Sentence) {
 		}) {
 			v.Cost += passingCost
 		}
-		if l.labels(v.Field) {
-			v.Cost -= 2 * crowdCost
-		}
-		if english.Identifier.In(v.Field.Words) {
-			v.Cost += 2 * crowdCost
-		}
-		if s.inside(v.End - 1) {
-			v.Cost += commonCost
-		}
-		if s.echoes(v) {
-			v.Cost -= leadCost
-		}
-		if s.dates(v) || s.word(v.End) == "by" && s.namedAsKey(v) {
-			v.Cost += passingCost
-		}
+		v.Cost += l.leaning(s, v)
 		switch small := v.End == v.Start+1 && english.Is(s.word(v.Start), english.Small) && s.word(v.Start) != "a"; {
 		case announced[i] && !small:
 			v.Cost -= announceGain
@@ -59,6 +45,26 @@ func (l *Linker) weighValues(s *Sentence) {
 			v.Cost += commonCost
 		}
 	}
+}
+
+// leaning is what a value costs, or gains, for the kind of its field and the words around it.
+func (l *Linker) leaning(s *Sentence, v *Tag) (cost float64) {
+	if l.labels(v.Field) {
+		cost -= 2 * crowdCost
+	}
+	if english.Identifier.In(v.Field.Words) {
+		cost += 2 * crowdCost
+	}
+	if s.inside(v.End - 1) {
+		cost += commonCost
+	}
+	if s.echoes(v) {
+		cost -= leadCost
+	}
+	if s.dates(v) || s.word(v.End) == "by" && s.namedAsKey(v) {
+		cost += passingCost
+	}
+	return cost
 }
 
 // everyday reports whether a span holds only words that have some other use, and is not marked out as a name.
