@@ -52,8 +52,11 @@ func (p *parser) aggregate(i int) bool {
 		return false
 	}
 	it, next := p.at(i), p.at(i+1)
-	if i == 0 && next.kind == measured && next.measure.op == query.Count {
+	if i == 0 && (next.measure.op == query.Count || next.summed) {
 		next.lead = 0 // "on average, how many"
+		if each := p.at(2); each.kind == thing && !each.Plural && !each.Verb && each.lead.Has(english.The) {
+			each.lead = english.Per
+		}
 	}
 	if _, chains := p.opAt(i + 1); chains || next.is(english.Highest, english.Lowest) && next.lead.Has(english.And|english.Comma) {
 		p.aggregate(i + 1)

@@ -99,7 +99,7 @@ func (p *parser) tablesAround(i int) []string {
 		return []string{dated[0].Name}
 	}
 	for _, t := range p.lex.Tables {
-		if len(all) == 1 && len(things) == 0 && t.Name != all[0] && t.Time != nil && p.lex.Table(all[0]).Time == nil && p.lex.Up(t.Name, all[0]) {
+		if len(all) == 1 && len(things) == 0 && t.Name != all[0] && t.Time != nil && p.lex.Table(all[0]).Time == nil && p.lex.Down(all[0], t.Name) {
 			all = append(all, t.Name) // a carrier's miles are those of its flights
 		}
 	}

@@ -11,6 +11,7 @@ package compose
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
@@ -198,7 +199,9 @@ func (p *parser) marked(roles ...english.Role) bool {
 func (p *parser) mark(i int) bool {
 	switch it := p.at(i); {
 	case it.is(english.Them):
-		if p.Previous == nil {
+		if it.said == "one" && p.at(i+1).touches() && p.at(i+1).kind == thing {
+			return p.stray(it) // "the one customer" counts
+		} else if p.Previous == nil {
 			p.cost += slightlyOdd
 		} else if it.lead.Has(english.Each) {
 			p.marks = append(p.marks, it.Role)
@@ -237,7 +240,7 @@ func (p *parser) leftOut(i int) bool {
 	it := p.at(i)
 	return it.kind == field && it.Field.Measurable() && p.at(i+1).lead != 0 == (i+1 < len(p.items)) &&
 		slices.ContainsFunc(p.items, func(other *item) bool {
-			return other.kind == field && other.Field.Expr.Op == query.Multiply && !uses(other.Field.Expr, it.Field.Expr)
+			return other.kind == field && strings.HasSuffix(other.Field.Name, "revenue") && other.Field.Note != "" && !uses(other.Field.Expr, it.Field.Expr)
 		})
 }
 

@@ -41,6 +41,7 @@ func (p *parser) count(i int) bool {
 		return p.replace(i, j+1, it)
 	case opening && target.kind == measured:
 		return p.remove(i)
+	case target.numeric() && j > i+1 && !target.Plural && p.tested(j): // "how many paperbacks cost over $30" counts paperbacks
 	case opening && target.kind == field && target.Plural && p.oneEach(target.Field):
 		return p.hoist(i, j, measureItem(p.countOf(p.lex.Table(target.Field.Table).Rows)))
 	case before.kind == field && it.touches() && p.oneEach(before.Field):

@@ -108,6 +108,9 @@ func (p *parser) place(i int) {
 		if len(it.cond.values) > 1 && p.closing.Has(english.Each) {
 			it.cond.joining = byVersus // "the average price of each"
 		}
+		if it.cond.plain() && slices.ContainsFunc(f.conditions, func(c condition) bool { return c.test.Same(not(it.cond.test)) }) {
+			p.fail("%q contradicts what comes before it.", it.said)
+		}
 		if !it.cond.plain() || !slices.ContainsFunc(f.conditions, func(c condition) bool { return c.test.Same(it.cond.test) && c.part == it.cond.part }) {
 			f.conditions = append(f.conditions, it.cond)
 		}

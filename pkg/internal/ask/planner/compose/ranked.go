@@ -7,6 +7,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/query"
 )
 
 // justFirst reports whether "first 5" means the first rows as they are sorted, rather than the earliest.
@@ -116,7 +117,9 @@ func (p *parser) rankedLater(i int, r *rank) *item {
 	if p.at(i).is(english.Top, english.Bottom) {
 		leads |= english.In | english.With
 	}
-	j := p.find(i+1, func(other *item) bool { return other.lead.Has(leads) })
+	j := p.find(i+1, func(other *item) bool {
+		return other.lead.Has(leads) || other.lead.Has(english.In) && other.measure.op == query.Average
+	})
 	if j < 0 {
 		return &item{}
 	}

@@ -93,7 +93,8 @@ func (p *parser) sums(field *lexicon.Field) bool {
 			return o.Use == lexicon.Level || o.Dated() && o.Expr.Op == query.Column
 		})
 	}
-	return !p.pinsOne(field) && !slices.ContainsFunc(f.shown, func(o *lexicon.Field) bool { return o.Use != lexicon.Amount }) &&
+	picked := p.opening.Has(english.Ask|english.List) && slices.ContainsFunc(f.conditions, func(c condition) bool { return slices.Contains(f.shown, c.field) })
+	return !picked && !p.pinsOne(field) && !slices.ContainsFunc(f.shown, func(o *lexicon.Field) bool { return o.Use != lexicon.Amount }) &&
 		!(named && len(p.lex.Table(field.Table).Rows.Labels) > 0)
 }
 

@@ -85,18 +85,6 @@ func Doer(word string) bool {
 	return len(word) > 5 && (strings.HasSuffix(word, "er") || strings.HasSuffix(word, "or")) && Root(word) != Stem(word)
 }
 
-// Quality gives the noun of which a folded word is the -y adjective, such as "fog" for "foggy", or "".
-func Quality(word string) string {
-	base, ok := strings.CutSuffix(word, "y")
-	if last := len(base) - 1; ok && last > 2 && base[last] == base[last-1] {
-		base = base[:last]
-	}
-	if !ok || !IsWord(base) || Known(word) {
-		return ""
-	}
-	return base
-}
-
 // Plural gives the regular plural of a noun, or the noun if it is one already.
 func Plural(noun string) string {
 	last := noun[strings.LastIndex(noun, " ")+1:]

@@ -108,6 +108,8 @@ func (e *entry) misnamed(word string, p progress, headless bool) bool {
 		return headless && plural(word) && english.Is(e.words[len(e.words)-1], english.Happening)
 	case f.Unit.Name == word: // "hour" is of the clock, not of resolution_hours
 		return len(e.words) > 1
+	case word == "name" && p.cost >= synonymCost: // a job title is no one's name
+		return len(e.words) > 1
 	case f.Use == Flag: // a "guest" is not a repeat guest
 		return len(e.words) > 1 && english.Is(english.Lemma(word), english.Person)
 	default: // an "inspector" is not the date of an inspection

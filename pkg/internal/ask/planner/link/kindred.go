@@ -9,7 +9,7 @@ import (
 	"flyquery/pkg/internal/values"
 )
 
-// tagKindred tags the spans that say a value of a short list in other forms of its words: "lab technicians", "HR", "foggy".
+// tagKindred tags the spans that say a value of a short list in other forms of its words: "lab technicians" and "HR".
 func (l *Linker) tagKindred(s *Sentence) {
 	if l.listed == nil {
 		l.listValues()
@@ -44,6 +44,6 @@ func says(said, stored []string) bool {
 	}
 	return slices.EqualFunc(said, stored, func(a, b string) bool {
 		a, b = english.Lemma(a), english.Lemma(b)
-		return a == b || english.Quality(a) == b || english.Clipped(a, b) || !english.Known(a) && english.Akin(a, b) || len(said) > 1 && english.Shortens(a, b)
+		return a == b || english.Clipped(a, b) || !english.Known(a) && english.Akin(a, b) || len(said) > 1 && english.Shortens(a, b)
 	})
 }

@@ -66,7 +66,11 @@ func (s *Sentence) favourExact() {
 		thing      bool
 	}
 	exact := map[span]Tag{}
+	var values []Tag
 	for _, t := range s.tags {
+		if t.Kind == Value {
+			values = append(values, t)
+		}
 		at := span{t.Start, t.End, t.Field == nil}
 		if best, ok := exact[at]; t.Kind == Name && t.Cost <= tagCost+0.3 && (!ok || t.Cost < best.Cost) {
 			exact[at] = t
@@ -79,7 +83,7 @@ func (s *Sentence) favourExact() {
 				extra = max(extra, t.yields(name))
 			}
 		}
-		if t.Kind == Name && t.Cost > tagCost+2*variantCost && slices.ContainsFunc(s.tags, t.spelledBy) {
+		if t.Kind == Name && t.Cost > tagCost+2*variantCost && slices.ContainsFunc(values, t.spelledBy) {
 			if extra += unusualCost; t.Thing != nil {
 				extra += commonCost // where only some rows are movies, "movies" are not all of them
 			}
@@ -90,7 +94,7 @@ func (s *Sentence) favourExact() {
 
 // spelledBy reports whether another tag takes the same span as a whole value of a short list.
 func (t *Tag) spelledBy(value Tag) bool {
-	return value.Kind == Value && value.Start == t.Start && value.End == t.End && value.Looseness <= 2*variantCost &&
+	return value.Start == t.Start && value.End == t.End && value.Looseness <= 2*variantCost &&
 		value.Field.Profile.Distinct <= fewValues && value.Field != t.Field && !t.Verb
 }
 

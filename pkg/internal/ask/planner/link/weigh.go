@@ -37,7 +37,7 @@ func (l *Linker) weighValues(s *Sentence) {
 				v.Cost -= announceGain
 			}
 		case s.passing(v):
-			v.Cost, v.Looseness = v.Cost+commonCost, v.Looseness+passingCost
+			v.Cost, v.Looseness = v.Cost+commonCost, v.Looseness+commonCost
 		case !s.everyday(v.Start, v.End):
 		case v.Field.Profile.Distinct <= fewValues && (!s.namedExactly(v.Start) || v.End > v.Start+1) && len(s.key(v.Start, v.End)) > 2:
 			v.Cost += variantCost
