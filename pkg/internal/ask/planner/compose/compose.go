@@ -201,7 +201,8 @@ func (p *parser) mark(i int) bool {
 	case it.is(english.Them):
 		if it.said == "one" && p.at(i+1).touches() && p.at(i+1).kind == thing {
 			return p.stray(it) // "the one customer" counts
-		} else if p.Previous == nil {
+		}
+		if p.Previous == nil {
 			p.cost += slightlyOdd
 		} else if it.lead.Has(english.Each) {
 			p.marks = append(p.marks, it.Role)

@@ -127,11 +127,10 @@ func (l *lowering) between(c condition) {
 	m := l.measures[0].expr
 	l.q.Where[slices.IndexFunc(l.q.Where, c.test.Same)] = query.Call(query.Or, sides...)
 	l.q.Select = slices.DeleteFunc(l.q.Select, func(o query.Output) bool { return o.Expr.Same(m) })
-	from, to := labelled("before", only(m, sides[0])), labelled("after", only(m, sides[1]))
+	name := strings.ReplaceAll(query.Names(query.Query{Select: query.Outputs(m)})[0], "_", " ")
+	from, to := labelled(name+" before", only(m, sides[0])), labelled(name+" after", only(m, sides[1]))
 	if len(c.values) == 2 {
-		from.Label, to.Label = c.values[1].Text, c.values[0].Text
-	} else if c.periods == nil {
-		from.Label, to.Label = "second", "first"
+		from.Label, to.Label = name+" for "+c.values[1].Text, name+" for "+c.values[0].Text
 	}
 	if l.ratio {
 		if c.periods != nil && c.periods[0].From.Before(c.periods[len(c.periods)-1].From) {
