@@ -18,11 +18,13 @@ type Answer struct {
 	// Clarification says what is unclear, or why the question was declined.
 	Clarification []string `json:"clarification"`
 	// Suggestions are near questions, each of which can be asked as it stands.
-	Suggestions []string    `json:"suggestions"`
-	Warnings    []Warning   `json:"warnings"`
-	Grounding   Grounding   `json:"grounding"`
-	Candidates  []Candidate `json:"candidates"`
-	// Confidence is the share of the candidates that agree with the answer.
+	Suggestions []string `json:"suggestions"`
+	// Choices are at most three rival readings, likeliest first, each checked and each with a different result.
+	Choices    []Choice    `json:"choices"`
+	Warnings   []Warning   `json:"warnings"`
+	Grounding  Grounding   `json:"grounding"`
+	Candidates []Candidate `json:"candidates"`
+	// Confidence is the planner's estimate that it is right, or the share of a model's candidates that agree.
 	Confidence float64  `json:"confidence,omitempty"`
 	Repairs    []Repair `json:"repairs"`
 	Usage      []Usage  `json:"usage"`

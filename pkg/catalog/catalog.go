@@ -19,6 +19,7 @@ type Catalog struct {
 	Metrics   []Metric
 	Terms     []Term
 	Examples  []Example
+	Calendar  Calendar
 	// Server is the address of the warehouse that holds the tables, without
 	// any secret. It is empty when the workspace holds them itself.
 	Server string

@@ -18,6 +18,8 @@ type Relation struct {
 	Reason string `json:"reason"`
 	// Broken says that the data no longer bears the join out, as when its key repeats.
 	Broken bool `json:"broken,omitempty"`
+	// Unmatched is the share of the From side's filled rows that find no partner.
+	Unmatched Fact[float64] `json:"unmatched,omitzero"`
 }
 
 // From is the referring column, as table.column.

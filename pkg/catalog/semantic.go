@@ -14,6 +14,8 @@ type Metric struct {
 	Description string   `json:"description,omitempty"`
 	Synonyms    []string `json:"synonyms,omitempty"`
 	Draft       bool     `json:"draft"` // questions do not use a draft
+	// Date is the column, as table.column, that places the metric in time. Without it, its table's date does.
+	Date string `json:"date,omitempty"`
 }
 
 // Term is a word of the business. It stands for something in the catalog, or

@@ -12,14 +12,17 @@ type Table struct {
 	Rows     int64  `json:"rows"`
 	Snapshot int    `json:"snapshot"` // counts this table's loads, from 1
 	// RowsAtLeast says that Rows is only the size of a sample of a larger table.
-	RowsAtLeast bool        `json:"rows_at_least,omitempty"`
-	Columns     []Column    `json:"columns"`
-	Description string      `json:"description,omitempty"`
-	Synonyms    []string    `json:"synonyms,omitempty"`
-	LoadedAt    time.Time   `json:"loaded_at"`
-	Sources     []Source    `json:"sources,omitempty"`
-	Load        LoadOptions `json:"load,omitzero"`
-	Conventions Conventions `json:"conventions,omitzero"`
+	RowsAtLeast bool         `json:"rows_at_least,omitempty"`
+	Columns     []Column     `json:"columns"`
+	Description string       `json:"description,omitempty"`
+	Synonyms    []string     `json:"synonyms,omitempty"`
+	LoadedAt    time.Time    `json:"loaded_at"`
+	Sources     []Source     `json:"sources,omitempty"`
+	Load        LoadOptions  `json:"load,omitzero"`
+	Conventions Conventions  `json:"conventions,omitzero"`
+	Meaning     TableMeaning `json:"meaning,omitzero"`
+	// LongViewOf names the table whose period columns this one holds as rows. Such a view has no Storage.
+	LongViewOf string `json:"long_view_of,omitempty"`
 	// Storage names the table in the engine that holds this snapshot's rows.
 	Storage string `json:"storage"`
 }
@@ -62,7 +65,8 @@ type Column struct {
 	Type   string `json:"type"`   // the engine's name for it
 	Kind   Kind   `json:"kind"`
 	Notes
-	Profile Profile `json:"profile"`
+	Profile Profile       `json:"profile"`
+	Meaning ColumnMeaning `json:"meaning,omitzero"`
 }
 
 // Notes are what people and agents have said about a column. They follow it

@@ -59,6 +59,7 @@ type query struct {
 func aroundRows(a catalog.Answer) (head, tail []byte, err error) {
 	a.Rows, a.Columns, a.Warnings = []catalog.Row{}, listed(a.Columns), listed(a.Warnings)
 	a.Assumptions, a.Clarification, a.Suggestions = listed(a.Assumptions), listed(a.Clarification), listed(a.Suggestions)
+	a.Choices = listed(a.Choices)
 	a.Candidates, a.Repairs, a.Usage = listed(a.Candidates), listed(a.Repairs), listed(a.Usage)
 	var whole bytes.Buffer
 	if a.Question == "" {

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"flyquery/pkg/internal/ask/planner/compose"
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/ask/planner/link"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 )
 

@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"flyquery/pkg/internal/ask/planner/compose"
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/ask/planner/link"
+	"flyquery/pkg/internal/english"
 )
 
 const (

@@ -1,8 +1,8 @@
 package planner
 
 import (
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/link"
+	"flyquery/pkg/internal/english"
 )
 
 // What makes the best reading less sure. No one of these is much, but a reading

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"flyquery/pkg/internal/ask/planner/compose"
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 var (

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 )
 
 // Suggest gives at most n questions that have a plan, of different kinds.

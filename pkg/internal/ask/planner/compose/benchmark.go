@@ -1,8 +1,8 @@
 package compose
 
 import (
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 )
 

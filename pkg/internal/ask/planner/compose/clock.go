@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 )
 
 // dateAt finds the date that the item at i is about, and the items that they take up together.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/text"
 )

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/text"
 )

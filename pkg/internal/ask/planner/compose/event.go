@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/text"
 )

@@ -3,8 +3,8 @@ package compose
 import (
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 )
 
 // placeField shows a field, unless it only says what is ranked or tested. One that nothing leads to makes the reading odd.

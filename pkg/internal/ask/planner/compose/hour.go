@@ -1,7 +1,7 @@
 package compose
 
 import (
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 )
 

@@ -3,9 +3,9 @@ package compose
 import (
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/ask/planner/link"
+	"flyquery/pkg/internal/english"
 )
 
 type kind int

@@ -3,8 +3,8 @@ package compose
 import (
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 )
 

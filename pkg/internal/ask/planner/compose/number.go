@@ -5,9 +5,9 @@ import (
 	"strconv"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/ask/planner/link"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 )
 

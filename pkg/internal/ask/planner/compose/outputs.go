@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 )
 
 // compound joins a thing to the name straight after it, as in "order value" or "the customer's country".

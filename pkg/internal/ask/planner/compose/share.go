@@ -3,7 +3,7 @@ package compose
 import (
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 // share takes "percent", and marks the conditions that pick the part rather than the whole.

@@ -3,7 +3,7 @@ package compose
 import (
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 // sortKey is something to sort by. Either part may be of no kind, to be filled in once the whole frame is known.

@@ -3,8 +3,8 @@ package compose
 import (
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 )
 
 // answerWh picks what "who", "when" and "where" ask for, when no field is named.

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/text"
 )
 
-func newField(table string, c catalog.Column, name string, words splitter) *Field {
-	f := &Field{Expr: query.Col(table, c.Name), Table: table, Kind: c.Kind, Profile: c.Profile}
-	f.Name, f.Words = words.split(name)
+func newField(t *catalog.Table, c catalog.Column, words english.Splitter) *Field {
+	f := &Field{Expr: query.Col(t.Name, c.Name), Table: t.Name, Kind: c.Kind, Profile: c.Profile}
+	f.Name, f.Words = words.Column(t, &c)
 	for i, word := range f.Words {
 		if unit, ok := english.UnitOf(word); ok && (word != "minimum" || word == f.last() && !words["max"]) {
 			f.Unit, f.Words[i] = unit, unit.Name

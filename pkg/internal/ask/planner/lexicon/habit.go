@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/text"
 )
 
@@ -50,7 +50,7 @@ const (
 	borrowedGain = 0.25
 )
 
-func (l *Lexicon) index(words splitter) index {
+func (l *Lexicon) index(words english.Splitter) index {
 	ix := index{byWord: map[string][]*entry{}, squashed: map[string][]string{}, stems: map[string][]string{},
 		roots: map[string][]string{}, initials: map[string][][]string{}, byLetter: map[byte][]string{}}
 	for i, t := range l.Tables {
@@ -99,7 +99,7 @@ func (ix *index) addPhrases(phrases []string, cost float64, table []string, m Me
 	}
 }
 
-func (ix *index) addTable(t *Table, source *catalog.Table, words splitter) {
+func (ix *index) addTable(t *Table, source *catalog.Table, words english.Splitter) {
 	rows := entry{words: t.Words, Meaning: Meaning{Thing: t.Rows}}
 	for _, g := range t.Groups {
 		ix.add(entry{words: g.Words, cost: roleCost / 2, Meaning: Meaning{Thing: g}})
@@ -117,7 +117,7 @@ func (ix *index) addTable(t *Table, source *catalog.Table, words splitter) {
 	if noun := t.keyNoun(); noun != nil {
 		ix.add(entry{words: noun, whole: true, cost: roleCost, Meaning: rows.Meaning})
 	}
-	ix.squashed[english.Lemma(squash(text.Fold(t.Name)))] = t.Words
+	ix.squashed[english.Lemma(english.Squash(text.Fold(t.Name)))] = t.Words
 	ix.addPhrases(source.Synonyms, 0, nil, rows.Meaning)
 	for i, f := range t.Fields {
 		c, m := source.Columns[i], Meaning{Field: f}
@@ -131,7 +131,7 @@ func (ix *index) addTable(t *Table, source *catalog.Table, words splitter) {
 		if f.Name != strings.Join(text.NameWords(c.Header), " ") {
 			ix.addHeader(c.Header, t, f, words)
 		}
-		ix.squashed[english.Lemma(squash(f.Name))] = f.Words
+		ix.squashed[english.Lemma(english.Squash(f.Name))] = f.Words
 		ix.addPhrases(c.FormerNames, 0, t.Words, m)
 		ix.addPhrases(c.Synonyms, synonymCostOf(c), t.Words, m)
 		if t.repeats(f) && len(t.Words) > 1 { // the pizzas of pizza_sales
@@ -160,8 +160,8 @@ func (ix *index) addTable(t *Table, source *catalog.Table, words splitter) {
 }
 
 // addHeader adds a column's header, where that says more than its name does.
-func (ix *index) addHeader(header string, t *Table, f *Field, words splitter) {
-	if _, lemmas := words.split(header); !slices.Equal(lemmas, f.Words) {
+func (ix *index) addHeader(header string, t *Table, f *Field, words english.Splitter) {
+	if _, lemmas := words.Split(header); !slices.Equal(lemmas, f.Words) {
 		ix.add(entry{words: lemmas, table: t.Words, Meaning: Meaning{Field: f}})
 	}
 }

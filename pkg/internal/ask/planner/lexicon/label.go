@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 // groupLabel finds the column that names a group: by its own name, or by having as many values as the group's key.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 )
 
@@ -105,7 +105,7 @@ func (f *Field) Dated() bool { return f.Use == Time || f.Use == Year }
 // New learns a catalog.
 func New(cat *catalog.Catalog) *Lexicon {
 	l := &Lexicon{Catalog: cat, Graph: query.NewGraph(cat), tables: map[string]*Table{}}
-	words := newSplitter(cat)
+	words := english.NewSplitter(cat.Tables)
 	for i := range cat.Tables {
 		t := l.learn(&cat.Tables[i], words)
 		l.Tables, l.tables[t.Name] = append(l.Tables, t), t

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 // head gives the place of the word that tells most of what the entry is.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 // sense is a way in which the tokens up to end can say some words of a name.

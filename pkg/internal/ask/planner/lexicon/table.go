@@ -6,17 +6,16 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 )
 
-func (l *Lexicon) learn(source *catalog.Table, words splitter) *Table {
+func (l *Lexicon) learn(source *catalog.Table, words english.Splitter) *Table {
 	t := &Table{Name: source.Name, Size: source.Rows}
-	spoken, lemmas := words.split(tableSpelling(source))
+	spoken, lemmas := words.Table(source)
 	t.Words = lemmas
-	tag := prefix(source)
 	for _, c := range source.Columns {
-		f := newField(t.Name, c, spelling(c.Name[tag:], c.Header), words)
+		f := newField(source, c, words)
 		if _, refers := l.Graph.Follow(t.Name, c.Name); refers && !f.Dated() {
 			f.Use = Key
 		} else if f.Use == Number && slices.Equal(f.Words, lemmas) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 )
 

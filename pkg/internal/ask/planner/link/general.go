@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 // tagGeneral tags the phrases of general English that start at a token.

@@ -3,7 +3,7 @@ package link
 import (
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 // heed takes away the idle sense of a word where it cannot be idle, so that the word is not dropped in silence.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/values"
 )
 

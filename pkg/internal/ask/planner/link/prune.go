@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 // Rivals past these add time, and never win.

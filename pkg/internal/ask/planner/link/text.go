@@ -3,7 +3,7 @@ package link
 import (
 	"slices"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 // tagPatterns takes as it stands whatever is quoted, follows a word such as "containing", or is said to be "in the name".

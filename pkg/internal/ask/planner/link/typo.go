@@ -9,7 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"flyquery/pkg/internal/ask/planner/english"
+	"flyquery/pkg/internal/english"
 )
 
 const (

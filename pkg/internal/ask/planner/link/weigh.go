@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/ask/planner/lexicon"
+	"flyquery/pkg/internal/english"
 )
 
 // weighValues favours a value beside the name of its field, or in a list with another of that field, and doubts any other made of everyday words.

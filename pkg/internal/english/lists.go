@@ -1,6 +1,6 @@
-// Package english holds what the planner knows of the language, apart from any
-// data: how a question splits into words, and what general words, numbers and
-// dates mean. The words themselves are in the files under words/.
+// Package english holds what flyquery knows of the language, apart from any
+// data: how a question or a name splits into words, and what general words,
+// numbers and dates mean. The words themselves are in the files under words/.
 package english
 
 import (

@@ -1,4 +1,4 @@
-package lexicon
+package english
 
 import (
 	"path/filepath"
@@ -6,23 +6,23 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/ask/planner/english"
 	"flyquery/pkg/internal/text"
 )
 
-// splitter splits names into words. It holds every word of the catalog, by which it parts those that run together.
-type splitter map[string]bool
+// Splitter splits names into words. It holds every word of the catalog, by which it parts those that run together.
+type Splitter map[string]bool
 
-func newSplitter(cat *catalog.Catalog) splitter {
-	s := splitter{}
-	for i := range cat.Tables {
-		t := &cat.Tables[i]
+// NewSplitter learns the words of the tables' names and columns.
+func NewSplitter(tables []catalog.Table) Splitter {
+	s := Splitter{}
+	for i := range tables {
+		t := &tables[i]
 		for _, word := range text.NameWords(tableSpelling(t)) {
-			s[english.Singular(word)] = true
+			s[Singular(word)] = true
 		}
 		for _, c := range t.Columns {
 			for _, word := range text.NameWords(spelling(c.Name, c.Header)) {
-				s[english.Singular(word)] = true
+				s[Singular(word)] = true
 			}
 		}
 	}
@@ -31,7 +31,7 @@ func newSplitter(cat *catalog.Catalog) splitter {
 
 // spelling prefers a name's original, whose capitals show where its words start.
 func spelling(name, original string) string {
-	if original != "" && original != name && squash(text.Fold(original)) == squash(text.Fold(name)) {
+	if original != "" && original != name && Squash(text.Fold(original)) == Squash(text.Fold(name)) {
 		return original
 	}
 	return name
@@ -45,27 +45,38 @@ func tableSpelling(t *catalog.Table) string {
 	return spelling(t.Name, file)
 }
 
-func squash(phrase string) string { return strings.ReplaceAll(phrase, " ", "") }
+// Squash runs the words of a phrase together.
+func Squash(phrase string) string { return strings.ReplaceAll(phrase, " ", "") }
 
-// split gives a name as it is spoken, and as lemmas.
-func (s splitter) split(name string) (spoken string, lemmas []string) {
+// Table gives a table's name as it is spoken, and as lemmas.
+func (s Splitter) Table(t *catalog.Table) (spoken string, lemmas []string) {
+	return s.Split(tableSpelling(t))
+}
+
+// Column does the same for a column of the table.
+func (s Splitter) Column(t *catalog.Table, c *catalog.Column) (spoken string, lemmas []string) {
+	return s.Split(spelling(c.Name[prefix(t):], c.Header))
+}
+
+// Split gives a name as it is spoken, and as lemmas.
+func (s Splitter) Split(name string) (spoken string, lemmas []string) {
 	var words []string
 	for _, word := range text.NameWords(name) {
 		words = append(words, s.part(word)...)
 	}
 	spoken = strings.Join(words, " ")
-	return spoken, english.Lemmas(spoken)
+	return spoken, Lemmas(spoken)
 }
 
-func (s splitter) part(word string) []string {
-	if len(word) < 5 || english.Known(word) {
+func (s Splitter) part(word string) []string {
+	if len(word) < 5 || Known(word) {
 		return []string{word}
 	}
 	isWord := func(w string) bool {
-		return (len(w) > 2 || slices.Contains([]string{"id", "no", "to", "by"}, w)) && (s[english.Singular(w)] || english.Known(w))
+		return (len(w) > 2 || slices.Contains([]string{"id", "no", "to", "by"}, w)) && (s[Singular(w)] || Known(w))
 	}
 	everyday := func(w string) bool {
-		return isWord(w) || (len(w) > 3 || strings.HasPrefix(word, "per")) && english.IsWord(w) && !english.IsWord(word)
+		return isWord(w) || (len(w) > 3 || strings.HasPrefix(word, "per")) && IsWord(w) && !IsWord(word)
 	}
 	for _, fits := range []func(string) bool{isWord, everyday} {
 		for i := len(word) - 2; i > 2; i-- {
@@ -74,7 +85,7 @@ func (s splitter) part(word string) []string {
 			}
 		}
 	}
-	if !english.IsWord(word) && english.Known(word[1:]) {
+	if !IsWord(word) && Known(word[1:]) {
 		return []string{word[:1], word[1:]} // pclass
 	}
 	return []string{word}

@@ -1,0 +1,30 @@
+package catalog
+
+// Choice is one reading of a question that has several.
+type Choice struct {
+	Reading string `json:"reading"`
+	SQL     string `json:"sql"`
+	// Lessons are what picking it would settle, so that the same doubt does not return.
+	Lessons []Lesson `json:"lessons,omitempty"`
+	// Thread is what a follow-up starts from once it is picked. Its content is private.
+	Thread []byte `json:"-"`
+}
+
+// Lesson is one thing that a pick teaches the workspace.
+type Lesson struct {
+	Kind LessonKind `json:"kind"`
+	// Subject is a table, a table.column or a metric; for LearnFilter, a condition in SQL.
+	Subject string `json:"subject"`
+	Value   string `json:"value"`
+}
+
+// LessonKind says how a Lesson's subject and value are to be read.
+type LessonKind string
+
+// The kinds of lesson.
+const (
+	LearnSynonym LessonKind = "synonym" // the word in Value means Subject
+	LearnFilter  LessonKind = "filter"  // the word in Value means the rows that meet Subject
+	LearnDate    LessonKind = "date"    // the date of the table or metric is the column in Value
+	LearnAdds    LessonKind = "adds"    // the column adds by the AddRule in Value
+)
