@@ -9,7 +9,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
-	"flyquery/pkg/internal/ask/dialect"
+	"flyquery/pkg/internal/ask/repair"
 	"flyquery/pkg/internal/privacy"
 	"flyquery/pkg/internal/text"
 )
@@ -116,7 +116,7 @@ func (q *inquiry) faults(ctx context.Context, e *entry) []string {
 }
 
 // nearValues says what the column does hold, and where else the missing value is stored.
-func (q *inquiry) nearValues(ctx context.Context, d dialect.Doubt) string {
+func (q *inquiry) nearValues(ctx context.Context, d repair.Doubt) string {
 	_, column, err := q.catalog.FindColumn(d.Column)
 	if err != nil {
 		return ""

@@ -7,8 +7,8 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
-	"flyquery/pkg/internal/ask/dialect"
 	"flyquery/pkg/internal/ask/fit"
+	"flyquery/pkg/internal/ask/repair"
 	"flyquery/pkg/internal/engine"
 )
 
@@ -22,7 +22,7 @@ type entry struct {
 }
 
 type outcome struct {
-	dialect.Rescued
+	repair.Repaired
 	err     error
 	misfits []string
 	rows    int64
@@ -31,8 +31,8 @@ type outcome struct {
 	digest *engine.Digest
 }
 
-func (e *entry) absent() []dialect.Doubt {
-	return slices.DeleteFunc(slices.Clone(e.Doubts), func(d dialect.Doubt) bool { return d.Code != dialect.CodeValueNotFound })
+func (e *entry) absent() []repair.Doubt {
+	return slices.DeleteFunc(slices.Clone(e.Doubts), func(d repair.Doubt) bool { return d.Code != repair.CodeValueNotFound })
 }
 
 func (e *entry) flaws() int {
@@ -87,11 +87,11 @@ func (q *inquiry) rescue(ctx context.Context, session engine.Session, e *entry) 
 		e.Checked, e.err = session.Check(ctx, e.SQL)
 		return fatal(e.err)
 	}
-	rescuer := dialect.Rescuer{
+	repairer := repair.Repairer{
 		Catalog: q.catalog, Index: q.space.Values(q.catalog.Tables), Dialect: q.engine.Dialect(),
 		Today: q.settings.Today, HeedCase: e.reading != "" || fit.AboutCase(q.Question), MaxMends: q.settings.MaxMends,
 	}
-	e.Rescued, e.err = rescuer.Rescue(ctx, q.rationed(session), e.written)
+	e.Repaired, e.err = repairer.Repair(ctx, q.rationed(session), e.written)
 	if e.err == nil {
 		e.err = q.demandApproval(e.SQL, e.Checked.Tables)
 	}

@@ -15,10 +15,10 @@ import (
 // Flow answers questions about one workspace. It is safe for concurrent use,
 // and each question sees what was loaded or curated before it, by any process.
 type Flow struct {
-	space    *workspace.Workspace
-	settings settings.Settings
-	kept     keptPlanner
-	personal sync.Map // by a server's URL, whether it is the kind that serves small models
+	space        *workspace.Workspace
+	settings     settings.Settings
+	kept         keptPlanner
+	localServers sync.Map // by a server's URL, whether it is the kind that serves small models
 }
 
 // New returns the flow for a workspace.

@@ -16,14 +16,14 @@ func (t *turn) isLean(ctx context.Context) bool {
 		return t.settings.Lean == "on"
 	}
 	server := t.Agents.Model("generation").URL()
-	if known, ok := t.personal.Load(server); ok {
+	if known, ok := t.localServers.Load(server); ok {
 		return known == true
 	}
-	personal, err := t.Agents.Personal(ctx, "generation")
+	local, err := t.Agents.IsLocal(ctx, "generation")
 	if err == nil {
-		t.personal.Store(server, personal)
+		t.localServers.Store(server, local)
 	}
-	return personal
+	return local
 }
 
 // briefly makes a call. When lean, it first caps the reply, since a small model can

@@ -12,7 +12,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
-	"flyquery/pkg/internal/ask/dialect"
+	"flyquery/pkg/internal/ask/repair"
 	"flyquery/pkg/internal/llm"
 	"flyquery/pkg/internal/llm/llmtest"
 	"flyquery/pkg/internal/workspace/workspacetest"
@@ -80,7 +80,7 @@ func TestEmptyResults(t *testing.T) {
 	// Dropping the filter does not answer a question about a value that is not there.
 	s := withModel(t, lacking, lacking, "SELECT id FROM orders")
 	s.model.Reply("critic", agent.Written{SQL: "SELECT id FROM orders ORDER BY id"})
-	if a := s.answers(question("unpaid orders"), "", dialect.CodeValueNotFound); a.Status != catalog.StatusOK {
+	if a := s.answers(question("unpaid orders"), "", repair.CodeValueNotFound); a.Status != catalog.StatusOK {
 		t.Errorf("the status is %s", a.Status)
 	}
 }

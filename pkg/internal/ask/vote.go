@@ -6,9 +6,9 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
-	"flyquery/pkg/internal/ask/dialect"
 	"flyquery/pkg/internal/ask/fit"
 	"flyquery/pkg/internal/ask/outline"
+	"flyquery/pkg/internal/ask/repair"
 	"flyquery/pkg/internal/ask/vote"
 	"flyquery/pkg/internal/engine"
 )
@@ -101,7 +101,7 @@ func (q *inquiry) filterCount(e *entry) int {
 
 // named reports whether the user's own words hold a value that the query finds missing.
 func (q *inquiry) named(e *entry) bool {
-	return slices.ContainsFunc(e.absent(), func(d dialect.Doubt) bool { return fit.Mentions(q.typed(), d.Literal) })
+	return slices.ContainsFunc(e.absent(), func(d repair.Doubt) bool { return fit.Mentions(q.typed(), d.Literal) })
 }
 
 func (q *inquiry) agreeing(e *entry) []*entry {

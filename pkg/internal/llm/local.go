@@ -10,9 +10,9 @@ import (
 	"time"
 )
 
-// Personal reports whether a model is served by Ollama, llama.cpp or LM Studio, and
+// IsLocal reports whether a model is served by Ollama, llama.cpp or LM Studio, and
 // so is likely small and slow. An error says that the server gave no answer at all.
-func (c *Client) Personal(ctx context.Context, m Model) (bool, error) {
+func (c *Client) IsLocal(ctx context.Context, m Model) (bool, error) {
 	if m.endpoint.hosted || m.endpoint.provider == ollama {
 		return !m.endpoint.hosted, nil
 	}
@@ -25,7 +25,7 @@ func (c *Client) Personal(ctx context.Context, m Model) (bool, error) {
 	if err := c.get(ctx, m, "models", &models); err != nil || len(models.Data) == 0 {
 		return false, err
 	}
-	if slices.ContainsFunc(models.Data, func(l listedModel) bool { return slices.Contains(personalOwners, l.Owner) }) {
+	if slices.ContainsFunc(models.Data, func(l listedModel) bool { return slices.Contains(localOwners, l.Owner) }) {
 		return true, nil
 	}
 	// Ollama gives a user's namespace as the owner of a model from outside its library.
@@ -40,8 +40,8 @@ type listedModel struct {
 	Owner string `json:"owned_by"`
 }
 
-// personalOwners are what Ollama, llama.cpp and LM Studio call the owner of their models.
-var personalOwners = []string{"library", "llamacpp", "organization_owner"}
+// localOwners are what Ollama, llama.cpp and LM Studio call the owner of their models.
+var localOwners = []string{"library", "llamacpp", "organization_owner"}
 
 // get leaves reply as it is when the server answers with anything else.
 func (c *Client) get(ctx context.Context, m Model, path string, reply any) error {

@@ -1,4 +1,4 @@
-package dialect
+package repair
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 	"flyquery/pkg/internal/workspace/workspacetest"
 )
 
-func shop(t testing.TB) (Rescuer, engine.Session) {
+func shop(t testing.TB) (Repairer, engine.Session) {
 	t.Helper()
 	space := workspacetest.New(t,
 		workspacetest.Table{Name: "customers", Query: `FROM (VALUES (1, 'Zoë', 'Köln ', 'C++', 'gold'), (2, 'O''Brien', 'Cork', 'C', 'Gold'),
@@ -37,7 +37,7 @@ func shop(t testing.TB) (Rescuer, engine.Session) {
 	session, err := e.Open(t.Context(), cat.Tables)
 	must(t, err)
 	t.Cleanup(func() { must(t, session.Close()) })
-	return Rescuer{Catalog: cat, Index: space.Values(cat.Tables), Dialect: query.DuckDB, Today: "2024-03-15", MaxMends: 16}, session
+	return Repairer{Catalog: cat, Index: space.Values(cat.Tables), Dialect: query.DuckDB, Today: "2024-03-15", MaxMends: 16}, session
 }
 
 func must(t testing.TB, err error) {
@@ -119,9 +119,9 @@ var mendCases = []struct{ sql, rows, reason string }{
 }
 
 func TestMendsKeepTheMeaningAndAreSaid(t *testing.T) {
-	rescuer, session := shop(t)
+	repairer, session := shop(t)
 	for _, c := range mendCases {
-		rescued, err := rescuer.Rescue(t.Context(), session, c.sql)
+		rescued, err := repairer.Repair(t.Context(), session, c.sql)
 		if err != nil {
 			t.Errorf("%s\nbecame %s\nand failed: %v", c.sql, rescued.SQL, err)
 			continue
@@ -137,7 +137,7 @@ func TestMendsKeepTheMeaningAndAreSaid(t *testing.T) {
 }
 
 func TestSoundQueriesAreLeftAlone(t *testing.T) {
-	rescuer, session := shop(t)
+	repairer, session := shop(t)
 	for _, sql := range []string{
 		`SELECT "name" FROM customers WHERE "name" <> "city" -- it's fine`,
 		"SELECT id FROM customers WHERE name = 'Ada' AND city LIKE 'Co%'",
@@ -149,7 +149,7 @@ func TestSoundQueriesAreLeftAlone(t *testing.T) {
 		"WITH customers AS (SELECT 'ADA' AS name) SELECT * FROM customers WHERE name = 'ADA'",
 		"WITH total(n) AS (SELECT 1) SELECT n FROM total",
 	} {
-		rescued, err := rescuer.Rescue(t.Context(), session, sql)
+		rescued, err := repairer.Repair(t.Context(), session, sql)
 		if err != nil || rescued.SQL != sql || len(rescued.Doubts) > 0 {
 			t.Errorf("%s\nbecame %+v, %v", sql, rescued, err)
 		}
@@ -157,7 +157,7 @@ func TestSoundQueriesAreLeftAlone(t *testing.T) {
 }
 
 func TestWhatHasNoOneMeaningStaysAnError(t *testing.T) {
-	rescuer, session := shop(t)
+	repairer, session := shop(t)
 	for _, sql := range []string{
 		"SELECT name, city, count(*) FROM customers GROUP BY name",
 		"SELECT name, count(*) FROM customers GROUP BY name ORDER BY city",
@@ -170,16 +170,16 @@ func TestWhatHasNoOneMeaningStaysAnError(t *testing.T) {
 		"SELECT date_format(order_date, '%U') FROM orders",
 		"SELECT id FROM orders\n\nWHRE id = 10",
 	} {
-		if rescued, err := rescuer.Rescue(t.Context(), session, sql); err == nil {
+		if rescued, err := repairer.Repair(t.Context(), session, sql); err == nil {
 			t.Errorf("%s\nbecame %s", sql, rescued.SQL)
 		}
 	}
 }
 
 func TestRescueOpensNoWayPastTheFirewall(t *testing.T) {
-	rescuer, session := shop(t)
+	repairer, session := shop(t)
 	for _, sql := range []string{"SELECT 1; DROP TABLE orders", "DELETE FROM `orders`", "SELECT * FROM `read_csv`('x.csv')", "```sql\nDROP TABLE orders\n```"} {
-		rescued, err := rescuer.Rescue(t.Context(), session, sql)
+		rescued, err := repairer.Repair(t.Context(), session, sql)
 		if _, refused := errors.AsType[*engine.RefusedError](err); !refused {
 			t.Errorf("%s\nbecame %s: %v", sql, rescued.SQL, err)
 		}
@@ -187,7 +187,7 @@ func TestRescueOpensNoWayPastTheFirewall(t *testing.T) {
 }
 
 func TestDoubts(t *testing.T) {
-	rescuer, session := shop(t)
+	repairer, session := shop(t)
 	for sql, code := range map[string]string{
 		"SELECT id FROM customers WHERE city = 'Paris'":                                           CodeValueNotFound,
 		"SELECT id FROM customers WHERE language = 'c#'":                                          CodeValueNotFound, // punctuation is no accent
@@ -197,7 +197,7 @@ func TestDoubts(t *testing.T) {
 		"SELECT 1 FROM customers c, orders o WHERE c.id = o.id":                                   CodeDoubtfulJoin,
 		"SELECT 1 FROM orders WHERE EXISTS (SELECT 1 FROM lines WHERE order_id = order_id)":       CodeDoubtfulJoin,
 	} {
-		rescued, err := rescuer.Rescue(t.Context(), session, sql)
+		rescued, err := repairer.Repair(t.Context(), session, sql)
 		if err != nil || rescued.SQL != sql || len(rescued.Doubts) != 1 || rescued.Doubts[0].Code != code {
 			t.Errorf("%s\ngave %+v, %v; want %s", sql, rescued, err, code)
 		}
@@ -205,24 +205,24 @@ func TestDoubts(t *testing.T) {
 }
 
 func TestASampledColumnIsAskedBeforeItIsDoubted(t *testing.T) {
-	rescuer, session := shop(t)
-	rescuer.Catalog.Table("customers").Column("city").Profile = catalog.Profile{Sampled: true}
-	rescuer.Index = workspacetest.New(t).Values(nil)
-	rescued, err := rescuer.Rescue(t.Context(), session, "SELECT id FROM customers WHERE city IN ('Cork', 'oslo')")
+	repairer, session := shop(t)
+	repairer.Catalog.Table("customers").Column("city").Profile = catalog.Profile{Sampled: true}
+	repairer.Index = workspacetest.New(t).Values(nil)
+	rescued, err := repairer.Repair(t.Context(), session, "SELECT id FROM customers WHERE city IN ('Cork', 'oslo')")
 	if err != nil || !strings.HasSuffix(rescued.SQL, "('Cork', 'Oslo')") || len(rescued.Doubts) > 0 {
 		t.Errorf("got %+v, %v", rescued, err)
 	}
 }
 
 func TestTrinoGetsItsOwnTranslations(t *testing.T) {
-	rescuer := Rescuer{Catalog: &catalog.Catalog{}, Dialect: query.Trino}
+	repairer := Repairer{Catalog: &catalog.Catalog{}, Dialect: query.Trino}
 	for sql, want := range map[string]string{
 		"SELECT `a``b` FROM t":               "SELECT \"a`b\" FROM t",
 		"SELECT ifnull(a, 0) FROM t":         "SELECT coalesce(a, 0) FROM t",
 		"SELECT date_format(a, '%Y') FROM t": "",
 	} {
 		var got string
-		if m := rescuer.draft(sql, &engine.QueryError{Phase: engine.Parsing, Offset: -1}, nil).firstMend(t.Context()); m != nil {
+		if m := repairer.draft(sql, &engine.QueryError{Phase: engine.Parsing, Offset: -1}, nil).firstMend(t.Context()); m != nil {
 			got = m.sql
 		}
 		if got != want {
@@ -235,14 +235,14 @@ func FuzzRescue(f *testing.F) {
 	for _, c := range mendCases {
 		f.Add(c.sql, uint8(20), uint8(1))
 	}
-	rescuer, session := shop(f)
+	repairer, session := shop(f)
 	// The rules meet each kind of fault at any place, without the cost of asking the engine for a real one.
 	f.Fuzz(func(t *testing.T, sql string, offset, phase uint8) {
 		var fault error
 		if phase%3 > 0 {
 			fault = &engine.QueryError{Phase: engine.Phase(phase%3 - 1), Offset: int(offset) - 1}
 		}
-		d := rescuer.draft(sql, fault, &evidence{session: spent{session}, index: rescuer.Index})
+		d := repairer.draft(sql, fault, &evidence{session: spent{session}, index: repairer.Index})
 		if m := d.firstMend(t.Context()); m != nil && m.reason == "" {
 			t.Errorf("%q became %q for no reason", sql, m.sql)
 		}

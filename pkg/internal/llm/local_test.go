@@ -10,7 +10,7 @@ import (
 	"flyquery/pkg/settings"
 )
 
-func TestOnlyAServerThatSaysSoIsPersonal(t *testing.T) {
+func TestOnlyAServerThatSaysSoIsLocal(t *testing.T) {
 	t.Setenv("FLYQUERY_API_KEY", "")
 	owned := func(owner string) string { return `{"data": [{"id": "m", "owned_by": "` + owner + `"}]}` }
 	for name, c := range map[string]struct {
@@ -34,11 +34,11 @@ func TestOnlyAServerThatSaysSoIsPersonal(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := client.Personal(t.Context(), model); got != c.want || err != nil {
+		if got, err := client.IsLocal(t.Context(), model); got != c.want || err != nil {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 		server.Close()
-		if _, err := client.Personal(t.Context(), model); err == nil {
+		if _, err := client.IsLocal(t.Context(), model); err == nil {
 			t.Errorf("%s: no error once it is down", name)
 		}
 	}

@@ -1,7 +1,7 @@
-// Package dialect rescues a model's SQL. It mends the habits of other dialects
+// Package repair corrects a model's SQL with no model. It mends the habits of other dialects
 // and the slips that can be read in only one way, by small edits to the
 // model's own text, and says what it did. What it cannot mend, it doubts.
-package dialect
+package repair
 
 import (
 	"context"
@@ -15,8 +15,8 @@ import (
 	"flyquery/pkg/internal/values"
 )
 
-// Rescuer mends queries on the tables of one catalog.
-type Rescuer struct {
+// Repairer mends queries on the tables of one catalog.
+type Repairer struct {
 	Catalog *catalog.Catalog
 	Index   values.Index
 	Dialect query.Dialect
@@ -27,18 +27,18 @@ type Rescuer struct {
 	MaxMends int
 }
 
-// Rescued is a query after its mends.
-type Rescued struct {
+// Repaired is a query after its mends.
+type Repaired struct {
 	SQL     string
 	Checked engine.Checked
 	Repairs []catalog.Repair
 	Doubts  []Doubt
 }
 
-// Rescue mends a query until no rule applies. The text passes the firewall
+// Repair mends a query until no rule applies. The text passes the firewall
 // after each mend, and the error is the engine's for the last text.
-func (r Rescuer) Rescue(ctx context.Context, session engine.Session, sql string) (Rescued, error) {
-	rescued := Rescued{SQL: unfenced(sql)}
+func (r Repairer) Repair(ctx context.Context, session engine.Session, sql string) (Repaired, error) {
+	rescued := Repaired{SQL: unfenced(sql)}
 	data := &evidence{session: session, index: r.Index}
 	seen := map[string]bool{}
 	for {
@@ -70,15 +70,15 @@ func mendable(err error) bool {
 // draft is one text of the query, with what the engine made of it.
 type draft struct {
 	*outline.Outline
-	Rescuer
+	Repairer
 	data     *evidence
 	failed   bool
 	unparsed bool
 	fault    int // the token at which the engine found a fault, or -1
 }
 
-func (r Rescuer) draft(sql string, err error, data *evidence) *draft {
-	d := &draft{Outline: outline.Of(sql, r.Catalog), Rescuer: r, data: data, failed: err != nil, fault: -1}
+func (r Repairer) draft(sql string, err error, data *evidence) *draft {
+	d := &draft{Outline: outline.Of(sql, r.Catalog), Repairer: r, data: data, failed: err != nil, fault: -1}
 	if fault, ok := errors.AsType[*engine.QueryError](err); ok {
 		d.unparsed = fault.Phase == engine.Parsing
 		if fault.Offset >= 0 {
