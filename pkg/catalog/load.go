@@ -28,6 +28,18 @@ type LoadOptions struct {
 	Nulls      []string          `json:"nulls,omitempty"       yaml:"nulls,omitempty"`       // values that mean missing, in any column
 	Types      map[string]string `json:"types,omitempty"       yaml:"types,omitempty"`       // by column: "text", "number", "date" or "boolean"
 	KeepSpaces bool              `json:"keep_spaces,omitempty" yaml:"keep_spaces,omitempty"` // text is neither trimmed nor normalised
+
+	// Coerce is like Types, but a value that does not fit is read as missing.
+	Coerce map[string]string `json:"coerce,omitempty" yaml:"coerce,omitempty"`
+	// Map gives, by column, the spelling that replaces another before types are chosen.
+	Map map[string]map[string]string `json:"map,omitempty" yaml:"map,omitempty"`
+	// Key names the columns by which a later file's rows replace an earlier one's.
+	Key    []string `json:"key,omitempty"    yaml:"key,omitempty"`
+	Dedupe bool     `json:"dedupe,omitempty" yaml:"dedupe,omitempty"` // of rows that are the same, only the first is kept
+	// Unpivot names the columns that become rows. FIRST..LAST is a range, and either end may be left open.
+	Unpivot  []string `json:"unpivot,omitempty"   yaml:"unpivot,omitempty"`
+	NamesTo  string   `json:"names_to,omitempty"  yaml:"names_to,omitempty"`  // the column for their headers; "name" by default
+	ValuesTo string   `json:"values_to,omitempty" yaml:"values_to,omitempty"` // the column for their values; "value" by default
 }
 
 // With returns the options, overridden by those that later sets.
@@ -39,12 +51,32 @@ func (o LoadOptions) With(later LoadOptions) LoadOptions {
 	o.SkipFooter, o.KeepSpaces = cmp.Or(later.SkipFooter, o.SkipFooter), later.KeepSpaces || o.KeepSpaces
 	o.Decimal, o.DateOrder = cmp.Or(later.Decimal, o.Decimal), cmp.Or(later.DateOrder, o.DateOrder)
 	o.Nulls = slices.Compact(slices.Sorted(slices.Values(slices.Concat(o.Nulls, later.Nulls))))
-	if len(later.Types) > 0 {
-		types := maps.Collect(maps.All(o.Types))
-		maps.Copy(types, later.Types)
-		o.Types = types
+	o.Types, o.Coerce = overlay(o.Types, later.Types, later.Coerce), overlay(o.Coerce, later.Coerce, later.Types)
+	spellings := overlay(o.Map, later.Map, nil)
+	for column := range later.Map {
+		spellings[column] = overlay(o.Map[column], later.Map[column], nil)
+	}
+	o.Map, o.Dedupe = spellings, later.Dedupe || o.Dedupe
+	o.NamesTo, o.ValuesTo = cmp.Or(later.NamesTo, o.NamesTo), cmp.Or(later.ValuesTo, o.ValuesTo)
+	if len(later.Key) > 0 {
+		o.Key = later.Key
+	}
+	if len(later.Unpivot) > 0 {
+		o.Unpivot = later.Unpivot
 	}
 	return o
+}
+
+// overlay returns a new map: the entries of earlier whose keys are not in removed, and then those of later. It is nil if empty.
+func overlay[V any](earlier, later, removed map[string]V) map[string]V {
+	merged := maps.Collect(maps.All(earlier))
+	for key := range removed {
+		delete(merged, key)
+	}
+	if maps.Copy(merged, later); len(merged) == 0 {
+		return nil
+	}
+	return merged
 }
 
 // Validate reports the first option that has no meaning.
@@ -65,6 +97,9 @@ func (o LoadOptions) Validate() error {
 	for _, column := range slices.Sorted(maps.Keys(o.Types)) {
 		oneOf("the type of "+column, o.Types[column], "text", "number", "date", "boolean")
 	}
+	for _, column := range slices.Sorted(maps.Keys(o.Coerce)) {
+		oneOf("the type to which "+column+" is coerced", o.Coerce[column], "number", "date", "boolean")
+	}
 	const most = 1_000_000
 	for _, lines := range []*int{&o.HeaderRow, o.HeaderRows, o.SkipFooter} {
 		if err == nil && lines != nil && (*lines < 0 || *lines > most) {
@@ -79,4 +114,19 @@ func (o LoadOptions) Validate() error {
 type Conventions struct {
 	Decimal   string `json:"decimal,omitempty"`
 	DateOrder string `json:"date_order,omitempty"`
+}
+
+// Notation is what a column's source showed and its stored values no longer do.
+// It is empty for a column that the source typed itself, as Parquet does.
+type Notation struct {
+	// Unit is what stood beside the numbers: a currency's sign or code, such as $ or EUR, or %, or a unit such as kg.
+	Unit string `json:"unit,omitempty"`
+	// Duration says that the values are lengths of time. They are stored as INTERVAL.
+	Duration bool `json:"duration,omitempty"`
+	// Zoned says that the times had an offset or a zone, and were converted to UTC.
+	Zoned bool `json:"zoned,omitempty"`
+	// Offset is that of all the zoned times, as +01:00, if they had the same one.
+	Offset string `json:"offset,omitempty"`
+	// Assumed is the decimal mark or date order that the values were read with, though none of them proved it.
+	Assumed string `json:"assumed,omitempty"`
 }

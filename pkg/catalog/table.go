@@ -65,8 +65,10 @@ type Column struct {
 	Type   string `json:"type"`   // the engine's name for it
 	Kind   Kind   `json:"kind"`
 	Notes
-	Profile Profile       `json:"profile"`
-	Meaning ColumnMeaning `json:"meaning,omitzero"`
+	Profile Profile `json:"profile"`
+	// Notation is how the source wrote the values.
+	Notation Notation      `json:"notation,omitzero"`
+	Meaning  ColumnMeaning `json:"meaning,omitzero"`
 }
 
 // Notes are what people and agents have said about a column. They follow it

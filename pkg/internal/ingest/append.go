@@ -111,7 +111,7 @@ func (t *target) stack(pairs []pair) (stored, fresh string) {
 		}
 		above = append(above, cell(old, c)+" AS "+text.QuoteName(p.name))
 		below = append(below, cell(c, old))
-		t.next.Columns = append(t.next.Columns, catalog.Column{Name: p.name, Header: cmp.Or(c, p.old).Header})
+		t.next.Columns = append(t.next.Columns, catalog.Column{Name: p.name, Header: cmp.Or(c, p.old).Header, Notation: cmp.Or(c, p.old).Notation})
 	}
 	t.next.Columns = append(t.next.Columns, catalog.Column{Name: read.SourceColumn})
 	if len(lacking) > 0 {

@@ -126,7 +126,7 @@ func (j *job) describe(ctx context.Context) ([]catalog.Column, error) {
 	for i, f := range fields {
 		c := catalog.Column{Name: f.Name, Type: f.Type, Kind: f.Kind}
 		if i < len(j.columns) {
-			c.Header = j.columns[i].Header
+			c.Header, c.Notation = j.columns[i].Header, j.readings[i].Notation
 		}
 		if j.isPadding(i) && len(drops)+1 < len(j.columns) {
 			drops = append(drops, fmt.Sprintf("ALTER TABLE %s DROP COLUMN %s", j.Storage, text.QuoteName(f.Name)))

@@ -141,7 +141,11 @@ func (s *numbers) reading(file locale) (Reading, bool) {
 			"the numbers look like a spreadsheet's date serials; --type %s=date reads them as dates, and --type %s=number confirms numbers", name, name))
 	}
 	format := s.format(mark, e, undecided)
-	return Reading{Type: format.sqlType, Findings: findings, convert: format.convert}, true
+	r := Reading{Type: format.sqlType, Findings: findings, convert: format.convert}
+	if len(units) == 1 {
+		r.Notation.Unit = units[0]
+	}
+	return r, true
 }
 
 func (s *numbers) quotedFindings() []finding.Finding {

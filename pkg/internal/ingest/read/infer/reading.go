@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ingest/read/finding"
 	"flyquery/pkg/internal/text"
 )
@@ -15,6 +16,7 @@ const spaces = " \t\r\n\u00a0"
 type Reading struct {
 	Type     string // the engine's name for it
 	Empty    bool   // no value has been seen
+	Notation catalog.Notation
 	Findings []finding.Finding
 
 	padded  bool     // some value has spaces around it
