@@ -20,7 +20,9 @@ type Answer struct {
 	// Suggestions are near questions, each of which can be asked as it stands.
 	Suggestions []string `json:"suggestions"`
 	// Choices are at most three rival readings, likeliest first, each checked and each with a different result.
-	Choices    []Choice    `json:"choices"`
+	Choices []Choice `json:"choices"`
+	// Remembered is what the workspace learnt from the pick that gave this answer.
+	Remembered []Memory    `json:"remembered,omitempty"`
 	Warnings   []Warning   `json:"warnings"`
 	Grounding  Grounding   `json:"grounding"`
 	Candidates []Candidate `json:"candidates"`

@@ -10,6 +10,13 @@ type Choice struct {
 	Thread []byte `json:"-"`
 }
 
+// Memory is one thing that a workspace learnt from a pick.
+type Memory struct {
+	Text string `json:"text"`
+	// Undo holds the arguments of the flyquery command that takes it back.
+	Undo []string `json:"undo"`
+}
+
 // Lesson is one thing that a pick teaches the workspace.
 type Lesson struct {
 	Kind LessonKind `json:"kind"`

@@ -18,6 +18,13 @@ type AskOptions struct {
 	After *catalog.Answer
 	// Continue makes the question a follow-up to the last answer in the history.
 	Continue bool
+	// Pick answers with one of the Choices of After, counting from 1, or else with one of the last
+	// question's in the history. Question may then be empty; if it is another, it is asked, and Pick takes one of its own.
+	Pick int
+	// Once keeps a pick from being remembered. Otherwise the answer's Remembered says what the workspace learnt.
+	Once bool
+	// Guess takes the first choice, with a warning, where the question would be asked back. Nothing is remembered.
+	Guess bool
 	// MaxRows cuts the result; 0 keeps every row in memory. Stream gives the rest.
 	MaxRows int
 	// DryRun gives the checked SQL, reads no data and records nothing.
@@ -34,6 +41,7 @@ func (w *Workspace) Ask(ctx context.Context, options AskOptions) (*catalog.Answe
 	}
 	return w.asking.Ask(ctx, ask.Request{
 		Question: options.Question, Hint: options.Hint, After: options.After, Continue: options.Continue,
+		Pick: options.Pick, Once: options.Once, Guess: options.Guess,
 		MaxRows: options.MaxRows, DryRun: options.DryRun, Events: options.Events, Agents: team,
 	})
 }

@@ -23,6 +23,12 @@ type thread struct {
 	Plan      *planner.State `json:"plan,omitempty"` // set when the planner has the meaning of SQL
 }
 
+// turnState is the private part of an answer, in its Thread and in the history.
+type turnState struct {
+	thread
+	Choices []json.RawMessage `json:"choices,omitempty"` // each is an offered
+}
+
 // tables lists those that the last query read.
 func (th thread) tables(cat *catalog.Catalog) []string {
 	var tables []string
@@ -141,8 +147,15 @@ func (t *turn) next() thread {
 // record adds the answer to the history. A failure here never fails the answer.
 func (t *turn) record(ctx context.Context) {
 	var err error
+	state := turnState{Choices: t.open}
+	if len(t.answer.Choices) > 0 {
+		state.Choices = threadsOf(t.answer.Choices)
+	}
 	if t.answer.Status.Answered() {
-		t.answer.Thread, err = json.Marshal(t.next())
+		state.thread = t.next()
+	}
+	if t.answer.Status.Answered() || len(state.Choices) > 0 {
+		t.answer.Thread, err = json.Marshal(state)
 	}
 	if t.Unrecorded || t.DryRun || t.space.ReadOnly() || t.catalog == nil || ctx.Err() != nil {
 		return

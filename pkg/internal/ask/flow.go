@@ -32,9 +32,15 @@ type Request struct {
 	// The question follows up After, unless it stands alone. With Continue, it follows up the last answer in the history.
 	After    *catalog.Answer
 	Continue bool
-	MaxRows  int // 0 for all
-	DryRun   bool
-	Events   event.Sink
+	// Pick takes a choice, counting from 1: of After, or else of the last question in the history, or else of Question.
+	Pick int
+	// Once keeps a pick from being remembered.
+	Once bool
+	// Guess takes the first choice where the flow would ask back.
+	Guess   bool
+	MaxRows int // 0 for all
+	DryRun  bool
+	Events  event.Sink
 	// Agents is nil when no model is named.
 	Agents *agent.Team
 	// Unrecorded keeps the question out of the history.
@@ -47,6 +53,7 @@ type Request struct {
 func (f *Flow) Ask(ctx context.Context, req Request) (*catalog.Answer, error) {
 	t := f.begin(req)
 	err := inOrder(ctx,
+		t.findPick,
 		t.admit,
 		t.recall,
 		t.propose,
@@ -58,13 +65,16 @@ func (f *Flow) Ask(ctx context.Context, req Request) (*catalog.Answer, error) {
 
 // propose leaves a query, and its rows, in the answer.
 func (t *turn) propose(ctx context.Context) error {
+	if t.picked != nil {
+		return t.take(ctx, t.picked)
+	}
 	if found, err := t.byExample(ctx); found || err != nil {
 		return err
 	}
 	if t.job == nil {
-		return t.byPlanner(ctx)
+		return t.choose(ctx, t.byPlanner(ctx))
 	}
-	return t.byModel(ctx)
+	return t.choose(ctx, t.byModel(ctx))
 }
 
 func inOrder(ctx context.Context, stages ...func(context.Context) error) error {

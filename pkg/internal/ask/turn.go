@@ -3,6 +3,7 @@ package ask
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -36,6 +37,8 @@ const (
 	codeOldSnapshot      = "pinned_snapshot"
 	codeSnapshotGone     = "snapshot_gone"
 	codeNotRecorded      = "not_recorded"
+	codeGuessed          = "guessed"
+	codeNothingToPick    = "nothing_to_pick"
 )
 
 // ErrNoModel is returned when a model must answer, and none is named.
@@ -63,6 +66,10 @@ type turn struct {
 	thread thread        // as the earlier answer left it; zero unless the question is a follow-up
 	plan   *planner.Plan // set when the planner has the answer's meaning
 
+	digests map[string]engine.Digest // by SQL, of the queries compared so far
+	picked  *offered                 // the choice that the user picked
+	open    []json.RawMessage        // the choices that it was picked from
+
 	job    *agent.Job // nil unless a model may answer
 	policy *privacy.Policy
 	lean   bool // the model is taken to be small and slow
@@ -72,7 +79,7 @@ type turn struct {
 
 func (f *Flow) begin(req Request) *turn {
 	req.Question = strings.TrimSpace(req.Question)
-	t := &turn{Flow: f, Request: req, answer: newAnswer(req.Question)}
+	t := &turn{Flow: f, Request: req, answer: newAnswer(req.Question), digests: map[string]engine.Digest{}}
 	if req.Agents != nil && f.settings.Answerer != "planner" {
 		t.job = req.Agents.BeginQuestion(req.Question, req.Events)
 	}
@@ -157,7 +164,7 @@ func newAnswer(question string) *catalog.Answer {
 		Question: question, AskedAt: time.Now(), ChartHint: catalog.ChartNone,
 		Result:      catalog.Result{Columns: []catalog.Field{}, Rows: []catalog.Row{}},
 		Assumptions: []string{}, Clarification: []string{}, Suggestions: []string{}, Warnings: []catalog.Warning{},
-		Candidates: []catalog.Candidate{}, Repairs: []catalog.Repair{}, Usage: []catalog.Usage{},
+		Choices: []catalog.Choice{}, Candidates: []catalog.Candidate{}, Repairs: []catalog.Repair{}, Usage: []catalog.Usage{},
 	}
 }
 

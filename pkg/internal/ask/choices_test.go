@@ -1,0 +1,88 @@
+package ask
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"flyquery/pkg/catalog"
+)
+
+var (
+	byCount  = rival{By: catalog.ByPlanner, Reading: "the number of orders", SQL: "SELECT count(*) FROM orders"}
+	byAmount = rival{By: catalog.ByPlanner, Reading: "total amount", SQL: "SELECT sum(amount) FROM orders", Assumptions: []string{"open orders count"}}
+)
+
+// offers puts a question through the flow with a proposer that asks back, so that no test here depends on what the planner doubts.
+func (s *shop) offers(req Request, rivals ...rival) *catalog.Answer {
+	s.Helper()
+	t := New(s.space, s.settings).begin(req)
+	askBack := func(ctx context.Context) error {
+		if err := t.offer(ctx, rivals...); err != nil {
+			return err
+		}
+		return t.choose(ctx, t.decline("Which is meant?"))
+	}
+	a, err := t.finish(s.Context(), inOrder(s.Context(), t.findPick, t.admit, t.recall, askBack))
+	if err != nil {
+		s.Fatal(err)
+	}
+	return a
+}
+
+func readings(a *catalog.Answer) (all []string) {
+	for _, c := range a.Choices {
+		all = append(all, c.Reading)
+	}
+	return all
+}
+
+func TestChoicesRunAndDiffer(t *testing.T) {
+	t.Parallel()
+	a := newShop(t).offers(question("how is business"),
+		rival{Reading: "broken", SQL: "SELECT nothing FROM orders"},
+		rival{Reading: "refused", SQL: "DROP TABLE orders"},
+		byCount,
+		rival{Reading: "same result", SQL: "SELECT count(id) AS n FROM orders"},
+		byAmount,
+		rival{Reading: "largest", SQL: "SELECT max(amount) FROM orders"},
+		rival{Reading: "one too many", SQL: "SELECT min(amount) FROM orders"},
+	)
+	if want := []string{byCount.Reading, byAmount.Reading, "largest"}; a.Status != catalog.StatusDeclined || !slices.Equal(readings(a), want) {
+		t.Errorf("%s with %q, want %q", a.Status, readings(a), want)
+	}
+}
+
+func TestPick(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	if _, err := s.try(Request{Pick: 1}); err == nil {
+		t.Error("a pick with no question before it was answered")
+	}
+	asked := s.offers(question("how is business"), byCount, byAmount)
+	if _, err := s.try(Request{Pick: 3}); err == nil {
+		t.Error("a third choice of two was answered")
+	}
+	a := s.answers(Request{Pick: 2, Once: true}, "135")
+	if a.Question != asked.Question || a.Reading != byAmount.Reading || !slices.Equal(a.Assumptions, byAmount.Assumptions) || len(a.Choices) > 0 {
+		t.Errorf("picked %+v", a)
+	}
+	s.answers(Request{Pick: 1, Once: true}, "3")
+	s.answers(question("how many customers"), "3")
+	if _, err := s.try(Request{Pick: 1}); err == nil {
+		t.Error("a pick reached past the last question")
+	}
+	s.answers(Request{Pick: 2, Once: true, After: asked}, "135")
+	s.answers(Request{Pick: 2, Once: true, After: &catalog.Answer{ID: asked.ID}}, "135")
+	if a := s.offers(Request{Question: "how is trade", Pick: 2, Once: true}, byCount, byAmount); rowsOf(a) != "135" {
+		t.Errorf("a question with its pick gave %q", rowsOf(a))
+	}
+}
+
+func TestGuess(t *testing.T) {
+	t.Parallel()
+	a := newShop(t).offers(Request{Question: "how is business", Guess: true}, byCount, byAmount)
+	if a.Status != catalog.StatusOK || rowsOf(a) != "3" || !warns(a, codeGuessed) || !slices.Equal(readings(a), []string{byAmount.Reading}) {
+		t.Errorf("guessed %+v", a)
+	}
+}
