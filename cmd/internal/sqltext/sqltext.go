@@ -3,20 +3,13 @@
 package sqltext
 
 import (
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"flyquery/cmd/internal/style"
+	"flyquery/internal/sqllex"
 )
-
-// A string, a quoted name or a comment that is never closed runs to the end.
-var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)'(?:[^']|'')*'?|"(?:[^"]|"")*"?|--[^\n]*|/\*.*?(?:\*/|$)|\d+(?:\.\d+)?\b|[\pL\pN_]+|\s+|.`)
-})
 
 var keywords = strings.Fields(`ALL AND ANY AS ASC BETWEEN BY CASE CAST CROSS DATE DESC DISTINCT ELSE END ESCAPE EXCEPT EXISTS
 	FALSE FILTER FIRST FROM FULL GROUP HAVING ILIKE IN INNER INTERSECT INTERVAL IS JOIN LAST LEFT LIKE LIMIT NOT NULL NULLS OFFSET
@@ -27,54 +20,58 @@ var (
 	joinStarts = strings.Fields("INNER LEFT RIGHT FULL CROSS OUTER NATURAL")
 )
 
-func tokens(sql string) []string { return tokenPattern().FindAllString(sql, -1) }
-
 // Lines starts a line at each outer clause of a query that was written as one line.
 func Lines(sql string) string {
 	sql = strings.TrimSpace(sql)
 	if strings.Contains(sql, "\n") {
 		return sql
 	}
-	all, depth := tokens(sql), 0
-	for i, token := range all {
+	all, depth, lines := sqllex.Lenient.WithComments(sql), 0, []byte(sql)
+	for i, t := range all {
 		switch {
-		case token == "(":
+		case t.Is("("):
 			depth++
-		case token == ")":
+		case t.Is(")"):
 			depth--
-		case depth == 0 && i > 1 && i+1 < len(all) && all[i-1] == " " && all[i+1] == " " && startsClause(token, all[i-2]):
-			all[i-1] = "\n"
+		case depth == 0 && i > 0 && sql[all[i-1].End():t.Start] == " " && strings.HasPrefix(sql[t.End():], " ") && startsClause(t, all[i-1]):
+			lines[t.Start-1] = '\n'
 		}
 	}
-	return strings.Join(all, "")
+	return string(lines)
 }
 
-func startsClause(word, previous string) bool {
-	word, previous = strings.ToUpper(word), strings.ToUpper(previous)
-	return (slices.Contains(clauses, word) || slices.Contains(joinStarts, word)) && !slices.Contains(joinStarts, previous) && previous != "DISTINCT"
+func startsClause(t, previous sqllex.Token) bool {
+	return (t.Is(clauses...) || t.Is(joinStarts...)) && !previous.Is(joinStarts...) && !previous.Is("distinct")
 }
 
 // Highlight lays a query out, escapes it and colours it.
 func Highlight(sql string) string {
-	all := tokens(style.EscapeLines(Lines(sql)))
-	for i, token := range all {
-		switch {
-		case token[0] == '\'':
-			all[i] = style.Paint(style.Good, token)
-		case strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*"):
-			all[i] = style.Paint(style.Muted, token)
-		case token[0] >= '0' && token[0] <= '9':
-			all[i] = style.Caution.Render(token)
-		case slices.Contains(keywords, strings.ToUpper(token)):
-			all[i] = style.Accent.Render(token)
-		case i+1 < len(all) && all[i+1] == "(" && isLetter(token[0]):
-			all[i] = style.Call.Render(token)
-		}
+	sql = style.EscapeLines(Lines(sql))
+	var out strings.Builder
+	done := 0
+	for _, t := range sqllex.Lenient.WithComments(sql) {
+		out.WriteString(sql[done:t.Start] + paint(t, strings.HasPrefix(sql[t.End():], "(")))
+		done = t.End()
 	}
-	return strings.Join(all, "")
+	return out.String() + sql[done:]
 }
 
-func isLetter(b byte) bool { return b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z' }
+func paint(t sqllex.Token, called bool) string {
+	switch {
+	case t.Kind == sqllex.String:
+		return style.Paint(style.Good, t.Text)
+	case t.Kind == sqllex.Comment:
+		return style.Paint(style.Muted, t.Text)
+	case t.Kind == sqllex.Number:
+		return style.Caution.Render(t.Text)
+	case t.Is(keywords...):
+		return style.Accent.Render(t.Text)
+	case t.Kind == sqllex.Word && called:
+		return style.Call.Render(t.Text)
+	default:
+		return t.Text
+	}
+}
 
 // Diff shows the lines that a repair removed and added, among those that it kept.
 func Diff(before, after string, width int) string {

@@ -4,13 +4,20 @@ import (
 	"slices"
 	"strings"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 )
 
 // readsPersonal reports whether a query may read a personal column: by its name,
 // or without it, through a star, a position or a whole row. In doubt it says yes.
+// It reads tokens, not a parse, so as to cope with broken SQL, and reads them as each engine would.
 func (p *Policy) readsPersonal(sql string) bool {
-	tokens := slices.DeleteFunc(tokenize(sql), func(t token) bool { return t.kind == comment })
+	return slices.ContainsFunc([]sqllex.Syntax{sqllex.Lenient, sqllex.DuckDB, sqllex.MySQL, sqllex.Trino}, func(syntax sqllex.Syntax) bool {
+		return p.tokensReadPersonal(syntax.Tokens(sql))
+	})
+}
+
+func (p *Policy) tokensReadPersonal(tokens []sqllex.Token) bool {
 	for _, table := range p.catalog.Tables {
 		if slices.ContainsFunc(table.Columns, personal) && slices.ContainsFunc(tokens, naming(table.Name)) &&
 			(namesPersonal(tokens, table) || hasWildcard(tokens) || readsWholeRows(tokens, table.Name)) {
@@ -21,48 +28,40 @@ func (p *Policy) readsPersonal(sql string) bool {
 }
 
 // naming counts strings too, since DuckDB takes FROM 'orders' and row['email'].
-func naming(names ...string) func(token) bool {
-	return func(t token) bool {
-		return (t.isName() || t.kind == stringLiteral) &&
-			slices.ContainsFunc(names, func(name string) bool { return name != "" && strings.EqualFold(name, t.value) })
+func naming(names ...string) func(sqllex.Token) bool {
+	return func(t sqllex.Token) bool {
+		return (t.Identifier() || t.Kind == sqllex.String) &&
+			slices.ContainsFunc(names, func(name string) bool { return name != "" && strings.EqualFold(name, t.Value()) })
 	}
 }
 
-func namesPersonal(tokens []token, table catalog.Table) bool {
+func namesPersonal(tokens []sqllex.Token, table catalog.Table) bool {
 	return slices.ContainsFunc(table.Columns, func(c catalog.Column) bool {
 		names := append([]string{c.Name, c.Header}, c.FormerNames...)
 		return personal(c) && slices.ContainsFunc(tokens, naming(names...))
 	})
 }
 
-// at is tokens[i], or an empty symbol beyond either end.
-func at(tokens []token, i int) token {
-	if i < 0 || i >= len(tokens) {
-		return token{}
-	}
-	return tokens[i]
-}
-
 var clauses = []string{"select", "where", "group", "having", "order", "limit", "offset", "qualify", "window", "union", "except", "intersect"}
 
-func hasWildcard(tokens []token) bool {
+func hasWildcard(tokens []sqllex.Token) bool {
 	for i, t := range tokens {
-		before, after := at(tokens, i-1), at(tokens, i+1)
-		counted := before.is("(") && after.is(")") && at(tokens, i-2).is("count")
+		before, after := sqllex.At(tokens, i-1), sqllex.At(tokens, i+1)
+		counted := before.Is("(") && after.Is(")") && sqllex.At(tokens, i-2).Is("count")
 		switch {
-		case t.is("#", "pivot", "unpivot", "pivot_wider", "pivot_longer", "match_recognize"),
-			t.is("columns") && after.is("("),
-			t.is("*") && !counted && !multiplies(before, after):
+		case t.Is("#", "pivot", "unpivot", "pivot_wider", "pivot_longer", "match_recognize"),
+			t.Is("columns") && after.Is("("),
+			t.Is("*") && !counted && !multiplies(before, after):
 			return true
 		}
 	}
 	return false
 }
 
-func multiplies(before, after token) bool {
-	left := before.is(")", "]") || before.kind != symbol && !before.is("select", "distinct", "all", "by")
-	right := after.is("(", "-", "+") || after.kind != symbol && !after.is(clauses...) &&
-		!after.is("from", "as", "exclude", "replace", "rename", "like", "ilike", "glob", "similar", "not", "using", "fetch")
+func multiplies(before, after sqllex.Token) bool {
+	left := before.Is(")", "]") || isOperand(before) && !before.Is("select", "distinct", "all", "by")
+	right := after.Is("(", "-", "+") || isOperand(after) && !after.Is(clauses...) &&
+		!after.Is("from", "as", "exclude", "replace", "rename", "like", "ilike", "glob", "similar", "not", "using", "fetch")
 	return left && right
 }
 
@@ -73,29 +72,29 @@ type scope struct {
 }
 
 // readsWholeRows reports whether a table, or its alias, appears other than as a plain source or before a dot.
-func readsWholeRows(tokens []token, table string) bool {
+func readsWholeRows(tokens []sqllex.Token, table string) bool {
 	names, sources := []string{table}, map[int]bool{}
 	scopes := []scope{{}}
 	for i, t := range tokens {
 		here := scopes[len(scopes)-1]
-		if naming(table)(t) && here.inFrom && startsSource(at(tokens, i-1)) {
+		if naming(table)(t) && here.inFrom && startsSource(sqllex.At(tokens, i-1)) {
 			alias := i + 1
-			if at(tokens, alias).is("as") {
+			if sqllex.At(tokens, alias).Is("as") {
 				alias++
 			}
 			sources[i] = true
-			if name := at(tokens, alias); name.kind != symbol && !name.is(clauses...) && !name.is(joinWords...) {
-				names, sources[alias] = append(names, name.value), true
+			if name := sqllex.At(tokens, alias); isOperand(name) && !name.Is(clauses...) && !name.Is(joinWords...) {
+				names, sources[alias] = append(names, name.Value()), true
 			}
 			// A bracket after the alias gives the columns other names.
-			if !here.selects || sources[alias] && at(tokens, alias+1).is("(") {
+			if !here.selects || sources[alias] && sqllex.At(tokens, alias+1).Is("(") {
 				return true
 			}
 		}
-		scopes = enter(scopes, at(tokens, i-1), t)
+		scopes = enter(scopes, sqllex.At(tokens, i-1), t)
 	}
 	for i, t := range tokens {
-		if t.isName() && naming(names...)(t) && !sources[i] && !at(tokens, i+1).is(".") && !at(tokens, i-1).is("as") {
+		if t.Identifier() && naming(names...)(t) && !sources[i] && !sqllex.At(tokens, i+1).Is(".") && !sqllex.At(tokens, i-1).Is("as") {
 			return true
 		}
 	}
@@ -104,24 +103,26 @@ func readsWholeRows(tokens []token, table string) bool {
 
 var joinWords = []string{"join", "on", "using", "inner", "left", "right", "full", "cross", "natural", "semi", "anti", "asof", "positional"}
 
-func startsSource(before token) bool { return before.is("from", "join", ",", "(") }
+func startsSource(before sqllex.Token) bool { return before.Is("from", "join", ",", "(") }
 
 // enter returns the scopes after t.
-func enter(scopes []scope, before, t token) []scope {
+func enter(scopes []scope, before, t sqllex.Token) []scope {
 	here := &scopes[len(scopes)-1]
 	switch {
-	case t.is("(", "[", "{"):
-		return append(scopes, scope{inFrom: here.inFrom && t.is("(") && startsSource(before)})
-	case t.is(")", "]", "}") && len(scopes) > 1:
+	case t.Is("(", "[", "{"):
+		return append(scopes, scope{inFrom: here.inFrom && t.Is("(") && startsSource(before)})
+	case t.Is(")", "]", "}") && len(scopes) > 1:
 		return scopes[:len(scopes)-1]
-	case t.is("from") && !before.is("distinct"):
+	case t.Is("from") && !before.Is("distinct"):
 		here.inFrom = true
-	case t.is("select"):
+	case t.Is("select"):
 		*here = scope{selects: true}
-	case t.is("union", "except", "intersect"):
+	case t.Is("union", "except", "intersect"):
 		*here = scope{}
-	case t.is(clauses...):
+	case t.Is(clauses...):
 		here.inFrom = false
 	}
 	return scopes
 }
+
+func isOperand(t sqllex.Token) bool { return t.Kind != sqllex.Symbol && t.Kind != sqllex.None }

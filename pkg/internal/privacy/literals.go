@@ -6,13 +6,14 @@ import (
 	"strconv"
 	"strings"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/text"
 )
 
 // secret is a piece of SQL that a model sees as a placeholder.
 type secret struct {
-	kind  tokenKind
+	kind  sqllex.Kind
 	value string
 }
 
@@ -25,26 +26,26 @@ func (p *Policy) SQL(sql string) string {
 	guarded := p.guards(sql)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	tokens := tokenize(sql)
+	tokens := sqllex.Lenient.WithComments(sql)
 	for _, t := range tokens {
 		if guarded && p.private(t) && p.placeholder(t) == "" {
-			p.hidden = append(p.hidden, secret{t.kind, t.value})
+			p.hidden = append(p.hidden, secret{t.Kind, t.Value()})
 		}
 	}
 	// An alias may be made from a value, as in sum(...) FILTER (region = 'North') AS north.
 	for _, t := range tokens {
-		if guarded && t.kind == word && p.echoesSecret(t) && p.placeholder(t) == "" {
-			p.hidden = append(p.hidden, secret{t.kind, t.value})
+		if guarded && t.Kind == sqllex.Word && p.echoesSecret(t) && p.placeholder(t) == "" {
+			p.hidden = append(p.hidden, secret{t.Kind, t.Value()})
 		}
 	}
-	return rewrite(sql, tokens, func(t token) string {
+	return rewrite(sql, tokens, func(t sqllex.Token) string {
 		placeholder := p.placeholder(t)
 		switch {
-		case t.kind == comment && guarded:
+		case t.Kind == sqllex.Comment && guarded:
 			return " "
 		case placeholder == "":
-			return t.raw
-		case t.isName():
+			return t.Text
+		case t.Identifier():
 			return `"` + placeholder + `"`
 		default:
 			return "'" + placeholder + "'"
@@ -58,9 +59,9 @@ var structural = regexp.MustCompile(`^(?:\d\d?(?:\.0)?|10*(?:\.0)?|(?:%-?[a-zA-Z
 	`(?i:(?:\d+ )?(?:year|quarter|month|week|day|hour|minute|second|dow|isodow|doy|epoch|decade)s?))$`)
 
 // private counts a quoted name that the catalog lacks, since SQLite's habit is to write strings so.
-func (p *Policy) private(t token) bool {
-	literal := t.kind == stringLiteral || t.kind == number || t.kind == quotedName && !p.inCatalog(t.value)
-	return literal && !structural.MatchString(t.value) && !p.wasSeen(strings.Trim(t.value, "%"))
+func (p *Policy) private(t sqllex.Token) bool {
+	literal := t.Kind == sqllex.String || t.Kind == sqllex.Number || t.Kind == sqllex.Quoted && !p.inCatalog(t.Value())
+	return literal && !structural.MatchString(t.Value()) && !p.wasSeen(strings.Trim(t.Value(), "%"))
 }
 
 // wasSeen demands the same spelling: that of a stored value is the data's, not the user's.
@@ -68,9 +69,9 @@ func (p *Policy) wasSeen(value string) bool {
 	return slices.ContainsFunc(p.seen, func(s string) bool { return strings.Contains(s, value) && holdsWords(s, value) })
 }
 
-func (p *Policy) echoesSecret(name token) bool {
-	return !name.is(keywords...) && !p.inCatalog(name.value) && !p.wasSeen(name.value) &&
-		slices.ContainsFunc(p.hidden, func(s secret) bool { return holdsWords(name.value, s.value) })
+func (p *Policy) echoesSecret(name sqllex.Token) bool {
+	return !name.Is(keywords...) && !p.inCatalog(name.Value()) && !p.wasSeen(name.Value()) &&
+		slices.ContainsFunc(p.hidden, func(s secret) bool { return holdsWords(name.Value(), s.value) })
 }
 
 // keywords are those that are also common values, such as 'IN', 'OR' and 'Left'.
@@ -84,8 +85,8 @@ func (p *Policy) inCatalog(name string) bool {
 }
 
 // placeholder is empty for a token that is no secret.
-func (p *Policy) placeholder(t token) string {
-	if i := slices.Index(p.hidden, secret{t.kind, t.value}); i >= 0 {
+func (p *Policy) placeholder(t sqllex.Token) string {
+	if i := slices.Index(p.hidden, secret{t.Kind, t.Value()}); i >= 0 {
 		return placeholderOf(i)
 	}
 	return ""
@@ -98,21 +99,33 @@ func (p *Policy) Restore(sql string) string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.seen = append(p.seen, sql)
-	return rewrite(sql, tokenize(sql), func(t token) string {
-		value := t.value
+	return rewrite(sql, sqllex.Lenient.WithComments(sql), func(t sqllex.Token) string {
+		value := t.Value()
 		for i, s := range p.hidden {
-			if s.kind == number && t.value == placeholderOf(i) {
+			if s.kind == sqllex.Number && t.Value() == placeholderOf(i) {
 				return s.value
 			}
 			value = strings.ReplaceAll(value, placeholderOf(i), s.value)
 		}
 		switch {
-		case value == t.value || t.kind == comment:
-			return t.raw
-		case t.kind == quotedName:
+		case value == t.Value() || t.Kind == sqllex.Comment:
+			return t.Text
+		case t.Kind == sqllex.Quoted:
 			return text.QuoteName(value)
 		default:
 			return text.QuoteString(value)
 		}
 	})
+}
+
+// rewrite replaces each token, and keeps the space between them.
+func rewrite(sql string, tokens []sqllex.Token, replace func(sqllex.Token) string) string {
+	var out strings.Builder
+	at := 0
+	for _, t := range tokens {
+		out.WriteString(sql[at:t.Start])
+		out.WriteString(replace(t))
+		at = t.End()
+	}
+	return out.String() + sql[at:]
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 )
 
@@ -35,7 +36,7 @@ func (s Span) Empty() bool { return s.To <= s.From }
 
 // Of outlines a query on the tables of a catalog.
 func Of(sql string, cat *catalog.Catalog) *Outline {
-	o := &Outline{SQL: sql, Tokens: lex(sql), mates: map[int]int{}}
+	o := &Outline{SQL: sql, Tokens: sqllex.Lenient.Tokens(sql), mates: map[int]int{}}
 	var open []int
 	for i, t := range o.Tokens {
 		if t.Is("(", "[", "{") {
@@ -57,16 +58,11 @@ func Of(sql string, cat *catalog.Catalog) *Outline {
 }
 
 // At returns a token, or the zero Token when there is none at i.
-func (o *Outline) At(i int) Token {
-	if i < 0 || i >= len(o.Tokens) {
-		return Token{}
-	}
-	return o.Tokens[i]
-}
+func (o *Outline) At(i int) Token { return sqllex.At(o.Tokens, i) }
 
 // TokenAt finds the token at a byte of the text, or the first one after it.
 func (o *Outline) TokenAt(offset int) int {
-	i, _ := slices.BinarySearchFunc(o.Tokens, offset+1, func(t Token, end int) int { return cmp.Compare(t.end(), end) })
+	i, _ := slices.BinarySearchFunc(o.Tokens, offset+1, func(t Token, end int) int { return cmp.Compare(t.End(), end) })
 	return i
 }
 
@@ -107,11 +103,11 @@ func (o *Outline) Text(s Span) string {
 	if s.Empty() {
 		return ""
 	}
-	return o.SQL[o.Tokens[s.From].start:o.Tokens[s.To-1].end()]
+	return o.SQL[o.Tokens[s.From].Start:o.Tokens[s.To-1].End()]
 }
 
 // Gap returns the space and comments before the token at i.
-func (o *Outline) Gap(i int) string { return o.SQL[o.At(i-1).end():o.Tokens[i].start] }
+func (o *Outline) Gap(i int) string { return o.SQL[o.At(i-1).End():o.Tokens[i].Start] }
 
 // Call is a use of a function.
 type Call struct {
@@ -158,7 +154,7 @@ func (o *Outline) Apply(edits ...Edit) string {
 	var sql strings.Builder
 	done := 0
 	for _, e := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return cmp.Or(a.From-b.From, a.To-b.To) }) {
-		start, end := o.At(e.From).start, o.At(e.To-1).end()
+		start, end := o.At(e.From).Start, o.At(e.To-1).End()
 		if e.Empty() {
 			start = end
 		}

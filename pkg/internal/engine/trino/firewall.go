@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
 )
@@ -61,13 +62,13 @@ func (f firewall) pass(ctx context.Context, sql string) (passed, error) {
 }
 
 // own reports whether a name is one of the tables, in full.
-func (f firewall) own(name []token) bool {
-	return len(name) == 3 && name[0].text == f.address.catalog && name[1].text == f.address.schema && slices.Contains(f.known, name[2].text)
+func (f firewall) own(name []sqllex.Token) bool {
+	return len(name) == 3 && name[0].Lower() == f.address.catalog && name[1].Lower() == f.address.schema && slices.Contains(f.known, name[2].Lower())
 }
 
 // checkCatalogs refuses a.b.c where a is a catalog. Otherwise it is a field of a row.
 func (f firewall) checkCatalogs(ctx context.Context, s statement) error {
-	long := slices.DeleteFunc(s.dottedNames(), func(name []token) bool { return len(name) < 3 || f.own(name[:3]) })
+	long := slices.DeleteFunc(s.dottedNames(), func(name []sqllex.Token) bool { return len(name) < 3 || f.own(name[:3]) })
 	if len(long) == 0 {
 		return nil
 	}
@@ -76,7 +77,7 @@ func (f firewall) checkCatalogs(ctx context.Context, s statement) error {
 		return whileRunning(err)
 	}
 	for _, name := range long {
-		if slices.Contains(catalogs, name[0].text) {
+		if slices.Contains(catalogs, name[0].Lower()) {
 			return f.unknownTable(s, name)
 		}
 	}
@@ -84,12 +85,12 @@ func (f firewall) checkCatalogs(ctx context.Context, s statement) error {
 }
 
 // unknownTable takes a bare name for a slip, which a repair may mend.
-func (f firewall) unknownTable(s statement, name []token) error {
+func (f firewall) unknownTable(s statement, name []sqllex.Token) error {
 	if len(name) == 1 {
-		unknown := &catalog.NotFoundError{Kind: "table", Name: name[0].text, Known: f.known}
-		return &engine.QueryError{Phase: engine.Binding, Message: unknown.Error(), Offset: name[0].start}
+		unknown := &catalog.NotFoundError{Kind: "table", Name: name[0].Lower(), Known: f.known}
+		return &engine.QueryError{Phase: engine.Binding, Message: unknown.Error(), Offset: name[0].Start}
 	}
-	written := s.sql[name[0].start:name[len(name)-1].end]
+	written := s.sql[name[0].Start:name[len(name)-1].End()]
 	return refuse(written + " is not one of the workspace's tables, which are those of " + f.address.Schema())
 }
 
@@ -100,12 +101,12 @@ func (f firewall) enclose(s statement) (opening, body string) {
 	var definitions []string
 	for _, name := range s.dottedNames() {
 		table := name[len(name)-1]
-		i := slices.Index(f.known, table.text)
-		if i < 0 || len(name) > 2 || len(name) == 2 && name[0].text != f.address.schema {
+		i := slices.Index(f.known, table.Lower())
+		if i < 0 || len(name) > 2 || len(name) == 2 && name[0].Lower() != f.address.schema {
 			continue
 		}
 		// schema.table would need a default catalog.
-		copy(bare[name[0].start:], strings.Repeat(" ", table.start-name[0].start))
+		copy(bare[name[0].Start:], strings.Repeat(" ", table.Start-name[0].Start))
 		definitions = append(definitions, f.define(f.tables[i], formerNames(f.tables[i], s)))
 	}
 	if len(definitions) > 0 {
@@ -120,7 +121,7 @@ func (f firewall) judge(c *complaint, s statement, offset int) error {
 	switch c.name {
 	case "MISSING_SCHEMA_NAME", "MISSING_CATALOG_NAME", "CATALOG_NOT_FOUND":
 		for _, name := range s.dottedNames() {
-			if name[0].start >= offset && offset >= 0 && !name[0].is("table") {
+			if name[0].Start >= offset && offset >= 0 && !name[0].Is("table") {
 				return f.unknownTable(s, name)
 			}
 		}
@@ -176,7 +177,7 @@ func (f firewall) inputs(ctx context.Context, sql string) ([]string, error) {
 func (f firewall) read(s statement, inputs []string) []string {
 	sources, names := s.sources(), s.dottedNames()
 	return slices.DeleteFunc(slices.Clone(f.known), func(table string) bool {
-		named := slices.ContainsFunc(names, func(name []token) bool { return name[len(name)-1].text == table })
+		named := slices.ContainsFunc(names, func(name []sqllex.Token) bool { return name[len(name)-1].Lower() == table })
 		return !named || !slices.Contains(sources, table) && !slices.Contains(inputs, f.address.qualify(table))
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/text"
 )
@@ -14,7 +15,7 @@ func formerNames(t catalog.Table, s statement) []string {
 	var items []string
 	for _, c := range t.Columns {
 		for _, former := range c.FormerNames {
-			used := slices.ContainsFunc(s.tokens, func(t token) bool { return t.isName() && t.text == former })
+			used := slices.ContainsFunc(s.tokens, func(t sqllex.Token) bool { return t.Identifier() && t.Lower() == former })
 			if used && !slices.Contains(t.ColumnNames(), former) {
 				items = append(items, text.QuoteName(c.Name)+" AS "+text.QuoteName(former))
 			}
@@ -40,8 +41,8 @@ func (f firewall) withFormerNames(s statement, reads []string) (statement, error
 	switch {
 	case len(definitions) == 0:
 		return s, nil
-	case s.at(0).is("with"):
-		return parseStatement(with + "," + s.sql[s.at(0).end:])
+	case s.at(0).Is("with"):
+		return parseStatement(with + "," + s.sql[s.at(0).End():])
 	default:
 		return parseStatement(with + " " + s.sql)
 	}

@@ -6,14 +6,15 @@ import (
 	"strconv"
 	"strings"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/internal/engine"
 )
 
 // statement is text that has the outline of one query, so that it can stand
 // between parentheses and stay there. Only the server knows its grammar.
 type statement struct {
-	sql    string // up to its last token
-	tokens []token
+	sql    string // up to its last sqllex.Token
+	tokens []sqllex.Token
 }
 
 func refuse(reason string) error { return &engine.RefusedError{Reason: reason} }
@@ -23,13 +24,13 @@ func parseStatement(sql string) (statement, error) {
 	if err != nil {
 		return statement{}, err
 	}
-	for len(tokens) > 0 && tokens[len(tokens)-1].is(";") {
+	for len(tokens) > 0 && tokens[len(tokens)-1].Is(";") {
 		tokens = tokens[:len(tokens)-1]
 	}
 	if len(tokens) == 0 {
 		return statement{}, refuse("there is no query")
 	}
-	s := statement{sql[:tokens[len(tokens)-1].end], tokens}
+	s := statement{sql[:tokens[len(tokens)-1].End()], tokens}
 	if err := s.checkWords(); err != nil {
 		return statement{}, err
 	}
@@ -37,9 +38,9 @@ func parseStatement(sql string) (statement, error) {
 }
 
 // at gives a token that matches nothing when i is out of range.
-func (s statement) at(i int) token {
+func (s statement) at(i int) sqllex.Token {
 	if i < 0 || i >= len(s.tokens) {
-		return token{}
+		return sqllex.Token{}
 	}
 	return s.tokens[i]
 }
@@ -47,18 +48,18 @@ func (s statement) at(i int) token {
 // checkWords refuses what must not even be analysed: a server prepares the
 // query of a pass-through table function on the other database to learn its columns.
 func (s statement) checkWords() error {
-	first := s.at(slices.IndexFunc(s.tokens, func(t token) bool { return !t.is("(") }))
-	if !first.is("select", "with", "values", "table") {
-		return refuse("only a SELECT may run, and this starts with " + strconv.Quote(s.sql[first.start:first.end]))
+	first := s.at(slices.IndexFunc(s.tokens, func(t sqllex.Token) bool { return !t.Is("(") }))
+	if !first.Is("select", "with", "values", "table") {
+		return refuse("only a SELECT may run, and this starts with " + strconv.Quote(s.sql[first.Start:first.End()]))
 	}
 	for i, t := range s.tokens {
 		switch {
-		case t.is(";"):
+		case t.Is(";"):
 			return refuse("only one statement may run")
-		case t.is("table") && s.at(i+1).is("("):
+		case t.Is("table") && s.at(i+1).Is("("):
 			return refuse("a table function may reach past the connected schema")
-		case t.is("insert", "delete", "create", "drop", "alter"): // reserved, so never a name
-			return refuse("only a SELECT may run, and this holds " + strings.ToUpper(t.text))
+		case t.Is("insert", "delete", "create", "drop", "alter"): // reserved, so never a name
+			return refuse("only a SELECT may run, and this holds " + strings.ToUpper(t.Lower()))
 		}
 	}
 	return nil
@@ -68,11 +69,11 @@ func (s statement) checkParentheses() error {
 	var open []int
 	for _, t := range s.tokens {
 		switch {
-		case t.is("("):
-			open = append(open, t.start)
-		case t.is(")") && len(open) == 0:
-			return syntaxError(t.start, "this ) closes nothing")
-		case t.is(")"):
+		case t.Is("("):
+			open = append(open, t.Start)
+		case t.Is(")") && len(open) == 0:
+			return syntaxError(t.Start, "this ) closes nothing")
+		case t.Is(")"):
 			open = open[:len(open)-1]
 		}
 	}
@@ -83,15 +84,15 @@ func (s statement) checkParentheses() error {
 }
 
 // dottedNames lists every name in the statement, each as its parts.
-func (s statement) dottedNames() [][]token {
-	var names [][]token
+func (s statement) dottedNames() [][]sqllex.Token {
+	var names [][]sqllex.Token
 	for i, t := range s.tokens {
 		switch {
-		case !t.isName():
-		case s.at(i-1).is(".") && s.at(i-2).isName():
+		case !t.Identifier():
+		case s.at(i-1).Is(".") && s.at(i-2).Identifier():
 			names[len(names)-1] = append(names[len(names)-1], t)
 		default:
-			names = append(names, []token{t})
+			names = append(names, []sqllex.Token{t})
 		}
 	}
 	return names
@@ -104,23 +105,23 @@ func (s statement) sources() []string {
 	inFrom := []bool{false} // for each open parenthesis
 	for i, t := range s.tokens {
 		depth, before := len(inFrom)-1, s.at(i-1)
-		tablePlace := before.is("from", "join", "table") || inFrom[depth] && before.is(",", "(")
+		tablePlace := before.Is("from", "join", "table") || inFrom[depth] && before.Is(",", "(")
 		switch {
-		case t.is("("):
+		case t.Is("("):
 			inFrom = append(inFrom, tablePlace)
-		case t.is(")"):
+		case t.Is(")"):
 			inFrom = inFrom[:depth]
-		case t.is("from", "select", "values", "where", "group", "having", "order"):
-			inFrom[depth] = t.is("from")
+		case t.Is("from", "select", "values", "where", "group", "having", "order"):
+			inFrom[depth] = t.Is("from")
 		case tablePlace:
-			read = append(read, s.lastPart(i).text)
+			read = append(read, s.lastPart(i).Lower())
 		}
 	}
 	return read
 }
 
-func (s statement) lastPart(i int) token {
-	for s.at(i + 1).is(".") {
+func (s statement) lastPart(i int) sqllex.Token {
+	for s.at(i + 1).Is(".") {
 		i += 2
 	}
 	return s.at(i)
@@ -134,11 +135,11 @@ func (s statement) cutAfter(limit int) string {
 	switch {
 	case limit <= 0 || limit >= math.MaxInt32: // the most that Trino takes after ORDER BY
 		return s.sql
-	case s.at(last-1).is("limit") && (s.at(last).kind == number || s.at(last).is("all")):
+	case s.at(last-1).Is("limit") && (s.at(last).Kind == sqllex.Number || s.at(last).Is("all")):
 		return s.lowered(s.at(last), n)
-	case s.at(last).is("only") && s.at(last-1).is("row", "rows"):
+	case s.at(last).Is("only") && s.at(last-1).Is("row", "rows"):
 		return s.lowered(s.at(last-2), n)
-	case s.at(last).is("ties") && s.at(last-1).is("with"):
+	case s.at(last).Is("ties") && s.at(last-1).Is("with"):
 		return s.sql // it has a limit of its own, and can take no other
 	default:
 		return s.sql + "\nLIMIT " + strconv.Itoa(n)
@@ -146,9 +147,9 @@ func (s statement) cutAfter(limit int) string {
 }
 
 // lowered writes n in place of a count of rows that is greater.
-func (s statement) lowered(count token, n int) string {
-	if rows, _ := strconv.Atoi(strings.ReplaceAll(count.text, "_", "")); rows <= n && !count.is("all") {
+func (s statement) lowered(count sqllex.Token, n int) string {
+	if rows, _ := strconv.Atoi(strings.ReplaceAll(count.Lower(), "_", "")); rows <= n && !count.Is("all") {
 		return s.sql
 	}
-	return s.sql[:count.start] + strconv.Itoa(n) + s.sql[count.end:]
+	return s.sql[:count.Start] + strconv.Itoa(n) + s.sql[count.End():]
 }

@@ -3,6 +3,8 @@ package trino
 import (
 	"slices"
 	"testing"
+
+	"flyquery/internal/sqllex"
 )
 
 func TestCutAfter(t *testing.T) {
@@ -44,7 +46,7 @@ func FuzzStatement(f *testing.F) {
 			return
 		}
 		enclosed, err := lex("(" + s.sql + ")")
-		same := func(a, b token) bool { return a.kind == b.kind && a.text == b.text }
+		same := func(a, b sqllex.Token) bool { return a.Kind == b.Kind && a.Lower() == b.Lower() }
 		if err != nil || len(enclosed) < 2 || !slices.EqualFunc(enclosed[1:len(enclosed)-1], s.tokens, same) {
 			t.Fatalf("in parentheses it reads as %v, %v", enclosed, err)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/query"
 )
@@ -28,9 +29,9 @@ func Rename(source string, cat *catalog.Catalog, table string, renames map[strin
 	s := newStatement(source, cat, table)
 	var edits []edit
 	for i, t := range s.tokens {
-		renamed, ok := renames[strings.ToLower(t.text)]
+		renamed, ok := renames[t.Lower()]
 		if _, swapped := renames[renamed]; ok && s.isColumn(i) && (s.qualified(i) || swapped || !s.mentions(renamed)) {
-			edits = append(edits, edit{t.start, t.end, query.Identifier(renamed)})
+			edits = append(edits, edit{t.Start, t.End(), query.Identifier(renamed)})
 		}
 	}
 	return applyEdits(source, edits)
@@ -40,7 +41,7 @@ func Rename(source string, cat *catalog.Catalog, table string, renames map[strin
 func Uses(source string, cat *catalog.Catalog, table, column string) bool {
 	s := newStatement(source, cat, table)
 	for i, t := range s.tokens {
-		if strings.EqualFold(t.text, column) && s.isColumn(i) {
+		if strings.EqualFold(t.Value(), column) && s.isColumn(i) {
 			return true
 		}
 	}
@@ -49,7 +50,7 @@ func Uses(source string, cat *catalog.Catalog, table, column string) bool {
 
 // statement is SQL as seen from one table.
 type statement struct {
-	tokens  []token
+	tokens  []sqllex.Token
 	query   bool             // a whole one, and not an expression
 	aliases []string         // the table's names here; none when it is not mentioned
 	others  []*catalog.Table // the other tables that are
@@ -57,49 +58,49 @@ type statement struct {
 
 func newStatement(source string, cat *catalog.Catalog, table string) statement {
 	s := statement{tokens: lex(source)}
-	s.query = s.tokens[0].is("from") || slices.ContainsFunc(s.tokens, func(t token) bool { return t.is("select") })
+	s.query = s.tokens[0].Is("from") || slices.ContainsFunc(s.tokens, func(t sqllex.Token) bool { return t.Is("select") })
 	for i, t := range s.tokens {
 		switch {
-		case !t.isName() || s.qualified(i):
-		case !strings.EqualFold(t.text, table):
-			if other := cat.Table(t.text); other != nil {
+		case !t.Identifier() || s.qualified(i):
+		case !strings.EqualFold(t.Value(), table):
+			if other := cat.Table(t.Value()); other != nil {
 				s.others = append(s.others, other)
 			}
-		case s.tokens[i+1].is(".") || (i > 0 && slices.ContainsFunc([]string{"from", "join", ","}, s.tokens[i-1].is)):
-			s.aliases = append(s.aliases, strings.ToLower(t.text), s.aliasAfter(i))
+		case s.tokens[i+1].Is(".") || (i > 0 && s.tokens[i-1].Is("from", "join", ",")):
+			s.aliases = append(s.aliases, t.Lower(), s.aliasAfter(i))
 		}
 	}
 	return s
 }
 
 func (s statement) aliasAfter(i int) string {
-	if s.tokens[i+1].is("as") {
+	if s.tokens[i+1].Is("as") {
 		i++
 	}
-	return strings.ToLower(s.tokens[i+1].text)
+	return s.tokens[i+1].Lower()
 }
 
-func (s statement) qualified(i int) bool { return i >= 2 && s.tokens[i-1].is(".") }
+func (s statement) qualified(i int) bool { return i >= 2 && s.tokens[i-1].Is(".") }
 
 func (s statement) mentions(name string) bool {
-	return slices.ContainsFunc(s.tokens, func(t token) bool { return t.isName() && strings.EqualFold(t.text, name) })
+	return slices.ContainsFunc(s.tokens, func(t sqllex.Token) bool { return t.Identifier() && strings.EqualFold(t.Value(), name) })
 }
 
 // isColumn takes a result that is named after a column for that column, so that both are renamed together.
 func (s statement) isColumn(i int) bool {
 	t := s.tokens[i]
 	switch {
-	case !t.isName() || len(s.aliases) == 0 || s.tokens[i+1].is("(") || s.tokens[i+1].is("."):
+	case !t.Identifier() || len(s.aliases) == 0 || s.tokens[i+1].Is("(") || s.tokens[i+1].Is("."):
 		return false
 	case s.qualified(i):
-		return slices.Contains(s.aliases, strings.ToLower(s.tokens[i-2].text))
+		return slices.Contains(s.aliases, s.tokens[i-2].Lower())
 	case !s.query: // a stored expression qualifies its columns, so this is a metric
 		return false
-	case t.kind == word && (query.Identifier(strings.ToLower(t.text)) != strings.ToLower(t.text) || isTypeOrUnit(t.text)), slices.Contains(s.aliases, strings.ToLower(t.text)):
+	case t.Kind == sqllex.Word && (query.Identifier(t.Lower()) != t.Lower() || isTypeOrUnit(t.Value())), slices.Contains(s.aliases, t.Lower()):
 		return false
 	default:
 		return !slices.ContainsFunc(s.others, func(other *catalog.Table) bool {
-			return other.Column(t.text) != nil || strings.EqualFold(other.Name, t.text)
+			return other.Column(t.Value()) != nil || strings.EqualFold(other.Name, t.Value())
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/query"
 )
@@ -39,8 +40,8 @@ func (e *MetricError) Error() string { return fmt.Sprintf("in the metric %q, %v"
 
 func (e *MetricError) Unwrap() error { return e.Err }
 
-func errorAt(source string, t token, format string, args ...any) error {
-	return &Error{Character: utf8.RuneCountInString(source[:t.start]) + 1, Err: fmt.Errorf(format, args...)}
+func errorAt(source string, t sqllex.Token, format string, args ...any) error {
+	return &Error{Character: utf8.RuneCountInString(source[:t.Start]) + 1, Err: fmt.Errorf(format, args...)}
 }
 
 // Parse reads an expression over the catalog's columns. The name of another

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/query"
 )
@@ -51,16 +52,16 @@ func (p *parser) call() query.Expr {
 	name := p.next()
 	p.expect("(")
 	switch {
-	case name.is("cast") || name.is("try_cast"):
+	case name.Is("cast") || name.Is("try_cast"):
 		defer p.expect(")")
 		e := p.expression()
 		p.expect("as")
 		return p.castTo(e)
-	case name.is("extract"):
+	case name.Is("extract"):
 		defer p.expect(")")
 		unit := p.next()
 		p.expect("from")
-		return query.Dated(query.Part, p.unit(unit, unit.text), p.expression())
+		return query.Dated(query.Part, p.unit(unit, unit.Value()), p.expression())
 	}
 	outside := len(p.references)
 	e := p.application(name)
@@ -86,10 +87,10 @@ func both(first *query.Expr, second query.Expr) query.Expr {
 	return query.All(*first, second)
 }
 
-func (p *parser) application(name token) query.Expr {
-	f, ok := functions[strings.ToLower(name.text)]
+func (p *parser) application(name sqllex.Token) query.Expr {
+	f, ok := functions[name.Lower()]
 	if !ok {
-		return p.fail(name, "unknown function %q; choose from %s", name.text, strings.Join(slices.Sorted(maps.Keys(functions)), ", "))
+		return p.fail(name, "unknown function %q; choose from %s", name.Value(), strings.Join(slices.Sorted(maps.Keys(functions)), ", "))
 	}
 	if rows, ok := p.star(name); ok {
 		return query.Call(query.Count, p.refer(rows))
@@ -97,15 +98,15 @@ func (p *parser) application(name token) query.Expr {
 	e := query.Expr{Op: f.op, Unit: f.unit, Distinct: f.op.Aggregate() && p.accept("distinct")}
 	switch e.Args = p.list(); {
 	case len(e.Args) < f.fewest || len(e.Args) > f.most:
-		return p.fail(name, "%s does not take %d arguments", name.text, len(e.Args))
+		return p.fail(name, "%s does not take %d arguments", name.Value(), len(e.Args))
 	case f.unit == unitFirst:
 		if e.Args[0].Kind != catalog.KindText {
-			return p.fail(name, "%s takes a unit in quotes first, such as 'day'", name.text)
+			return p.fail(name, "%s takes a unit in quotes first, such as 'day'", name.Value())
 		}
 		e.Unit, e.Args = p.unit(name, e.Args[0].Text), e.Args[1:]
-	case name.is("count_if"):
+	case name.Is("count_if"):
 		return query.Expr{Op: query.Count, Filter: &e.Args[0]}
-	case name.is("concat"): // unlike ||, it skips what is missing
+	case name.Is("concat"): // unlike ||, it skips what is missing
 		for i, arg := range e.Args {
 			e.Args[i] = query.Call(query.Coalesce, query.Expr{Op: query.Cast, Kind: catalog.KindText, Args: []query.Expr{arg}}, query.String(""))
 		}
@@ -114,15 +115,15 @@ func (p *parser) application(name token) query.Expr {
 }
 
 // star reads the rest of count(*), count(1) or count(table.*).
-func (p *parser) star(function token) (reference, bool) {
+func (p *parser) star(function sqllex.Token) (reference, bool) {
 	first := p.peek()
 	switch {
-	case !function.is("count"):
+	case !function.Is("count"):
 		return reference{}, false
-	case (first.is("*") || (first.kind == number && first.text == "1")) && p.tokens[1].is(")"):
+	case (first.Is("*") || (first.Kind == sqllex.Number && first.Value() == "1")) && p.tokens[1].Is(")"):
 		p.tokens = p.tokens[2:]
-		return reference{name: token{symbol, "*", first.start, first.end}}, true
-	case first.isName() && p.tokens[1].is(".") && p.tokens[2].is("*"):
+		return reference{name: sqllex.Token{Kind: sqllex.Symbol, Text: "*", Start: first.Start}}, true
+	case first.Identifier() && p.tokens[1].Is(".") && p.tokens[2].Is("*"):
 		r := reference{table: &first, name: p.tokens[2]}
 		p.tokens = p.tokens[3:]
 		p.expect(")")

@@ -1,9 +1,11 @@
 package expression
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/query"
 )
@@ -16,8 +18,8 @@ const (
 
 // reference is a name in the text, or the star of a count.
 type reference struct {
-	table      *token // nil when the name stands alone
-	name       token
+	table      *sqllex.Token // nil when the name stands alone
+	name       sqllex.Token
 	aggregated bool // it stands inside an aggregate
 }
 
@@ -25,17 +27,17 @@ type reference struct {
 // it sees only the end of the text, so its rules need not check for errors.
 type parser struct {
 	source     string
-	tokens     []token
+	tokens     []sqllex.Token
 	depth      int
 	references []reference
 	err        error
 }
 
-func (p *parser) peek() token { return p.tokens[0] }
+func (p *parser) peek() sqllex.Token { return p.tokens[0] }
 
-func (p *parser) next() token {
+func (p *parser) next() sqllex.Token {
 	t := p.tokens[0]
-	if t.kind != end {
+	if t.Kind != sqllex.None {
 		p.tokens = p.tokens[1:]
 	}
 	return t
@@ -44,7 +46,7 @@ func (p *parser) next() token {
 // accept takes these keywords or symbols, if all of them come next.
 func (p *parser) accept(texts ...string) bool {
 	for i, text := range texts {
-		if !p.tokens[i].is(text) {
+		if !p.tokens[i].Is(text) {
 			return false
 		}
 	}
@@ -61,20 +63,20 @@ func (p *parser) expect(text string) {
 func (p *parser) unexpected(wanted string) query.Expr {
 	t := p.peek()
 	switch {
-	case t.kind == end:
+	case t.Kind == sqllex.None:
 		return p.fail(t, "expected %s, but the expression ends", wanted)
-	case t.is("'") || t.is(`"`):
+	case t.Unclosed:
 		return p.fail(t, "this quote is never closed")
-	case t.is("select") || t.is("over"):
+	case t.Is("select") || t.Is("over"):
 		return p.fail(t, "subqueries and window functions cannot be used here; keep a whole query with `flyquery examples add`")
-	case t.is("where"):
+	case t.Is("where"):
 		return p.fail(t, "a condition on an aggregate is written sum(x) FILTER (WHERE ...)")
 	default:
-		return p.fail(t, "expected %s, not %q", wanted, t.text)
+		return p.fail(t, "expected %s, not %q", wanted, t.Value())
 	}
 }
 
-func (p *parser) fail(at token, format string, args ...any) query.Expr {
+func (p *parser) fail(at sqllex.Token, format string, args ...any) query.Expr {
 	if p.err == nil {
 		p.err = errorAt(p.source, at, format, args...)
 	}
@@ -84,7 +86,7 @@ func (p *parser) fail(at token, format string, args ...any) query.Expr {
 
 func (p *parser) whole() query.Expr {
 	e := p.expression()
-	if p.peek().kind != end {
+	if p.peek().Kind != sqllex.None {
 		p.unexpected("an operator")
 	}
 	return e
@@ -155,8 +157,8 @@ var (
 )
 
 func (p *parser) operator(among map[string]query.Op) (query.Op, bool) {
-	op, ok := among[p.peek().text]
-	return op, ok && p.peek().kind == symbol && p.accept(p.peek().text)
+	op, ok := among[p.peek().Value()]
+	return op, ok && p.peek().Kind == sqllex.Symbol && p.accept(p.peek().Value())
 }
 
 func (p *parser) comparison() query.Expr {
@@ -249,4 +251,14 @@ func negate(e query.Expr) query.Expr {
 		return query.Lit(e.Kind, "-"+e.Text)
 	}
 	return query.Call(query.Negate, e)
+}
+
+// lex gives the tokens of a source, and one of kind None for its end. What is
+// never closed becomes a symbol, which no rule accepts.
+func lex(source string) []sqllex.Token {
+	tokens := slices.DeleteFunc(sqllex.Lenient.WithComments(source), func(t sqllex.Token) bool { return t.Kind == sqllex.Comment && !t.Unclosed })
+	if last := len(tokens) - 1; sqllex.At(tokens, last).Unclosed {
+		tokens[last].Kind = sqllex.Symbol
+	}
+	return append(tokens, sqllex.Token{Start: len(source)})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/query"
 )
@@ -16,22 +17,22 @@ var reserved = strings.Fields("select from where and or not in is like ilike bet
 func (p *parser) primary() query.Expr {
 	t := p.peek()
 	switch {
-	case t.kind == number:
-		return numberLiteral(p.next().text)
-	case t.kind == stringLiteral:
-		return query.String(p.next().text)
+	case t.Kind == sqllex.Number:
+		return numberLiteral(p.next().Value())
+	case t.Kind == sqllex.String:
+		return query.String(p.next().Value())
 	case p.accept("("):
 		defer p.expect(")")
 		return p.expression()
-	case !t.isName() || slices.ContainsFunc(reserved, t.is):
+	case !t.Identifier() || t.Is(reserved...):
 		return p.unexpected("a column, a value or a function")
-	case p.tokens[1].is("."):
+	case p.tokens[1].Is("."):
 		return p.reference()
 	}
 	if e, ok := p.keyword(); ok {
 		return e
 	}
-	if t.kind == word && p.tokens[1].is("(") {
+	if t.Kind == sqllex.Word && p.tokens[1].Is("(") {
 		return p.call()
 	}
 	return p.reference()
@@ -43,14 +44,14 @@ func (p *parser) keyword() (query.Expr, bool) {
 	case p.accept("null"):
 		return query.Lit(catalog.KindNull, ""), true
 	case p.accept("true") || p.accept("false"):
-		return query.Lit(catalog.KindBoolean, strings.ToLower(t.text)), true
+		return query.Lit(catalog.KindBoolean, t.Lower()), true
 	case p.accept("current_date", "(", ")") || p.accept("current_date") || p.accept("today", "(", ")"):
 		return query.Call(query.Today), true
 	case p.accept("case"):
 		return p.cases(), true
-	case following.kind == stringLiteral && (p.accept("date") || p.accept("timestamp")):
+	case following.Kind == sqllex.String && (p.accept("date") || p.accept("timestamp")):
 		return p.moment(), true
-	case (following.kind == stringLiteral || following.kind == number) && p.accept("interval"):
+	case (following.Kind == sqllex.String || following.Kind == sqllex.Number) && p.accept("interval"):
 		return p.interval(), true
 	default:
 		return query.Expr{}, false
@@ -70,21 +71,21 @@ func numberLiteral(text string) query.Expr {
 
 func (p *parser) moment() query.Expr {
 	t := p.next()
-	if day, err := time.Parse(time.DateOnly, t.text); err == nil {
+	if day, err := time.Parse(time.DateOnly, t.Value()); err == nil {
 		return query.Date(day)
 	}
-	if instant, err := time.Parse(time.DateTime, strings.Replace(t.text, "T", " ", 1)); err == nil {
+	if instant, err := time.Parse(time.DateTime, strings.Replace(t.Value(), "T", " ", 1)); err == nil {
 		return query.Lit(catalog.KindTimestamp, instant.Format("2006-01-02T15:04:05.999999"))
 	}
-	return p.fail(t, "%q is not a date such as '2024-03-31'", t.text)
+	return p.fail(t, "%q is not a date such as '2024-03-31'", t.Value())
 }
 
 // interval reads 90 DAY, '90' DAY or '90 days'.
 func (p *parser) interval() query.Expr {
 	t := p.next()
-	amount, unit, together := strings.Cut(strings.TrimSpace(t.text), " ")
+	amount, unit, together := strings.Cut(strings.TrimSpace(t.Value()), " ")
 	if !together {
-		unit = p.next().text
+		unit = p.next().Value()
 	}
 	n, err := strconv.Atoi(amount)
 	if err != nil {
@@ -93,7 +94,7 @@ func (p *parser) interval() query.Expr {
 	return query.Dated(interval, p.unit(t, unit), query.Lit(catalog.KindInteger, strconv.Itoa(n)))
 }
 
-func (p *parser) unit(at token, name string) query.Unit {
+func (p *parser) unit(at sqllex.Token, name string) query.Unit {
 	units := []query.Unit{query.Year, query.Quarter, query.Month, query.Week, query.Day, query.Hour, query.Minute, query.Second}
 	unit := query.Unit(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), "s"))
 	if !slices.Contains(units, unit) {
@@ -104,7 +105,7 @@ func (p *parser) unit(at token, name string) query.Unit {
 
 func (p *parser) cases() query.Expr {
 	condition := p.expression
-	if !p.peek().is("when") {
+	if !p.peek().Is("when") {
 		subject := p.expression()
 		condition = func() query.Expr { return query.Call(query.Equal, subject, p.expression()) }
 	}
@@ -132,7 +133,7 @@ var types = map[string]catalog.Kind{
 
 // castTo reads a type. DECIMAL(p, s) rounds to s places.
 func (p *parser) castTo(e query.Expr) query.Expr {
-	kind, ok := types[strings.ToLower(p.peek().text)]
+	kind, ok := types[p.peek().Lower()]
 	if !ok {
 		return p.unexpected("a type such as INTEGER, DOUBLE, VARCHAR or DATE")
 	}
@@ -151,7 +152,7 @@ func (p *parser) castTo(e query.Expr) query.Expr {
 func (p *parser) reference() query.Expr {
 	r := reference{name: p.next()}
 	if p.accept(".") {
-		if !p.peek().isName() {
+		if !p.peek().Identifier() {
 			return p.unexpected("a column")
 		}
 		r = reference{table: new(r.name), name: p.next()}

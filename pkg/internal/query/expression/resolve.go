@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/query"
 )
@@ -30,7 +31,7 @@ type resolver struct {
 func (r *resolver) read(source string) (query.Expr, []edit, error) {
 	p := &parser{source: source, tokens: lex(source)}
 	if r.tokens += len(p.tokens); r.tokens > maxTokens {
-		return query.Expr{}, nil, errorAt(source, token{}, "the expression has more than %d words and symbols", maxTokens)
+		return query.Expr{}, nil, errorAt(source, sqllex.Token{}, "the expression has more than %d words and symbols", maxTokens)
 	}
 	tree := p.whole()
 	if p.err != nil {
@@ -63,7 +64,7 @@ func checkSize(source string, tree query.Expr, meanings []query.Expr) error {
 			nodes += len(slices.Collect(e.Walk()))
 		}
 		if nodes++; nodes > maxNodes {
-			return errorAt(source, token{}, "the expression has more than %d parts when written out", maxNodes)
+			return errorAt(source, sqllex.Token{}, "the expression has more than %d parts when written out", maxNodes)
 		}
 	}
 	return nil
@@ -73,9 +74,9 @@ func checkShape(source string, tree query.Expr) error {
 	for e := range tree.Walk() {
 		switch {
 		case e.Op == interval:
-			return errorAt(source, token{}, "an INTERVAL can only follow a date and a + or -")
+			return errorAt(source, sqllex.Token{}, "an INTERVAL can only follow a date and a + or -")
 		case e.Op.Aggregate() && (slices.ContainsFunc(e.Args, query.Expr.Aggregated) || (e.Filter != nil && e.Filter.Aggregated())):
-			return errorAt(source, token{}, "an aggregate cannot hold another aggregate, or a metric")
+			return errorAt(source, sqllex.Token{}, "an aggregate cannot hold another aggregate, or a metric")
 		}
 	}
 	return nil
@@ -133,9 +134,9 @@ func (r *resolver) resolve(source string, references []reference) ([]query.Expr,
 }
 
 func (ref reference) edit(meaning query.Expr) edit {
-	e := edit{start: ref.name.start, end: ref.name.end, text: query.Identifier(meaning.Table) + ".*"}
+	e := edit{start: ref.name.Start, end: ref.name.End(), text: query.Identifier(meaning.Table) + ".*"}
 	if ref.table != nil {
-		e.start = ref.table.start
+		e.start = ref.table.Start
 	}
 	if meaning.Column != "" {
 		e.text = query.Identifier(meaning.Table) + "." + query.Identifier(meaning.Column)
@@ -146,13 +147,13 @@ func (ref reference) edit(meaning query.Expr) edit {
 // metric gives the metric that a name stands for. Inside an aggregate, where
 // no metric can be, sum(revenue) means the column.
 func (r *resolver) metric(ref reference) *catalog.Metric {
-	if ref.table != nil || ref.name.is("*") || (ref.aggregated && len(r.holders(ref)) > 0) {
+	if ref.table != nil || ref.name.Is("*") || (ref.aggregated && len(r.holders(ref)) > 0) {
 		return nil
 	}
-	return r.cat.Metric(ref.name.text)
+	return r.cat.Metric(ref.name.Value())
 }
 
-func (r *resolver) expand(source string, name token, metric *catalog.Metric) (query.Expr, error) {
+func (r *resolver) expand(source string, name sqllex.Token, metric *catalog.Metric) (query.Expr, error) {
 	if slices.Contains(r.expanding, metric.Name) {
 		return query.Expr{}, errorAt(source, name, "the metric %q is defined by itself", metric.Name)
 	}
@@ -171,7 +172,7 @@ func (r *resolver) holders(ref reference) []*catalog.Table {
 	var tables []*catalog.Table
 	for i := range r.cat.Tables {
 		t := &r.cat.Tables[i]
-		if (ref.table == nil || strings.EqualFold(t.Name, ref.table.text)) && (ref.name.is("*") || t.ColumnCalled(ref.name.text) != nil) {
+		if (ref.table == nil || strings.EqualFold(t.Name, ref.table.Value())) && (ref.name.Is("*") || t.ColumnCalled(ref.name.Value()) != nil) {
 			tables = append(tables, t)
 		}
 	}
@@ -204,29 +205,29 @@ func (r *resolver) column(source string, ref reference, homes []*catalog.Table) 
 	case len(tables) > 1:
 		var choices []string
 		for _, t := range tables[:min(len(tables), shownChoices)] {
-			choices = append(choices, t.Name+"."+ref.name.text)
+			choices = append(choices, t.Name+"."+ref.name.Value())
 		}
-		return query.Expr{}, errorAt(source, ref.name, "%d tables could be meant by %q; write %s", len(tables), ref.name.text, strings.Join(choices, " or "))
-	case ref.name.is("*"):
+		return query.Expr{}, errorAt(source, ref.name, "%d tables could be meant by %q; write %s", len(tables), ref.name.Value(), strings.Join(choices, " or "))
+	case ref.name.Is("*"):
 		return query.Col(tables[0].Name, ""), nil
 	default:
-		return query.Col(tables[0].Name, tables[0].ColumnCalled(ref.name.text).Name), nil
+		return query.Col(tables[0].Name, tables[0].ColumnCalled(ref.name.Value()).Name), nil
 	}
 }
 
 func (r *resolver) unknown(source string, ref reference, homes []*catalog.Table) error {
 	if ref.table != nil {
-		_, _, err := r.cat.FindColumn(ref.table.text + "." + ref.name.text)
+		_, _, err := r.cat.FindColumn(ref.table.Value() + "." + ref.name.Value())
 		return errorAt(source, *ref.table, "%w", err)
 	}
-	missing := &catalog.NotFoundError{Kind: "column", Name: ref.name.text}
+	missing := &catalog.NotFoundError{Kind: "column", Name: ref.name.Value()}
 	for i, t := range r.cat.Tables {
 		if len(homes) == 0 || slices.Contains(homes, &r.cat.Tables[i]) {
 			missing.Known = append(missing.Known, t.ColumnNames()...)
 		}
 	}
-	missing.Known = nearest(strings.ToLower(ref.name.text), missing.Known)
-	if ref.name.kind == quoted {
+	missing.Known = nearest(ref.name.Lower(), missing.Known)
+	if ref.name.Kind == sqllex.Quoted {
 		return errorAt(source, ref.name, "%w (text goes in single quotes)", missing)
 	}
 	return errorAt(source, ref.name, "%w", missing)
