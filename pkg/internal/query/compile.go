@@ -14,6 +14,11 @@ type Compiled struct {
 	Tables    []string
 	Columns   []string // table.column, without those that only join
 	Relations []catalog.Relation
+	// Names are those of the result's columns: the query's, and a currency if the compiler added one.
+	Names []string
+	// Assumptions say how facts of the catalog changed the result, and how to correct one that is a guess.
+	Assumptions []string
+	Warnings    []catalog.Warning
 }
 
 // InvalidError says that a query makes no sense.
@@ -24,8 +29,29 @@ func (e *InvalidError) Error() string { return "the query cannot be compiled: " 
 // Compile writes a query as one SELECT. It fails with a *catalog.NotFoundError,
 // a *NoJoinError, an *AmbiguousJoinError or an *InvalidError.
 func Compile(q Query, cat *catalog.Catalog, d Dialect) (Compiled, error) {
-	c := &compiler{cat: cat, graph: NewGraph(cat).Preferring(q.Prefer), dialect: d.forms()}
+	return NewCompiler(cat, d).Compile(q)
+}
+
+// Compiler compiles many queries on one catalog, and keeps the join paths that it finds. It is not safe for concurrent use.
+type Compiler struct {
+	cat     *catalog.Catalog
+	graph   *Graph
+	dialect forms
+}
+
+// NewCompiler indexes a catalog, which must not change while the compiler is in use.
+func NewCompiler(cat *catalog.Catalog, d Dialect) *Compiler {
+	return &Compiler{cat: cat, graph: NewGraph(cat), dialect: d.forms()}
+}
+
+// Compile is the function of that name, on the compiler's catalog and dialect.
+func (shared *Compiler) Compile(q Query) (Compiled, error) {
+	c := &compiler{cat: shared.cat, graph: shared.graph, dialect: shared.dialect}
+	if len(q.Prefer) > 0 {
+		c.graph = c.graph.Preferring(q.Prefer)
+	}
 	q = c.resolve(q)
+	c.used.Names = Names(q)
 	if c.err == nil {
 		c.used.SQL = c.query(q, true)
 	}

@@ -28,7 +28,12 @@ type Expr struct {
 	Unit     Unit   `json:"unit,omitempty"`
 	Distinct bool   `json:"distinct,omitempty"` // of an aggregate
 	Filter   *Expr  `json:"filter,omitempty"`   // of an aggregate: the rows that it takes
-	Query    *Query `json:"query,omitempty"`    // of a Subquery or an In; it has one output
+	Query    *Query `json:"query,omitempty"`    // of a Subquery or an In, with one output; of a Lookup
+	// Per makes an aggregate take one value for each combination of these, such as an order's total among its lines.
+	Per []Expr `json:"per,omitempty"`
+	// Plain makes an aggregate take its rows as they are, even of a balance, a ratio or several currencies.
+	Plain bool `json:"plain,omitempty"`
+	N     int  `json:"n,omitempty"` // of a window function: how many periods, or tiles
 
 	// Label is what a reading and an output call the expression, such as a metric's name.
 	Label string `json:"label,omitempty"`
@@ -43,6 +48,10 @@ const (
 	Literal  Op = "literal"
 	Subquery Op = "subquery" // the one value that Query gives
 )
+
+// Lookup joins a result back by its key. The outputs of its Query are one for
+// each argument, and then the value; it has at most one row for each key.
+const Lookup Op = "lookup"
 
 // Arithmetic and functions of a row.
 const (
@@ -72,6 +81,8 @@ const (
 	Substring Op = "substring" // text, from 1, and optionally a length
 	Replace   Op = "replace"
 	Concat    Op = "concat"
+	Bin       Op = "bin"  // value, and a literal width: the lower edge of the value's bin
+	Band      Op = "band" // value, and rising literal edges: a label such as "18 to under 65", which sorts by its edges
 )
 
 // Functions of time.
@@ -107,37 +118,55 @@ const (
 
 // Aggregates.
 const (
-	Count      Op = "count"
-	Sum        Op = "sum"
-	Average    Op = "avg"
-	Min        Op = "min"
-	Max        Op = "max"
-	Median     Op = "median"
-	Percentile Op = "percentile" // value, and a literal fraction
-	StdDev     Op = "stddev"     // of a sample
-	Variance   Op = "variance"
+	Count       Op = "count"
+	Sum         Op = "sum"
+	Average     Op = "avg"
+	Min         Op = "min"
+	Max         Op = "max"
+	Median      Op = "median"
+	Percentile  Op = "percentile" // value, and a literal fraction
+	StdDev      Op = "stddev"     // of a sample
+	Variance    Op = "variance"
+	Correlation Op = "corr" // Pearson's, of two values
 )
 
-// Functions of the result's rows, for outputs and sort keys. Any further
-// arguments split the rows into series.
+// Window functions, of the result's rows, for outputs, sort keys and Qualify. Any further
+// arguments split the rows into series. A time that is a Truncate or a year is
+// counted in periods of the calendar, so that a gap is seen; any other, in rows.
 const (
-	Total    Op = "total"    // value: its sum over all rows
-	Running  Op = "running"  // value, time: its sum so far
-	Previous Op = "previous" // value, time: its value one row before; NULL when a Truncate or a year skips a period
+	Total         Op = "total"      // value: its sum over all rows
+	Running       Op = "running"    // value, time: its sum so far
+	Previous      Op = "previous"   // value, time: its value N periods before, or N Units if there is one. An N of 0 means 1
+	MovingSum     Op = "moving_sum" // value, time: over the N periods that end with this one
+	MovingAverage Op = "moving_avg"
+	Rank          Op = "rank"    // value: 1 for the highest
+	RankUp        Op = "rank_up" // value: 1 for the lowest
+	Tile          Op = "tile"    // value: which of N equal groups holds the row, from the lowest
 )
 
 // Aggregate reports whether the operator sums up many rows in one value.
 func (op Op) Aggregate() bool {
-	return slices.Contains([]Op{Count, Sum, Average, Min, Max, Median, Percentile, StdDev, Variance}, op)
+	switch op {
+	case Count, Sum, Average, Min, Max, Median, Percentile, StdDev, Variance, Correlation:
+		return true
+	}
+	return false
 }
 
-func (op Op) window() bool { return op == Total || op == Running || op == Previous }
+func (op Op) window() bool {
+	return op.timed() || op == Total || op == Rank || op == RankUp || op == Tile
+}
+
+// timed reports whether the operator is a window function whose second argument is a time.
+func (op Op) timed() bool {
+	return op == Running || op == Previous || op == MovingSum || op == MovingAverage
+}
 
 // Unit is a stretch or a part of the calendar.
 type Unit string
 
-// Weekday is only ever a part. A Truncate to a Week starts on Monday, or as
-// many days later as a second, literal argument says.
+// Weekday is only ever a part. A Truncate to a Week starts on the calendar's first
+// day, or as many days after Monday as a second, literal argument says.
 const (
 	Year    Unit = "year"
 	Quarter Unit = "quarter"
@@ -148,6 +177,10 @@ const (
 	Minute  Unit = "minute"
 	Second  Unit = "second"
 	Weekday Unit = "weekday"
+
+	// The fiscal units follow the catalog's Calendar. They are for Truncate and Part.
+	FiscalYear    Unit = "fiscal_year"
+	FiscalQuarter Unit = "fiscal_quarter"
 )
 
 // Col is a column of a table.
@@ -202,19 +235,26 @@ func (e Expr) walk(yield func(Expr) bool) bool {
 			return false
 		}
 	}
+	for _, key := range e.Per {
+		if !key.walk(yield) {
+			return false
+		}
+	}
 	return e.Filter == nil || e.Filter.walk(yield)
 }
 
 // Rewrite returns a copy in which change has been applied to each node that Walk yields, leaves first.
 func (e Expr) Rewrite(change func(Expr) Expr) Expr {
-	e.Args = slices.Clone(e.Args)
-	for i, arg := range e.Args {
-		e.Args[i] = arg.Rewrite(change)
-	}
+	return change(e.below(func(child Expr) Expr { return child.Rewrite(change) }))
+}
+
+// below returns a copy in which change has been applied to the nodes just below this one.
+func (e Expr) below(change func(Expr) Expr) Expr {
+	e.Args, e.Per = mapped(e.Args, change), mapped(e.Per, change)
 	if e.Filter != nil {
-		e.Filter = new(e.Filter.Rewrite(change))
+		e.Filter = new(change(*e.Filter))
 	}
-	return change(e)
+	return e
 }
 
 // Aggregated reports whether the expression holds an aggregate.
@@ -228,12 +268,26 @@ func (e Expr) holds(wanted func(Op) bool) bool {
 func (e Expr) Same(other Expr) bool {
 	return e.Op == other.Op && e.Table == other.Table && e.Column == other.Column && e.Via == other.Via &&
 		e.Kind == other.Kind && e.Text == other.Text && e.Unit == other.Unit && e.Distinct == other.Distinct &&
-		slices.EqualFunc(e.Args, other.Args, Expr.Same) &&
+		e.Plain == other.Plain && e.N == other.N &&
+		slices.EqualFunc(e.Args, other.Args, Expr.Same) && slices.EqualFunc(e.Per, other.Per, Expr.Same) &&
 		(e.Filter == nil) == (other.Filter == nil) && (e.Filter == nil || e.Filter.Same(*other.Filter)) &&
-		reflect.DeepEqual(e.Query, other.Query)
+		(e.Query == other.Query || reflect.DeepEqual(e.Query, other.Query))
 }
 
 // Some holds for a row when a related row of the table meets all the conditions.
 func Some(table string, conditions ...Expr) Expr {
 	return Expr{Op: Exists, Table: table, Args: conditions}
+}
+
+// PerKey gives each row an aggregate of all the rows that share its keys and
+// meet the conditions, such as the day of its customer's first order.
+func PerKey(aggregate Expr, keys []Expr, where ...Expr) Expr {
+	return Expr{Op: Lookup, Args: keys, Query: &Query{Select: Outputs(append(slices.Clip(keys), aggregate)...), Where: where}}
+}
+
+// FirstPerKey gives each row a value from the first of the rows that share its keys and meet the conditions.
+func FirstPerKey(value Expr, order []Order, keys []Expr, where ...Expr) Expr {
+	e := PerKey(value, keys, where...)
+	e.Query.OrderBy, e.Query.Limit, e.Query.Within = order, 1, keys
+	return e
 }

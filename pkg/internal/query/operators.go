@@ -128,3 +128,18 @@ func KindOf(e Expr, cat *catalog.Catalog) catalog.Kind {
 	}
 	return operators[e.Op].kind
 }
+
+// ValueKind is KindOf, but for text that holds numbers, durations or dates it gives the kind that the compiler reads it as.
+func ValueKind(e Expr, cat *catalog.Catalog) catalog.Kind {
+	if t := cat.Table(e.Table); e.Op == Column && t != nil && t.Column(e.Column) != nil {
+		switch t.Column(e.Column).Meaning.Holds.Value.Form {
+		case catalog.FormNumber, catalog.FormDuration:
+			return catalog.KindFloat
+		case catalog.FormDate:
+			return catalog.KindDate
+		case catalog.FormClock:
+			return catalog.KindOther
+		}
+	}
+	return KindOf(e, cat)
+}

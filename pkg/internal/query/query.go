@@ -16,8 +16,10 @@ type Query struct {
 	// then the home of the aggregates, or the finest table among the outputs.
 	From string `json:"from,omitempty"`
 	// Over, when set, is read in place of any table. A column with no Table names one of its outputs.
-	Over   *Query   `json:"over,omitempty"`
-	Select []Output `json:"select"`
+	Over *Query `json:"over,omitempty"`
+	// With holds further results, which are combined with Over's in turn.
+	With   []Operand `json:"with,omitempty"`
+	Select []Output  `json:"select"`
 	// Distinct drops repeated rows from a query that does not aggregate.
 	Distinct bool `json:"distinct,omitempty"`
 	// Where holds conditions on rows. One on the many side of a join holds when some row there meets it.
@@ -25,6 +27,10 @@ type Query struct {
 	// GroupBy holds keys that split groups without being shown, such as the id behind a name.
 	GroupBy []Expr `json:"group_by,omitempty"`
 	Having  []Expr `json:"having,omitempty"`
+	// Fill gives a row to each period that has none.
+	Fill *Fill `json:"fill,omitempty"`
+	// Qualify holds conditions on the result's rows. They apply after its window functions, and before Limit.
+	Qualify []Expr `json:"qualify,omitempty"`
 	// OrderBy comes first; the outputs break its ties, so that the order is always the same.
 	OrderBy []Order `json:"order_by,omitempty"`
 	// Limit keeps the first rows, or all when it is 0.
@@ -35,6 +41,45 @@ type Query struct {
 	Within []Expr `json:"within,omitempty"`
 	// Prefer holds the foreign keys, as table.column, to take where two join paths are equally short.
 	Prefer []string `json:"prefer,omitempty"`
+	// Plain takes the rows as they are stored, whatever the catalog says that they mean.
+	Plain bool `json:"plain,omitempty"`
+}
+
+// Operand is a result that is combined with another of as many columns.
+type Operand struct {
+	Op    SetOp `json:"op"`
+	Query Query `json:"query"`
+}
+
+// SetOp is a way of combining two results.
+type SetOp string
+
+// All but UnionAll drop repeated rows.
+const (
+	Union     SetOp = "union"
+	UnionAll  SetOp = "union all"
+	Intersect SetOp = "intersect"
+	Except    SetOp = "except"
+)
+
+// Combine gives the union, intersection or difference of results, under the first one's names.
+func Combine(op SetOp, first Query, others ...Query) Query {
+	return Query{
+		Over:   &first,
+		With:   mapped(others, func(q Query) Operand { return Operand{op, q} }),
+		Select: Outputs(mapped(Names(first), output)...),
+	}
+}
+
+// output is a column of the query that another reads.
+func output(name string) Expr { return Col("", name) }
+
+// Fill completes the first key that is a Truncate, a year or a Bin, for each
+// combination of the other keys. In a row that it adds, sums and counts are 0.
+// An end that is not given is that of the data, within the conditions on the key's own column.
+type Fill struct {
+	From *Expr `json:"from,omitempty"` // a literal in the first period
+	To   *Expr `json:"to,omitempty"`   // a literal in the last
 }
 
 // Output is a column of the result. Without a Name, one is made from the expression.
@@ -64,7 +109,7 @@ func (q Query) Exprs() []Expr {
 	for _, o := range q.Select {
 		all = append(all, o.Expr)
 	}
-	all = append(append(append(all, q.GroupBy...), q.Within...), q.Having...)
+	all = slices.Concat(all, q.GroupBy, q.Within, q.Having, q.Qualify)
 	for _, o := range q.OrderBy {
 		all = append(all, o.Expr)
 	}
@@ -87,7 +132,7 @@ func (q Query) each(change func(Expr) Expr) Query {
 	for i, o := range q.OrderBy {
 		q.OrderBy[i].Expr = change(o.Expr)
 	}
-	for _, list := range []*[]Expr{&q.Where, &q.GroupBy, &q.Having, &q.Within} {
+	for _, list := range []*[]Expr{&q.Where, &q.GroupBy, &q.Having, &q.Within, &q.Qualify} {
 		*list = mapped(*list, change)
 	}
 	return q
@@ -128,9 +173,12 @@ func (q Query) aggregates() []Expr {
 }
 
 func mapped[From, To any](items []From, change func(From) To) []To {
-	var changed []To
-	for _, item := range items {
-		changed = append(changed, change(item))
+	if len(items) == 0 {
+		return nil
+	}
+	changed := make([]To, len(items))
+	for i, item := range items {
+		changed[i] = change(item)
 	}
 	return changed
 }
