@@ -3,6 +3,7 @@ package ask
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
@@ -88,7 +89,7 @@ func (t *turn) answerWith(ctx context.Context, p planning) error {
 func (t *turn) adopt(p planning) {
 	t.plan, t.compiledJoins = p.Plan, joinsOf(p.Relations)
 	a := t.answer
-	a.AnsweredBy, a.Reading, a.Assumptions = catalog.ByPlanner, p.Reading, append(a.Assumptions, p.Assumptions...)
+	a.AnsweredBy, a.Reading, a.Assumptions = catalog.ByPlanner, p.Reading, slices.Concat(a.Assumptions, p.Plan.Assumptions, p.Compiled.Assumptions)
 	a.Grounding = catalog.Grounding{Tables: p.Tables, Columns: p.Columns, Joins: joinsOf(p.Relations), Metrics: p.Metrics, Terms: p.Terms}
-	t.pass(p.Warnings...)
+	t.pass(slices.Concat(p.Plan.Warnings, p.Compiled.Warnings)...)
 }
