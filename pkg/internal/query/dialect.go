@@ -7,8 +7,10 @@ type Dialect string
 
 // The dialects, under the names that a model knows them by.
 const (
-	DuckDB Dialect = "DuckDB"
-	Trino  Dialect = "Trino"
+	DuckDB     Dialect = "DuckDB"
+	Trino      Dialect = "Trino"
+	PostgreSQL Dialect = "PostgreSQL"
+	MySQL      Dialect = "MySQL" // and MariaDB
 )
 
 // forms holds all that differs between dialects. Its templates are those of operator.
