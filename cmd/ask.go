@@ -40,10 +40,14 @@ line of standard input with one JSON object, and exits with the worst status.`,
 		Example: `  flyquery ask
   flyquery ask --file sales.csv "revenue by month in 2025" --chart revenue.png
   flyquery ask --continue "only Europe"
+  flyquery ask --pick 2
   flyquery ask "orders that are not shipped" --output late.xlsx`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(c *cobra.Command, args []string) error {
 			options.Question = strings.Join(args, " ")
+			if c.Flags().Changed("pick") && options.Pick < 1 {
+				return usagef("--pick is %d; choices count from 1", options.Pick)
+			}
 			return runAsk(c.Context(), a, options, len(args) > 0)
 		},
 	}
@@ -54,6 +58,10 @@ line of standard input with one JSON object, and exits with the worst status.`,
 	c.Flags().StringVar(&options.Hint, "hint", "", "background `text` for this question")
 	c.Flags().BoolVarP(&options.verbose, "verbose", "v", false, "show each stage, on standard error")
 	c.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the SQL, and do not run it")
+	c.Flags().IntVar(&options.Pick, "pick", 0, "answer with the choice of this `number`, of the last question or of the one given, and remember it")
+	c.Flags().BoolVar(&options.Once, "once", false, "do not remember a pick")
+	c.Flags().BoolVar(&options.Guess, "guess", false, "take the first choice, with a warning, instead of asking back")
+	c.MarkFlagsMutuallyExclusive("pick", "guess")
 	c.MarkFlagsMutuallyExclusive("dry-run", "output")
 	c.MarkFlagsMutuallyExclusive("dry-run", "chart")
 	return c
@@ -65,7 +73,9 @@ func runAsk(ctx context.Context, a *app, options askOptions, given bool) error {
 		return err
 	case given && strings.TrimSpace(options.Question) == "":
 		return usagef("the question is empty")
-	case given:
+	case !given && options.Pick > 0 && len(a.files) > 0:
+		return usagef("--file keeps no history, so give the question with --pick")
+	case given || options.Pick > 0:
 		return askOne(ctx, a, options)
 	case options.output != "" || options.chart != "":
 		return usagef("--output and --chart need a question; in the REPL, use /export")
@@ -84,13 +94,21 @@ func askOne(ctx context.Context, a *app, options askOptions) error {
 		return cmp.Or(a.printUnanswered(failed), err)
 	}
 	options.MaxRows, options.Events = a.firstRows(options.answerFlags), a.askEvents(options.verbose)
+	options.Once = options.Once || len(a.files) > 0 // the workspace ends with the command
 	answer, err := w.Ask(ctx, options.AskOptions)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case answer.Status == catalog.StatusDeclined && len(answer.Choices) > 0:
+		if err := a.printUnanswered(answer); err != nil {
+			return err
+		}
+		return askBack(ctx, a, options, answer)
 	case err != nil || !answer.Status.Answered():
 		return cmp.Or[error](a.printUnanswered(answer), err, exitError(exitDeclined))
-	case options.DryRun:
+	}
+	defer a.noteChoices(answer)
+	if options.DryRun {
 		return a.printDryRun(answer)
 	}
 	return a.printAnswer(ctx, w, answer, options.answerFlags)
@@ -108,7 +126,7 @@ func (a *app) askEvents(verbose bool) event.Sink {
 
 func (a *app) printUnanswered(answer *catalog.Answer) error {
 	width := a.term.NoteWidth()
-	a.term.Note(present.Lines(present.Warnings(answer.Warnings, width), present.Clarification(answer, width), present.Suggestions(answer, width)))
+	a.term.Note(present.Lines(present.Warnings(answer.Warnings, width), present.Clarification(answer, width), present.Choices(answer, width), present.Suggestions(answer, width)))
 	if a.format() != render.JSON {
 		return nil
 	}

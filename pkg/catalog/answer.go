@@ -22,10 +22,12 @@ type Answer struct {
 	// Choices are at most three rival readings, likeliest first, each checked and each with a different result.
 	Choices []Choice `json:"choices"`
 	// Remembered is what the workspace learnt from the pick that gave this answer.
-	Remembered []Memory    `json:"remembered,omitempty"`
-	Warnings   []Warning   `json:"warnings"`
-	Grounding  Grounding   `json:"grounding"`
-	Candidates []Candidate `json:"candidates"`
+	Remembered []Memory `json:"remembered,omitempty"`
+	// PendingJoins are the ids of relations, not yet approved, that the SQL uses or that a declined question needs.
+	PendingJoins []int       `json:"pending_joins,omitempty"`
+	Warnings     []Warning   `json:"warnings"`
+	Grounding    Grounding   `json:"grounding"`
+	Candidates   []Candidate `json:"candidates"`
 	// Confidence is the planner's estimate that it is right, or the share of a model's candidates that agree.
 	Confidence float64  `json:"confidence,omitempty"`
 	Repairs    []Repair `json:"repairs"`

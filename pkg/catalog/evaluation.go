@@ -36,6 +36,14 @@ type Tally struct {
 	Declined int `json:"declined"`
 	Failed   int `json:"failed"`
 	Unscored int `json:"unscored"`
+	// AskedBack counts the declined cases that offered choices, and Offered those in which a choice is right.
+	AskedBack int `json:"asked_back"`
+	Offered   int `json:"offered"`
+	// Confident counts the answers given with a confidence of 0.9 or more, and ConfidentRight those that are right.
+	Confident      int `json:"confident"`
+	ConfidentRight int `json:"confident_right"`
+	// Reached is the share that is right or offered.
+	Reached float64 `json:"reached"`
 	// Score is the share that is right, and Interval its 95% Wilson interval.
 	Score    float64    `json:"score"`
 	Interval [2]float64 `json:"interval"`
@@ -60,6 +68,8 @@ type CaseResult struct {
 	Hint     string  `json:"hint,omitempty"`
 	Verdict  Verdict `json:"verdict"`
 	Reason   string  `json:"reason,omitempty"` // why it is not right
+	// RightChoice is the number of the choice that is right, for a question that was asked back, or else 0.
+	RightChoice int `json:"right_choice,omitempty"`
 	// RowsMatch says whether the result is the gold's. It is nil for a case that has only checks.
 	RowsMatch *bool `json:"rows_match"`
 	// Visible is the share of the checks that a user sees, and Missed lists the others.

@@ -26,7 +26,7 @@ func Reading(a *catalog.Answer, width int) string {
 // Clarification says what is unclear about a question, or why it was declined.
 func Clarification(a *catalog.Answer, width int) string {
 	marker := "unclear: "
-	if a.Status == catalog.StatusDeclined {
+	if a.Status == catalog.StatusDeclined && len(a.Choices) == 0 {
 		marker = "declined: "
 	}
 	if len(a.Clarification) == 0 {

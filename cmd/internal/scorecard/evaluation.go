@@ -12,10 +12,10 @@ import (
 	"flyquery/pkg/catalog"
 )
 
-// Kinds is a table of the tallies: of each kind of case, and last of all of them. It fits 80 columns.
+// Kinds is a table of the tallies: of each kind of case, and last of all of them.
 func Kinds(e *catalog.Evaluation) catalog.Result {
 	result := catalog.Result{Columns: []catalog.Field{{Name: "kind", Kind: catalog.KindText}}}
-	for _, name := range []string{"right", "wrong", "declined", "failed", "score %", "low %", "high %", "visible %"} {
+	for _, name := range []string{"right", "wrong", "declined", "failed", "score %", "low %", "high %", "visible %", "asked back", "offered"} {
 		result.Columns = append(result.Columns, catalog.Field{Name: name, Kind: catalog.KindInteger})
 	}
 	for _, k := range e.Kinds {
@@ -26,10 +26,7 @@ func Kinds(e *catalog.Evaluation) catalog.Result {
 }
 
 func tallyRow(kind string, t catalog.Tally) catalog.Row {
-	row := catalog.Row{{Kind: catalog.KindText, Text: kind}}
-	for _, n := range []int{t.Right, t.Wrong, t.Declined, t.Failed} {
-		row = append(row, catalog.Value{Kind: catalog.KindInteger, Text: strconv.Itoa(n)})
-	}
+	row := catalog.Row{{Kind: catalog.KindText, Text: kind}, count(t.Right), count(t.Wrong), count(t.Declined), count(t.Failed)}
 	for _, share := range []float64{t.Score, t.Interval[0], t.Interval[1], t.Visible} {
 		value := catalog.Value{Kind: catalog.KindInteger, Text: fmt.Sprintf("%.0f", 100*share)}
 		if t.Scored() == 0 {
@@ -37,7 +34,11 @@ func tallyRow(kind string, t catalog.Tally) catalog.Row {
 		}
 		row = append(row, value)
 	}
-	return row
+	return append(row, count(t.AskedBack), count(t.Offered))
+}
+
+func count(n int) catalog.Value {
+	return catalog.Value{Kind: catalog.KindInteger, Text: strconv.Itoa(n)}
 }
 
 // Summary is the lines under that table.
@@ -46,6 +47,12 @@ func Summary(e *catalog.Evaluation, width int) string {
 	lines := []string{
 		fmt.Sprintf("%s (95%% interval %s to %s).", style.Paint(style.Strong, headline), Percent(e.Interval[0]), Percent(e.Interval[1])),
 		fmt.Sprintf("%d wrong, %d declined, %d failed. Visible answer %s.", e.Wrong, e.Declined, e.Failed, Percent(e.Visible)),
+	}
+	if e.AskedBack > 0 {
+		lines = append(lines, fmt.Sprintf("Of the declined, %d asked back, %d with a right choice: %s reached.", e.AskedBack, e.Offered, Percent(e.Reached)))
+	}
+	if e.Confident > 0 {
+		lines = append(lines, fmt.Sprintf("With confidence 0.9 or more: %s right, %d of %d.", Percent(float64(e.ConfidentRight)/float64(e.Confident)), e.ConfidentRight, e.Confident))
 	}
 	if e.Unscored > 0 {
 		lines = append(lines, style.Paint(style.Caution, fmt.Sprintf("%s went unscored: %s",

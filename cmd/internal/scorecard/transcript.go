@@ -25,6 +25,9 @@ func Transcript(c catalog.CaseResult, width int) string {
 	for _, call := range c.Calls {
 		t.add(call.Agent, call.Output+"\n"+call.Error)
 	}
+	if c.Answer != nil {
+		t.addChoices(c.Answer.Choices, c.RightChoice)
+	}
 	if a := c.Answer; a != nil && a.Status.Answered() {
 		t.add("reading", a.Reading)
 		t.add("SQL", a.SQL)
@@ -44,6 +47,15 @@ func (t *transcript) add(label, text string) {
 	if text = strings.TrimSpace(text); text != "" {
 		marker := style.Paint(style.Muted, "  "+style.Left(style.Escape(label), len("generation ")))
 		t.lines = append(t.lines, style.Hang(marker, style.EscapeLines(text), t.width))
+	}
+}
+
+func (t *transcript) addChoices(choices []catalog.Choice, right int) {
+	for i, choice := range choices {
+		if i+1 == right {
+			choice.Reading += " (right)"
+		}
+		t.add(fmt.Sprintf("choice %d", i+1), choice.Reading)
 	}
 }
 

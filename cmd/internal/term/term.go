@@ -4,6 +4,7 @@ package term
 import (
 	"io"
 	"os"
+	"strings"
 
 	"github.com/charmbracelet/colorprofile"
 	xterm "golang.org/x/term"
@@ -25,6 +26,7 @@ type Terminal struct {
 type stream struct {
 	io.Writer
 	colours colorprofile.Profile
+	columns int // of the screen that captured text is meant for
 }
 
 // New looks at the streams.
@@ -43,10 +45,16 @@ func New(in io.Reader, out, errOut io.Writer) *Terminal {
 	return t
 }
 
+// Capture returns a terminal with no keyboard, which writes to w all that a screen so wide would show.
+func Capture(w io.Writer, columns int) *Terminal {
+	s, guarded := stream{w, colorprofile.TrueColor, columns}, &guard{screen: w}
+	return &Terminal{In: strings.NewReader(""), Out: guarded, Err: guarded, OutTTY: true, out: s, err: s, status: &statusLine{}}
+}
+
 // newStream judges colours by the environment alone: the library's Detect
 // starts a process under tmux, and heeds only some values of NO_COLOR.
 func newStream(w io.Writer) stream {
-	s := stream{w, colorprofile.NoTTY}
+	s := stream{Writer: w, colours: colorprofile.NoTTY}
 	if s.width() > 0 && os.Getenv("NO_COLOR") == "" {
 		s.colours = colorprofile.Env(os.Environ())
 	}
@@ -58,7 +66,7 @@ func (s stream) width() int {
 	const assumed = 80 // for a terminal that was never given a size
 	file, ok := s.Writer.(*os.File)
 	if !ok {
-		return 0
+		return s.columns
 	}
 	columns, _, err := xterm.GetSize(int(file.Fd()))
 	if err == nil && columns == 0 {

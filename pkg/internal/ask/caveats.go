@@ -11,6 +11,7 @@ import (
 func (t *turn) caveats(context.Context) error {
 	for _, r := range t.relationsIn(t.answer.SQL) {
 		if r.Status != catalog.RelationApproved && t.answer.AnsweredBy != catalog.ByExample {
+			t.answer.PendingJoins = append(t.answer.PendingJoins, r.ID)
 			t.warn(codeUnapprovedJoin, "the join %s is not approved yet; `flyquery relations approve %d` approves it", joinText(r), r.ID)
 		}
 	}

@@ -86,3 +86,58 @@ func TestGuess(t *testing.T) {
 		t.Errorf("guessed %+v", a)
 	}
 }
+
+func TestAPickIsRemembered(t *testing.T) {
+	t.Parallel()
+	taught := byAmount
+	taught.Lessons = []catalog.Lesson{{Kind: catalog.LearnSynonym, Subject: "orders.amount", Value: "zorkmids"}}
+	for _, c := range []struct {
+		name, question string
+		picked         rival
+		undone         []string // the commands that undo what is remembered
+	}{
+		{"by its lesson", "total zorkmids", taught, []string{"glossary"}},
+		{"as an example, with no lesson", "how is business", byAmount, []string{"examples"}},
+		{"both ways, when the lesson is not enough", "quux the zorkmids wibbly", taught, []string{"glossary", "examples"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			s := newShop(t)
+			s.offers(question(c.question), byCount, c.picked)
+			var undone []string
+			for _, m := range s.answers(Request{Pick: 2}, "135").Remembered {
+				undone = append(undone, m.Undo[0])
+			}
+			if !slices.Equal(undone, c.undone) {
+				t.Errorf("undone by %q, want %q", undone, c.undone)
+			}
+			s.answers(question(c.question), "135")
+		})
+	}
+}
+
+func TestAPickOutlivesItsDates(t *testing.T) {
+	t.Parallel()
+	since := func(r rival, day string) rival {
+		r.SQL += " WHERE order_date >= DATE '" + day + "'"
+		return r
+	}
+	s, asked := newShop(t), question("how is business this month")
+	s.offers(asked, since(byCount, "2024-01-01"), since(byAmount, "2024-01-01"))
+	s.answers(Request{Pick: 2}, "135")
+	if a := s.offers(asked, since(byCount, "2024-02-01"), since(byAmount, "2024-02-01")); rowsOf(a) != "35" {
+		t.Errorf("a month later: %s, %q", a.Status, rowsOf(a))
+	}
+}
+
+func TestAJoinThatWaitsIsNamed(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.curate(func(c *catalog.Catalog) { c.Relations[0].Kind = catalog.RelationAgentProposed })
+	if a, _ := s.try(question("total amount by region")); a.Status != catalog.StatusDeclined || len(a.PendingJoins) != 1 {
+		t.Errorf("%s, with the joins %v: %q", a.Status, a.PendingJoins, a.Clarification)
+	}
+	if a, _ := s.try(question("what is the weather like")); len(a.PendingJoins) != 0 {
+		t.Errorf("a join was offered for nothing: %q", a.Clarification)
+	}
+}

@@ -3,6 +3,7 @@ package ask
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"flyquery/pkg/catalog"
@@ -59,7 +60,11 @@ func (f *Flow) Ask(ctx context.Context, req Request) (*catalog.Answer, error) {
 		t.propose,
 		t.caveats,
 		t.explain,
+		t.remember,
 	)
+	if errors.Is(err, errDeclined) {
+		t.findWaitingJoins(ctx)
+	}
 	return t.finish(ctx, err)
 }
 

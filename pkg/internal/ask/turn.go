@@ -37,6 +37,7 @@ const (
 	codeOldSnapshot      = "pinned_snapshot"
 	codeSnapshotGone     = "snapshot_gone"
 	codeNotRecorded      = "not_recorded"
+	codeNotRemembered    = "not_remembered"
 	codeGuessed          = "guessed"
 	codeNothingToPick    = "nothing_to_pick"
 )

@@ -71,6 +71,9 @@ func (t Task) Ask(ctx context.Context, team *agent.Team, hidden []Task) (Attempt
 		attempt.CaseResult = t.unasked()
 		attempt.Reason = attempt.Outage.Error()
 	}
+	if attempt.RightChoice, err = t.rightChoice(ctx, answer); err != nil {
+		return Attempt{}, err
+	}
 	t.shorten(&answer.Result)
 	attempt.Answer, attempt.Calls = answer, heard.entries()
 	return attempt, nil

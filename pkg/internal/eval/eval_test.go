@@ -167,3 +167,34 @@ func TestCompareLeavesOutWhatEitherRunDidNotScore(t *testing.T) {
 		t.Errorf("got %+v", c)
 	}
 }
+
+func TestAQuestionAskedBackIsReachedByARightChoice(t *testing.T) {
+	s := newSubject(t)
+	tasks, err := s.Prepare(t.Context(), []suite.Case{{Queries: []string{"SELECT 25"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	asked := func(choices ...string) catalog.CaseResult {
+		answer := &catalog.Answer{Status: catalog.StatusDeclined}
+		for _, sql := range choices {
+			answer.Choices = append(answer.Choices, catalog.Choice{SQL: sql})
+		}
+		result := tasks[0].judge(answer)
+		if result.RightChoice, err = tasks[0].rightChoice(t.Context(), answer); err != nil {
+			t.Fatal(err)
+		}
+		result.Answer = answer
+		return result
+	}
+	answered := func(verdict catalog.Verdict, confidence float64) catalog.CaseResult {
+		return catalog.CaseResult{Verdict: verdict, Answer: &catalog.Answer{Confidence: confidence}}
+	}
+	cases := []catalog.CaseResult{
+		asked("SELECT count(*) FROM books", "SELECT sum(sold) FROM books"), asked("SELECT max(sold) FROM books"), asked(),
+		answered(catalog.VerdictRight, 0.9), answered(catalog.VerdictRight, 0.6), answered(catalog.VerdictWrong, 0.95),
+	}
+	got := Tally(cases)
+	if cases[0].RightChoice != 2 || got.Declined != 3 || got.AskedBack != 2 || got.Offered != 1 || got.Reached != 0.5 || got.Confident != 2 || got.ConfidentRight != 1 {
+		t.Errorf("choice %d, and %+v", cases[0].RightChoice, got)
+	}
+}

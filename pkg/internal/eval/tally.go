@@ -19,11 +19,32 @@ func Tally(cases []catalog.CaseResult) catalog.Tally {
 		Right: counts[catalog.VerdictRight], Wrong: counts[catalog.VerdictWrong], Declined: counts[catalog.VerdictDeclined],
 		Failed: counts[catalog.VerdictFailed], Unscored: counts[catalog.VerdictUnscored], Interval: [2]float64{0, 1},
 	}
+	for _, c := range cases {
+		countDoubt(&t, c)
+	}
 	if n := float64(t.Scored()); n > 0 {
-		t.Score, t.Visible = float64(t.Right)/n, visible/n
+		t.Score, t.Reached, t.Visible = float64(t.Right)/n, float64(t.Right+t.Offered)/n, visible/n
 		t.Interval = wilson(t.Score, n)
 	}
 	return t
+}
+
+// countDoubt adds a case to the counts of questions asked back, and of confident answers.
+func countDoubt(t *catalog.Tally, c catalog.CaseResult) {
+	const confident = 0.9
+	switch {
+	case c.Verdict == catalog.VerdictDeclined && askedBack(c.Answer):
+		t.AskedBack++
+		if c.RightChoice > 0 {
+			t.Offered++
+		}
+	case c.Answer == nil || c.Answer.Confidence < confident:
+	case c.Verdict == catalog.VerdictRight:
+		t.Confident++
+		t.ConfidentRight++
+	case c.Verdict == catalog.VerdictWrong:
+		t.Confident++
+	}
 }
 
 // wilson is the 95% interval of a share. Unlike the normal one, it holds for few cases and near 0 or 1.
