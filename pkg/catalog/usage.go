@@ -11,6 +11,8 @@ type Usage struct {
 	Seconds      float64 `json:"seconds"`
 	// Cost is in US dollars, and nil when the model's price is unknown.
 	Cost *float64 `json:"cost"`
+	// CachedTokens are those of InputTokens that the provider had cached, and so billed for less.
+	CachedTokens int `json:"cached_tokens,omitempty"`
 }
 
 // Spending sums up one agent's calls to one model on one day.
@@ -24,6 +26,7 @@ type Spending struct {
 func (s *Spending) Add(u Usage) {
 	s.Calls++
 	s.InputTokens += u.InputTokens
+	s.CachedTokens += u.CachedTokens
 	s.OutputTokens += u.OutputTokens
 	s.Seconds = tidy(s.Seconds + u.Seconds)
 	if u.Cost == nil {

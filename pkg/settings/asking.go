@@ -5,9 +5,10 @@ type Asking struct {
 	Answerer string `setting:"answerer" oneof:"auto planner model" help:"who answers: auto, planner or model"`
 	Display  string `setting:"display" oneof:"both user model" workspace:"only=user" help:"both shows rows and summary; user shows the rows and never sends them to a model; model shows the summary alone"`
 
+	Grounding              string  `setting:"grounding" oneof:"auto always" help:"always asks the model for a question's tables first; auto skips that call when the whole schema fits and no metric applies"`
 	GroundingMinConfidence float64 `setting:"grounding_min_confidence" help:"a model's confidence below which a question counts as unclear"`
 	ExpandIters            int     `setting:"expand_iters" workspace:"lower" help:"how often the search for an unclear question's tables may widen"`
-	GenerationCandidates   int     `setting:"generation_candidates" workspace:"lower" help:"queries asked for in one request"`
+	GenerationCandidates   int     `setting:"generation_candidates" workspace:"lower" help:"the most readings of a question that one request may give"`
 	Samples                int     `setting:"samples" workspace:"lower" help:"independent requests for queries, made at once"`
 	SampleTemperature      float64 `setting:"sample_temperature" help:"the temperature of each such request but the first"`
 	MaxRefineRetries       int     `setting:"max_refine_retries" workspace:"lower" help:"repairs that the critic may try"`
@@ -24,6 +25,7 @@ func defaultAsking() Asking {
 	return Asking{
 		Answerer:               "auto",
 		Display:                "both",
+		Grounding:              "auto",
 		GroundingMinConfidence: 0.55,
 		ExpandIters:            2,
 		GenerationCandidates:   3,

@@ -18,12 +18,13 @@ type Models struct {
 	RenameDetectModel     string `setting:"rename_detect_model" help:"another model for matching renamed columns"`
 	EmbeddingModel        string `setting:"embedding_model" help:"a model that helps to find tables in a large schema; none by default"`
 
+	ReasoningEffort      string        `setting:"reasoning_effort" help:"how long a model thinks before it replies, such as none, low or high; by default none on Ollama, and elsewhere the model's own choice"`
 	AgentMaxOutputTokens int           `setting:"agent_max_output_tokens" workspace:"lower" help:"the longest reply of a model"`
 	ModelTimeout         time.Duration `setting:"model_timeout" workspace:"lower" help:"how long to wait for one reply"`
 	ModelRetries         int           `setting:"model_retries" workspace:"lower" help:"further tries after a rate limit, a server error or a lost connection"`
 	ModelMaxWait         time.Duration `setting:"model_max_wait" workspace:"lower" help:"the longest pause before such a try"`
 
-	Prices                    string  `setting:"prices" help:"US dollars for a million tokens in and out, as NAME=IN/OUT, separated by commas"`
+	Prices                    string  `setting:"prices" help:"US dollars for a million tokens in and out, as NAME=IN/OUT or NAME=IN/OUT/CACHED, separated by commas"`
 	QuestionBudgetCents       float64 `setting:"question_budget_cents" workspace:"lower" help:"what one question may spend"`
 	DescribeBudgetCentsPerRun float64 `setting:"describe_budget_cents_per_run" workspace:"lower" help:"what one ingest or describe may spend"`
 	UnpricedTokensPerCent     int     `setting:"unpriced_tokens_per_cent" workspace:"lower" help:"tokens that a cent of budget allows a model with no known price"`

@@ -5,6 +5,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/llm"
@@ -14,6 +15,7 @@ import (
 type Agent[In, Out any] struct {
 	name      string
 	maxTokens int // 0 leaves it to the settings
+	omit      []string
 }
 
 // New returns the agent whose prompt files, schema and records go by that name.
@@ -22,6 +24,12 @@ func New[In, Out any](name string) Agent[In, Out] { return Agent[In, Out]{name: 
 // Capped returns the agent with a limit on its replies, where that is lower than the settings'.
 func (a Agent[In, Out]) Capped(tokens int) Agent[In, Out] {
 	a.maxTokens = tokens
+	return a
+}
+
+// Without returns the agent with these fields left out of the reply that it asks for.
+func (a Agent[In, Out]) Without(fields ...string) Agent[In, Out] {
+	a.omit = slices.Concat(a.omit, fields)
 	return a
 }
 
@@ -57,7 +65,7 @@ func (a Agent[In, Out]) Sample(ctx context.Context, job *Job, in In, temperature
 	out, call.Reply, err = llm.Ask[Out](ctx, team.client, llm.Request{
 		Account: job.account(ctx, a.name, func(u catalog.Usage) { call.Usage = append(call.Usage, u) }),
 		Model:   team.Model(a.name), System: prompt.System, User: prompt.User,
-		MaxTokens: min(limit, cmp.Or(a.maxTokens, limit)), Temperature: temperature,
+		MaxTokens: min(limit, cmp.Or(a.maxTokens, limit)), Temperature: temperature, Brief: a.maxTokens > 0, Omit: a.omit,
 	})
 	return out, err
 }

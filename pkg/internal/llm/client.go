@@ -52,12 +52,16 @@ type Request struct {
 	System, User string
 	MaxTokens    int
 	Temperature  float64
+	// Brief says that MaxTokens leaves no room for thinking.
+	Brief bool
+	// Omit names fields of the reply that are not to be asked for.
+	Omit []string
 }
 
 // Ask returns the model's reply as an Out, and as it was written. When the reply
 // does not fit Out's schema, or fails its Check method, it asks once more, with the reason.
 func Ask[Out any](ctx context.Context, c *Client, req Request) (out Out, written string, err error) {
-	shape := schemaOf[Out]()
+	shape := schemaOf[Out](req.Omit...)
 	req.System += "\n\nReply with one JSON object, and nothing else: " + shape.sketch
 	send := func(req Request) (string, error) { return c.chat(ctx, req, shape) }
 	if gate, direct := req.Gate, send; gate != nil {
@@ -82,7 +86,7 @@ func Ask[Out any](ctx context.Context, c *Client, req Request) (out Out, written
 func (c *Client) chat(ctx context.Context, req Request, shape schema) (string, error) {
 	for {
 		known := c.quirksOf(req.Model)
-		reply, err := c.complete(ctx, req, known.params(req, shape))
+		reply, err := c.complete(ctx, req, c.params(req, shape, known))
 		if err == nil {
 			return c.accept(ctx, req, shape, reply)
 		}

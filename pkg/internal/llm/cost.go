@@ -2,10 +2,6 @@ package llm
 
 import (
 	"cmp"
-	"math"
-	"regexp"
-	"strconv"
-	"strings"
 	"time"
 
 	"flyquery/pkg/catalog"
@@ -17,56 +13,13 @@ type counted struct {
 	Output int      `json:"completion_tokens"`
 	Total  int      `json:"total_tokens"`
 	Cost   *float64 `json:"cost"` // OpenRouter's, in US dollars
+	Parts  struct {
+		Cached int `json:"cached_tokens"`
+	} `json:"prompt_tokens_details"`
 }
 
-// price is in US dollars for a million tokens.
-type price struct{ input, output float64 }
-
-type priceList map[string]price
-
-// listPrices are the providers' own, before any discount for cached input.
-var listPrices = priceList{
-	"anthropic:claude-haiku-4-5":  {1, 5},
-	"anthropic:claude-sonnet-4-5": {3, 15},
-	"anthropic:claude-sonnet-4-6": {3, 15},
-	"anthropic:claude-opus-4-5":   {5, 25},
-	"anthropic:claude-opus-4-6":   {5, 25},
-	"anthropic:claude-opus-5":     {5, 25},
-	"anthropic:claude-opus-5-5":   {4, 20},
-	"openai:gpt-4o":               {2.5, 10},
-	"openai:gpt-4o-mini":          {0.15, 0.6},
-	"openai:gpt-4.1":              {2, 8},
-	"openai:gpt-5":                {1.25, 10},
-	"openai:gpt-5-mini":           {0.25, 2},
-	"openai:gpt-5.2":              {1.75, 14},
-	"openai:gpt-5.4":              {2.5, 15},
-	"openai:gpt-5.4-mini":         {0.75, 4.5},
-}
-
-func parsePrices(setting string) (priceList, error) {
-	prices := priceList{}
-	for entry := range strings.SplitSeq(setting, ",") {
-		if strings.TrimSpace(entry) == "" {
-			continue
-		}
-		name, amounts, _ := strings.Cut(entry, "=")
-		in, out, _ := strings.Cut(amounts, "/")
-		input, inputOK := parseAmount(in)
-		output, outputOK := parseAmount(out)
-		if name = strings.TrimSpace(name); name == "" || !inputOK || !outputOK {
-			return nil, fail(ErrRefused, "FLYQUERY_PRICES: %q is not NAME=IN/OUT, in dollars for a million tokens, such as my-model=0.25/2", entry)
-		}
-		prices[name] = price{input, output}
-	}
-	return prices, nil
-}
-
-func parseAmount(text string) (float64, bool) {
-	amount, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	return amount, err == nil && amount >= 0 && !math.IsInf(amount, 0)
-}
-
-var releaseDate = regexp.MustCompile(`-\d{4}-?\d\d-?\d\d$`)
+// cached is the part of the input that the provider had seen before.
+func (c counted) cached() int { return max(min(c.Parts.Cached, c.Input), 0) }
 
 // cost takes the user's price, then the endpoint's own bill, then the list price. It is nil with none.
 func (c *Client) cost(m Model, used counted) *float64 {
@@ -83,7 +36,8 @@ func (c *Client) cost(m Model, used counted) *float64 {
 	if !ok {
 		return nil
 	}
-	return new((float64(used.Input)*p.input + float64(used.Output)*p.output) / 1e6)
+	fresh := used.Input - used.cached()
+	return new((float64(fresh)*p.input + float64(used.cached())*p.cached + float64(used.Output)*p.output) / 1e6)
 }
 
 // charge is what a request takes from a budget: its cost, or else its tokens.
@@ -113,7 +67,7 @@ func (c *Client) metered(account Account, m Model, promptTokens int, send func()
 	spend(account.Budgets, c.charge(m, used).cents-held.cents)
 	if account.Spent != nil {
 		account.Spent(catalog.Usage{
-			Agent: account.Agent, Model: m.String(), InputTokens: used.Input, OutputTokens: used.Output,
+			Agent: account.Agent, Model: m.String(), InputTokens: used.Input, OutputTokens: used.Output, CachedTokens: used.cached(),
 			Seconds: time.Since(start).Round(time.Millisecond).Seconds(), Cost: c.cost(m, used),
 		})
 	}

@@ -93,3 +93,15 @@ func TestEmbeddingsAreBatchedAndCounted(t *testing.T) {
 		t.Errorf("one vector for two texts gave %v", err)
 	}
 }
+
+func TestCachedInputCostsLess(t *testing.T) {
+	for prices, want := range map[string]float64{"": 0.0005 + 0.0002 + 0.000015, "gpt-5.4=10/0": 0.01, "gpt-5.4=10/0/1": 0.002 + 0.0008} {
+		r, server := scripted(t, "openai:gpt-5.4", func(s *settings.Models) { s.Prices = prices })
+		server.Reply("judge", complaint(200, `{"choices": [{"message": {"content": "{\"answer\": \"no\"}"}}],
+			"usage": {"prompt_tokens": 1000, "completion_tokens": 1, "prompt_tokens_details": {"cached_tokens": 800}}}`))
+		r.wantAnswer()
+		if got := r.spent[0]; got.CachedTokens != 800 || math.Abs(*got.Cost-want) > 1e-12 {
+			t.Errorf("%q: %d cached, cost %v", prices, got.CachedTokens, *got.Cost)
+		}
+	}
+}

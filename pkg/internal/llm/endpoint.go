@@ -1,9 +1,12 @@
 package llm
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"net"
+	"net/http"
+	"net/textproto"
 	"net/url"
 	"os"
 	"strings"
@@ -24,28 +27,37 @@ var hostedProviders = map[string]endpoint{
 	"openrouter": {"openrouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", true},
 }
 
-const ollama = "ollama"
+// The providers that run on the user's own machine.
+const (
+	ollama   = "ollama"
+	lmStudio = "lmstudio"
+)
 
 func providerEndpoint(name string) (endpoint, bool) {
-	if name == ollama {
-		return endpoint{provider: ollama, url: ollamaURL(os.Getenv("OLLAMA_HOST"))}, true
+	switch name {
+	case ollama:
+		return endpoint{provider: name, url: localURL(os.Getenv("OLLAMA_HOST"), "11434")}, true
+	case lmStudio:
+		return endpoint{provider: name, url: localURL(os.Getenv("LMSTUDIO_HOST"), "1234")}, true
 	}
 	found, ok := hostedProviders[name]
 	return found, ok
 }
 
-// ollamaURL reads OLLAMA_HOST as Ollama does: scheme, host and port may each be left out.
-func ollamaURL(setting string) string {
+// localURL reads an address as Ollama reads OLLAMA_HOST: scheme, host and port may each be left out.
+func localURL(setting, usualPort string) string {
 	setting = strings.Trim(setting, " \"'/")
 	if strings.Contains(setting, "://") {
 		return strings.TrimSuffix(setting, "/v1") + "/v1"
 	}
 	host, port, err := net.SplitHostPort(setting)
 	if err != nil {
-		host, port = strings.Trim(setting, "[]"), "11434"
+		host, port = strings.Trim(setting, "[]"), usualPort
 	}
 	return "http://" + net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port) + "/v1"
 }
+
+const ownKeyVar = "FLYQUERY_API_KEY"
 
 // ownServer is the endpoint at --base-url. It never gets a provider's key, whatever the model is called.
 func ownServer(provider, address string) (endpoint, error) {
@@ -57,10 +69,31 @@ func ownServer(provider, address string) (endpoint, error) {
 		return endpoint{}, fail(ErrRefused, "--base-url must hold no password or query; put the key in FLYQUERY_API_KEY")
 	}
 	address = strings.TrimSuffix(strings.TrimRight(address, "/"), "/chat/completions")
-	return endpoint{provider: provider, url: address, keyVar: "FLYQUERY_API_KEY"}, nil
+	return endpoint{provider: provider, url: address, keyVar: ownKeyVar}, nil
 }
 
 func (e endpoint) key() string { return strings.TrimSpace(os.Getenv(e.keyVar)) }
+
+// headersVar names the variable that holds further headers. Like the key, they go to this endpoint alone.
+func (e endpoint) headersVar() string {
+	if e.keyVar == ownKeyVar {
+		return "FLYQUERY_API_HEADERS"
+	}
+	return "FLYQUERY_" + strings.ToUpper(e.provider) + "_HEADERS"
+}
+
+// headers returns the key's header and the user's own, which are written "Name: value", one on a line.
+func (e endpoint) headers() (http.Header, error) {
+	lines := strings.TrimSpace(os.Getenv(e.headersVar())) + "\n\n"
+	read, err := textproto.NewReader(bufio.NewReader(strings.NewReader(lines))).ReadMIMEHeader()
+	if err != nil { // it quotes the line, which may hold a secret
+		return nil, fail(ErrRefused, `%s must hold headers as "Name: value", one on a line`, e.headersVar())
+	}
+	if key := e.key(); key != "" {
+		read.Set("Authorization", "Bearer "+key)
+	}
+	return http.Header(read), nil
+}
 
 // redact takes the key out of what a server said, since some quote it back.
 func (e endpoint) redact(text string) string {
@@ -80,8 +113,8 @@ type Model struct {
 // URL is the address to which the model's prompts go.
 func (m Model) URL() string { return m.endpoint.url }
 
-// Hosted reports whether a provider's own service runs the model, rather than a server of the user's.
-func (m Model) Hosted() bool { return m.endpoint.hosted }
+// KeyVariable names the variable that holds the endpoint's key. It is empty for one that takes none.
+func (m Model) KeyVariable() string { return m.endpoint.keyVar }
 
 // String names the model as --model would.
 func (m Model) String() string {
@@ -106,7 +139,7 @@ func (c *Client) Model(spec string) (Model, error) {
 	}
 	server, ok := providerEndpoint(provider)
 	if !ok {
-		return Model{}, fail(ErrRefused, "model %q has no endpoint; write PROVIDER:NAME, with anthropic, openai, gemini, openrouter or ollama, or give --base-url", spec)
+		return Model{}, fail(ErrRefused, "model %q has no endpoint; write PROVIDER:NAME, with anthropic, openai, gemini, openrouter, ollama or lmstudio, or give --base-url", spec)
 	}
 	return Model{name, server}, nil
 }

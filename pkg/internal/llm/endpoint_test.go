@@ -94,7 +94,7 @@ func TestOllamaHost(t *testing.T) {
 		"": "http://127.0.0.1:11434/v1", ":9000": "http://127.0.0.1:9000/v1", "[::1]": "http://[::1]:11434/v1",
 		"box:1": "http://box:1/v1", "https://box/": "https://box/v1", "http://box:1/v1": "http://box:1/v1",
 	} {
-		if got := ollamaURL(setting); got != want {
+		if got := localURL(setting, "11434"); got != want {
 			t.Errorf("%q gave %s; want %s", setting, got, want)
 		}
 	}

@@ -6,46 +6,71 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
+	"strings"
 	"time"
 )
 
 // IsLocal reports whether a model is served by Ollama, llama.cpp or LM Studio, and
 // so is likely small and slow. An error says that the server gave no answer at all.
 func (c *Client) IsLocal(ctx context.Context, m Model) (bool, error) {
-	if m.endpoint.hosted || m.endpoint.provider == ollama {
-		return !m.endpoint.hosted, nil
+	server, err := c.identify(ctx, m)
+	return server != "" && !m.Relayed(), err
+}
+
+// Relayed reports whether the model has the name of one of Ollama's cloud models, whose prompts it passes on to ollama.com.
+func (m Model) Relayed() bool {
+	return strings.HasSuffix(m.Name, ":cloud") || strings.Contains(m.Name, ":") && strings.HasSuffix(m.Name, "-cloud")
+}
+
+// serverByOwner tells a local server by what it calls the owner of its models.
+var serverByOwner = map[string]string{"library": ollama, "llamacpp": "llama.cpp", "organization_owner": lmStudio}
+
+// identify names the program that serves a model, if it is one for local models.
+func (c *Client) identify(ctx context.Context, m Model) (string, error) {
+	switch e := m.endpoint; {
+	case e.hosted:
+		return "", nil
+	case e.provider == ollama || e.provider == lmStudio:
+		return e.provider, nil
 	}
 	const patience = 5 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	var models struct {
-		Data []listedModel `json:"data"`
+	models, err := c.list(ctx, m.endpoint)
+	if len(models) == 0 {
+		return "", err
 	}
-	if err := c.get(ctx, m, "models", &models); err != nil || len(models.Data) == 0 {
-		return false, err
-	}
-	if slices.ContainsFunc(models.Data, func(l listedModel) bool { return slices.Contains(localOwners, l.Owner) }) {
-		return true, nil
+	for _, listed := range models {
+		if server, ok := serverByOwner[listed.Owner]; ok {
+			return server, nil
+		}
 	}
 	// Ollama gives a user's namespace as the owner of a model from outside its library.
 	var about struct {
 		Version string `json:"version"`
 	}
-	err := c.get(ctx, m, "../api/version", &about)
-	return about.Version != "", err
+	if err := c.get(ctx, m.endpoint, "../api/version", &about); about.Version == "" {
+		return "", err
+	}
+	return ollama, nil
 }
 
 type listedModel struct {
+	Name  string `json:"id"`
 	Owner string `json:"owned_by"`
 }
 
-// localOwners are what Ollama, llama.cpp and LM Studio call the owner of their models.
-var localOwners = []string{"library", "llamacpp", "organization_owner"}
+func (c *Client) list(ctx context.Context, e endpoint) ([]listedModel, error) {
+	var models struct {
+		Data []listedModel `json:"data"`
+	}
+	err := c.get(ctx, e, "models", &models)
+	return models.Data, err
+}
 
 // get leaves reply as it is when the server answers with anything else.
-func (c *Client) get(ctx context.Context, m Model, path string, reply any) error {
-	address, err := url.JoinPath(m.URL(), path)
+func (c *Client) get(ctx context.Context, e endpoint, path string, reply any) error {
+	address, err := url.JoinPath(e.url, path)
 	if err != nil {
 		return err
 	}
@@ -53,8 +78,8 @@ func (c *Client) get(ctx context.Context, m Model, path string, reply any) error
 	if err != nil {
 		return err
 	}
-	if key := m.endpoint.key(); key != "" {
-		req.Header.Set("Authorization", "Bearer "+key)
+	if req.Header, err = e.headers(); err != nil {
+		return err
 	}
 	res, err := (&http.Client{Transport: c.transport, CheckRedirect: stayOnServer}).Do(req)
 	if err != nil {

@@ -1,11 +1,14 @@
 package llm
 
 import (
+	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
 	"flyquery/pkg/internal/llm/llmtest"
+	"flyquery/pkg/settings"
 )
 
 func TestOllamaGetsTheParametersThatItHonours(t *testing.T) {
@@ -176,5 +179,115 @@ func TestAzureShowsFilteringOnlyInTheFinishReason(t *testing.T) {
 	_ = r.wantFailure(ErrBadReply, "content filter")
 	if r.spent[0].Cost != nil {
 		t.Error("a deployment's name was taken for a model with a price")
+	}
+}
+
+func TestNewerOllamaCutsAPromptToHalfItsWindow(t *testing.T) {
+	// These prompts take 2.5 bytes a token, so the estimate is low, and the count alone proves nothing.
+	for _, c := range []struct{ window, tokens, read int }{{4096, 4200, 2050}, {4096, 4200, 2051}, {2048, 2100, 1026}, {6100, 6200, 3052}, {4096, 2050, 2050}} {
+		r, server := scripted(t, "ollama:small")
+		r.request.User = strings.Repeat("1, 23", c.tokens/2)
+		server.Handle("judge", func(req llmtest.Request) llmtest.Response {
+			tokens := len(req.User) * 2 / 5
+			if tokens >= c.window {
+				tokens = c.read
+			}
+			return llmtest.Response{Content: yes, PromptTokens: tokens}
+		})
+		if _, err := r.ask(t.Context()); errors.Is(err, ErrPromptTooLong) != (c.tokens > c.window) {
+			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
+func TestOnlyOllamaIsProbedForACutPrompt(t *testing.T) {
+	r, server := scripted(t, "behind-a-gateway")
+	server.Reply("judge", llmtest.Response{Content: yes, PromptTokens: 4096})
+	r.request.User = strings.Repeat("word", 4096)
+	r.wantAnswer()
+	wantRequests(t, server, 1)
+}
+
+func TestThinkingIsOffOnOllamaUnlessAskedFor(t *testing.T) {
+	for _, c := range []struct{ model, setting, want string }{
+		{"ollama:qwen3:8b", "", "none"}, {"ollama:qwen3:8b", "high", "high"}, {"openai:gpt-5.4", "", ""}, {"gateway", "", ""},
+	} {
+		r, server := scripted(t, c.model, func(s *settings.Models) { s.ReasoningEffort = c.setting })
+		server.Reply("judge", yes)
+		r.wantAnswer()
+		sent := wantRequests(t, server, 1)[0]
+		if hasParam(sent, "reasoning_effort") != (c.want != "") || c.want != "" && !strings.Contains(sent.Body, `"reasoning_effort":"`+c.want+`"`) {
+			t.Errorf("%+v: sent %s", c, sent.Body)
+		}
+	}
+	r, server := scripted(t, "ollama:old")
+	server.Reply("judge", complaint(400, `{"error": {"message": "think value \"none\" is not supported for this model"}}`), yes)
+	r.wantAnswer()
+	if again := wantRequests(t, server, 2)[1]; hasParam(again, "reasoning_effort") {
+		t.Errorf("sent %s", again.Body)
+	}
+}
+
+func TestFurtherHeadersGoToTheirOwnProviderAlone(t *testing.T) {
+	t.Setenv("FLYQUERY_ANTHROPIC_HEADERS", "anthropic-workspace-id: wrkspc_1\nX-Team: a, b")
+	t.Setenv("FLYQUERY_API_HEADERS", "X-Team: mine")
+	for model, want := range map[string]string{"anthropic:claude": "wrkspc_1|a, b", "openai:gpt": "|", "own": "|mine"} {
+		r, server := scripted(t, model)
+		server.Reply("judge", yes)
+		r.wantAnswer()
+		if sent := server.Requests()[0].Header; sent.Get("anthropic-workspace-id")+"|"+sent.Get("X-Team") != want {
+			t.Errorf("%s was sent %v", model, sent)
+		}
+	}
+	r, server := scripted(t, "anthropic:claude")
+	server.Reply("judge", complaint(400, `{"error": {"message": "anthropic-workspace-id is required"}}`))
+	_ = r.wantFailure(ErrRefused, "FLYQUERY_ANTHROPIC_HEADERS")
+	t.Setenv("FLYQUERY_ANTHROPIC_HEADERS", "token=hunter22")
+	if err := r.wantFailure(ErrRefused, "Name: value"); strings.Contains(err.Error(), "hunter22") {
+		t.Errorf("%v quotes the header", err)
+	}
+}
+
+func TestOpenRouterWrapsTheProvidersComplaint(t *testing.T) {
+	wrapped := func(raw string) llmtest.Response {
+		return complaint(400, `{"error": {"code": 400, "message": "Provider returned error", "metadata": {"raw": `+raw+`}}}`)
+	}
+	r, server := scripted(t, "openrouter:vendor/model")
+	server.Reply("judge",
+		wrapped(strconv.Quote(`{"error": {"message": "Unsupported value.", "param": "temperature", "code": null}}`)), yes,
+		wrapped(`{"error": {"message": "prompt is too long"}}`), wrapped(`"no such tier"`), wrapped(`null`))
+	r.wantAnswer()
+	if again := wantRequests(t, server, 2)[1]; hasParam(again, "temperature") {
+		t.Errorf("sent %s", again.Body)
+	}
+	_ = r.wantFailure(ErrPromptTooLong)
+	_ = r.wantFailure(ErrRefused, "no such tier")
+	_ = r.wantFailure(ErrRefused, "Provider returned error")
+}
+
+func TestGeminiSaysInItsBodyHowLongToWait(t *testing.T) {
+	limited := func(delay string) llmtest.Response {
+		return complaint(429, `[{"error": {"code": 429, "message": "Quota exceeded.", "details": [{"violations": []}, {"retryDelay": "`+delay+`"}]}}]`)
+	}
+	r, server := scripted(t, "gemini:flash")
+	server.Reply("judge", limited("0.005s"), yes, limited("3600s"))
+	r.wantAnswer()
+	if len(r.waits) != 1 || !strings.HasSuffix(r.waits[0], "in 5ms") {
+		t.Errorf("the waits were %q", r.waits)
+	}
+	_ = r.wantFailure(ErrDown, "limiting the rate")
+	wantRequests(t, server, 3) // an hour is not waited for
+}
+
+func TestGemini3KeepsItsOwnTemperature(t *testing.T) {
+	for model, sent := range map[string]bool{
+		"gemini:gemini-3.8-flash": false, "openrouter:google/gemini-3.1-pro-preview": false, "gemini:gemini-flash-latest": false, "gemini:gemini-2.5-flash-lite": true,
+	} {
+		r, server := scripted(t, model)
+		server.Reply("judge", yes)
+		r.wantAnswer()
+		if hasParam(server.Requests()[0], "temperature") != sent {
+			t.Errorf("%s was sent %s", model, server.Requests()[0].Body)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/openai/openai-go/v3"
@@ -13,6 +14,7 @@ type quirks struct {
 	limit         limitParam
 	format        replyFormat
 	noTemperature bool
+	noEffort      bool
 }
 
 type limitParam int
@@ -39,7 +41,20 @@ func (c *Client) quirksOf(m Model) quirks {
 	if m.endpoint == hostedProviders["openai"] {
 		known.limit = max(known.limit, maxCompletionTokens)
 	}
+	known.noTemperature = known.noTemperature || tunedTemperature.MatchString(m.Name)
 	return known
+}
+
+// tunedTemperature matches Gemini 3 and later, which accept a low temperature but, says Google, may then loop.
+var tunedTemperature = regexp.MustCompile(`(?i)\bgemini-([3-9]|\d\d|[a-z-]*latest)`)
+
+// reasoningEffort turns thinking off on Ollama, where it is on unless refused,
+// and wherever else a small model would spend a short reply on it.
+func (c *Client) reasoningEffort(req Request) string {
+	if e := req.Model.endpoint; c.settings.ReasoningEffort == "" && (e.provider == ollama || req.Brief && !e.hosted) {
+		return "none"
+	}
+	return c.settings.ReasoningEffort
 }
 
 // remember merges, since calls at the same time may each have learnt something.
@@ -47,7 +62,10 @@ func (c *Client) remember(m Model, learnt quirks) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	known := c.quirks[m]
-	c.quirks[m] = quirks{max(known.limit, learnt.limit), max(known.format, learnt.format), known.noTemperature || learnt.noTemperature}
+	c.quirks[m] = quirks{
+		limit: max(known.limit, learnt.limit), format: max(known.format, learnt.format),
+		noTemperature: known.noTemperature || learnt.noTemperature, noEffort: known.noEffort || learnt.noEffort,
+	}
 }
 
 // after returns the quirks that would meet an objection, or q itself when none would.
@@ -63,18 +81,23 @@ func (q quirks) after(e *statusError) quirks {
 		q.noTemperature = true
 	case q.format < noFormat && containsAny(named, "response_format", "json_schema", "json_object", "response_schema", "output_config.format"):
 		q.format++
+	case !q.noEffort && containsAny(named, "reasoning_effort", "reasoning effort", "reasoning value", "think value", "support thinking"):
+		q.noEffort = true
 	}
 	return q
 }
 
 // params leaves out n and seed, which several endpoints refuse.
-func (q quirks) params(req Request, shape schema) openai.ChatCompletionNewParams {
+func (c *Client) params(req Request, shape schema, q quirks) openai.ChatCompletionNewParams {
 	params := openai.ChatCompletionNewParams{
 		Model:    req.Model.Name,
 		Messages: []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(req.System), openai.UserMessage(req.User)},
 	}
 	if !q.noTemperature {
 		params.Temperature = openai.Float(req.Temperature)
+	}
+	if !q.noEffort {
+		params.ReasoningEffort = shared.ReasoningEffort(c.reasoningEffort(req))
 	}
 	switch q.limit {
 	case maxTokens:

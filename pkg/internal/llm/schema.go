@@ -14,9 +14,12 @@ type schema struct {
 	sketch string             // for the prompt, since some endpoints ignore the schema
 }
 
-func schemaOf[Out any]() schema {
+func schemaOf[Out any](omit ...string) schema {
 	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
 	rules := reflector.Reflect(new(Out))
+	for _, field := range omit {
+		rules.Properties.Delete(field)
+	}
 	return schema{rules, strict(rules), sketch(rules)}
 }
 

@@ -22,6 +22,12 @@ type statusError struct {
 	Param   string          `json:"param"`
 	Code    json.RawMessage `json:"code"`  // a word at OpenAI, a number elsewhere
 	Window  int             `json:"n_ctx"` // llama.cpp's
+	Details []struct {
+		RetryDelay string `json:"retryDelay"` // Gemini's, in place of Retry-After
+	} `json:"details"`
+	Metadata struct {
+		Raw json.RawMessage `json:"raw"` // OpenRouter's: what the provider behind it said
+	} `json:"metadata"`
 }
 
 func (e *statusError) Error() string { return "HTTP " + strconv.Itoa(e.status) }
@@ -34,10 +40,7 @@ func parseStatus(res *http.Response, body []byte) *statusError {
 	if complaint == nil && e.status < http.StatusMultipleChoices {
 		return nil
 	}
-	// A field of an unexpected type is skipped, and the others are still read.
-	if json.Unmarshal(complaint, &e.Message) != nil {
-		_ = json.Unmarshal(complaint, e)
-	}
+	e.read(complaint)
 	e.Message = cmp.Or(e.Message, string(body))
 	if e.status < http.StatusMultipleChoices {
 		e.status = http.StatusBadGateway
@@ -45,7 +48,34 @@ func parseStatus(res *http.Response, body []byte) *statusError {
 			e.status = code
 		}
 	}
+	if len(e.Metadata.Raw) > 0 {
+		e.readUpstream(e.Metadata.Raw)
+	}
+	for _, detail := range e.Details {
+		if delay, err := time.ParseDuration(detail.RetryDelay); err == nil {
+			e.retryAfter = max(e.retryAfter, delay)
+		}
+	}
 	return e
+}
+
+// read takes a complaint that is a string or an object. A field of an unexpected type is skipped.
+func (e *statusError) read(complaint json.RawMessage) {
+	if json.Unmarshal(complaint, &e.Message) != nil {
+		_ = json.Unmarshal(complaint, e)
+	}
+}
+
+// readUpstream replaces OpenRouter's "Provider returned error" with the provider's
+// own complaint, which is prose or a JSON body, and usually inside a string.
+func (e *statusError) readUpstream(raw json.RawMessage) {
+	body := string(raw)
+	_ = json.Unmarshal(raw, &body)
+	if complaint := findComplaint([]byte(body)); complaint != nil {
+		e.read(complaint)
+	} else if body != "" && body != "null" {
+		e.Message = body
+	}
 }
 
 type envelope struct {
@@ -93,6 +123,8 @@ func (e *statusError) explain(m Model) error {
 	switch {
 	case e.status < http.StatusBadRequest:
 		return fail(ErrRefused, "%s redirects to %s, where neither key nor prompt is sent; if you trust that address, give it as --base-url", m.URL(), m.endpoint.quote(e.location))
+	case e.says("anthropic-workspace-id"):
+		return fail(ErrRefused, "the key for %s needs a workspace (%s); set %s='anthropic-workspace-id: ID'", m, said, m.endpoint.headersVar())
 	case e.noCredit():
 		return fail(ErrRefused, "the account for %s has no credit (%s); add some, or name another --model", m, said)
 	case e.status == http.StatusUnauthorized || e.status == http.StatusForbidden || e.status == http.StatusBadRequest && e.says("api key"):

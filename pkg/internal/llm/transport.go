@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -26,11 +27,14 @@ func (c *Client) post(ctx context.Context, m Model, events event.Sink, path stri
 	if m.endpoint.hosted && m.endpoint.key() == "" {
 		return fail(ErrRefused, "%s needs a key; %s", m, m.endpoint.keyAdvice())
 	}
-	watch := watcher{model: m, events: events, retries: c.settings.ModelRetries, maxWait: c.settings.ModelMaxWait}
+	headers, err := m.endpoint.headers()
+	if err != nil {
+		return err
+	}
+	watch := watcher{model: m, headers: headers, events: events, retries: c.settings.ModelRetries, maxWait: c.settings.ModelMaxWait}
 	// openai.NewClient would add the key, address and headers of the OPENAI_* variables.
 	sdk := openai.Client{Options: []option.RequestOption{
 		option.WithBaseURL(m.URL()),
-		option.WithAPIKey(m.endpoint.key()),
 		option.WithHTTPClient(&http.Client{Transport: c.transport, CheckRedirect: stayOnServer}),
 		option.WithRequestTimeout(c.settings.ModelTimeout),
 		option.WithMaxRetries(c.settings.ModelRetries),
@@ -38,7 +42,7 @@ func (c *Client) post(ctx context.Context, m Model, events event.Sink, path stri
 		option.WithMiddleware(watch.attempt),
 	}}
 	var body []byte
-	err := sdk.Post(ctx, path, params, &body)
+	err = sdk.Post(ctx, path, params, &body)
 	_, network := errors.AsType[*net.OpError](err) // a connection has a deadline of its own
 	switch {
 	case ctx.Err() != nil:
@@ -75,6 +79,8 @@ func unreachable(m Model, err error) error {
 		advice = "check the network"
 	case m.endpoint.provider == ollama:
 		advice = "start it with `ollama serve`, or check OLLAMA_HOST"
+	case m.endpoint.provider == lmStudio:
+		advice = "start it with `lms server start`, or check LMSTUDIO_HOST"
 	}
 	return fail(ErrDown, "cannot reach %s at %s: %s; %s", m, m.URL(), m.endpoint.redact(err.Error()), advice)
 }
@@ -82,6 +88,7 @@ func unreachable(m Model, err error) error {
 // watcher sees each attempt of one request before openai-go decides whether to try again.
 type watcher struct {
 	model   Model
+	headers http.Header
 	events  event.Sink
 	retries int
 	maxWait time.Duration
@@ -90,6 +97,7 @@ type watcher struct {
 
 func (w *watcher) attempt(req *http.Request, next option.MiddlewareNext) (*http.Response, error) {
 	w.last = nil
+	maps.Copy(req.Header, w.headers)
 	res, err := next(req)
 	if err != nil {
 		return nil, err
@@ -116,6 +124,7 @@ func (w *watcher) steer(res *http.Response) {
 	w.retries--
 	reason := fmt.Sprintf("%s answered %d %s; trying again", w.model, w.last.status, http.StatusText(w.last.status))
 	if w.last.retryAfter > 0 {
+		res.Header.Set("Retry-After", fmt.Sprint(w.last.retryAfter.Seconds()))
 		reason += " in " + w.last.retryAfter.String()
 	}
 	w.events.Emit(event.Waiting{Reason: reason})

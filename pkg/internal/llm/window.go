@@ -3,6 +3,7 @@ package llm
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -11,7 +12,7 @@ const windowAdvice = "give the model a larger context window (OLLAMA_CONTEXT_LEN
 // smallestOddWindow is where a low or round count of tokens starts to mean a window, and not a server that counts badly.
 const smallestOddWindow = 2000
 
-// checkPromptWhole catches Ollama, which cuts a prompt to its window and shows it only in the count of tokens read.
+// checkPromptWhole catches Ollama, which cuts a prompt to fit its window and shows it only in the count of tokens read.
 func (c *Client) checkPromptWhole(ctx context.Context, req Request, shape schema, read int) error {
 	if req.Model.endpoint.hosted {
 		return nil
@@ -19,26 +20,27 @@ func (c *Client) checkPromptWhole(ctx context.Context, req Request, shape schema
 	cut := fail(ErrPromptTooLong, "%s read only %d tokens of a longer %s prompt; %s, or lower FLYQUERY_SCHEMA_TOKENS", req.Model, read, req.Agent, windowAdvice)
 	estimate := EstimateTokens(req.System + req.User)
 	switch {
-	case read < estimate/2 && (read > smallestOddWindow || usualWindow(read)):
+	case read < estimate/2 && (read > smallestOddWindow || usualCut(read)):
 		return cut
-	case !usualWindow(read) || read > 2*estimate:
+	case read > 2*estimate, !usualCut(read) && (read <= smallestOddWindow || 3*read > 2*estimate):
 		return nil
 	}
-	// A prompt may merely have a round length. Padded, it then counts for more.
+	if server, _ := c.identify(ctx, req.Model); server != ollama { // the others refuse a long prompt outright
+		return ctx.Err()
+	}
+	// A prompt may merely happen to have such a length. Padded, it then counts for more.
 	req.User, req.MaxTokens = req.User+strings.Repeat(" .", 16), 1
-	padded, err := c.complete(ctx, req, c.quirksOf(req.Model).params(req, shape))
+	padded, err := c.complete(ctx, req, c.params(req, shape, c.quirksOf(req.Model)))
 	if _, refused := errors.AsType[*statusError](err); refused || err == nil && padded.Usage.Input <= read {
 		return cut
 	}
 	return err
 }
 
-// usualWindow allows for the token or two that a server keeps free.
-func usualWindow(tokens int) bool {
-	for window := tokens; window <= tokens+2; window++ {
-		if window == 256 || window == 512 || window > 0 && window%1024 == 0 || window > smallestOddWindow && window%500 == 0 {
-			return true
-		}
-	}
-	return false
+// usualCut reports whether Ollama leaves that many tokens of a prompt that overflows a usual
+// window. Older versions fill the window, less a token or two. Newer ones keep half, and two or three more.
+func usualCut(tokens int) bool {
+	return slices.ContainsFunc([]int{tokens, tokens + 1, tokens + 2, 2 * (tokens - 2), 2 * (tokens - 3)}, func(window int) bool {
+		return window == 256 || window == 512 || window > 0 && window%1024 == 0 || window > smallestOddWindow && window%500 == 0
+	})
 }
