@@ -15,13 +15,16 @@ type LoadOptions struct {
 	Delimiter string `json:"delimiter,omitempty" yaml:"delimiter,omitempty"` // one character, or "tab", "space" or "none"
 	Quote     string `json:"quote,omitempty"     yaml:"quote,omitempty"`     // "double", "single", "backslash" or "none"
 	Encoding  string `json:"encoding,omitempty"  yaml:"encoding,omitempty"`  // such as "utf-8" or "windows-1252"
-	Sheet     string `json:"sheet,omitempty"     yaml:"sheet,omitempty"`     // the one sheet of a workbook to load
+	Sheet     string `json:"sheet,omitempty"     yaml:"sheet,omitempty"`     // the one sheet, database table or file of a zip archive to load
 	Records   string `json:"records,omitempty"   yaml:"records,omitempty"`   // the dotted path of a JSON document's records, or "." for the document
 
 	HeaderRow  int    `json:"header_row,omitempty"  yaml:"header_row,omitempty"`  // the line, from 1, on which the table starts
 	HeaderRows *int   `json:"header_rows,omitempty" yaml:"header_rows,omitempty"` // how many rows name the columns; 0 for none
 	SkipFooter *int   `json:"skip_footer,omitempty" yaml:"skip_footer,omitempty"` // how many filled lines at the end are not data
 	Ragged     string `json:"ragged,omitempty"      yaml:"ragged,omitempty"`      // "pad" keeps rows with too few fields; "skip" leaves out all with too few or too many
+	// LabelRows is how many rows under the header describe the columns, as a survey's questions do.
+	LabelRows *int `json:"label_rows,omitempty" yaml:"label_rows,omitempty"`
+	OneTable  bool `json:"one_table,omitempty"  yaml:"one_table,omitempty"` // a file or sheet is not divided into tables
 
 	Decimal    string            `json:"decimal,omitempty"     yaml:"decimal,omitempty"`     // "point" or "comma"
 	DateOrder  string            `json:"date_order,omitempty"  yaml:"date_order,omitempty"`  // "dmy", "mdy" or "ymd"
@@ -49,6 +52,7 @@ func (o LoadOptions) With(later LoadOptions) LoadOptions {
 	o.Sheet, o.Records = cmp.Or(later.Sheet, o.Sheet), cmp.Or(later.Records, o.Records)
 	o.HeaderRow, o.HeaderRows = cmp.Or(later.HeaderRow, o.HeaderRow), cmp.Or(later.HeaderRows, o.HeaderRows)
 	o.SkipFooter, o.KeepSpaces = cmp.Or(later.SkipFooter, o.SkipFooter), later.KeepSpaces || o.KeepSpaces
+	o.LabelRows, o.OneTable = cmp.Or(later.LabelRows, o.LabelRows), later.OneTable || o.OneTable
 	o.Decimal, o.DateOrder = cmp.Or(later.Decimal, o.Decimal), cmp.Or(later.DateOrder, o.DateOrder)
 	o.Nulls = slices.Compact(slices.Sorted(slices.Values(slices.Concat(o.Nulls, later.Nulls))))
 	o.Types, o.Coerce = overlay(o.Types, later.Types, later.Coerce), overlay(o.Coerce, later.Coerce, later.Types)
@@ -101,7 +105,7 @@ func (o LoadOptions) Validate() error {
 		oneOf("the type to which "+column+" is coerced", o.Coerce[column], "number", "date", "boolean")
 	}
 	const most = 1_000_000
-	for _, lines := range []*int{&o.HeaderRow, o.HeaderRows, o.SkipFooter} {
+	for _, lines := range []*int{&o.HeaderRow, o.HeaderRows, o.LabelRows, o.SkipFooter} {
 		if err == nil && lines != nil && (*lines < 0 || *lines > most) {
 			err = fmt.Errorf("a header's or footer's lines are counted from 0 to %d, and cannot be %d", most, *lines)
 		}
@@ -127,6 +131,12 @@ type Notation struct {
 	Zoned bool `json:"zoned,omitempty"`
 	// Offset is that of all the zoned times, as +01:00, if they had the same one.
 	Offset string `json:"offset,omitempty"`
-	// Assumed is the decimal mark or date order that the values were read with, though none of them proved it.
-	Assumed string `json:"assumed,omitempty"`
+	// Bare says that some of the numbers had no Unit.
+	Bare bool `json:"bare,omitempty"`
+	// Negative is the mark of accounts that made a number negative: Dr, or Cr where debits have no mark.
+	Negative string `json:"negative,omitempty"`
+	// Convention is the decimal mark or the date order that the values were read with, if it mattered.
+	Convention string `json:"convention,omitempty"`
+	// Assumed says that neither the values nor the user settled the Convention.
+	Assumed bool `json:"assumed,omitempty"`
 }
