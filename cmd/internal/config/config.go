@@ -21,8 +21,8 @@ const fileName = "config.yaml"
 // a sentence for each entry of the workspace's file that it would not obey.
 func Load(flags *pflag.FlagSet, workspace string) (s settings.Settings, ignored []string, err error) {
 	s = settings.Default()
-	if dir, err := os.UserConfigDir(); err == nil {
-		if err := readFile(&s, filepath.Join(dir, "flyquery", fileName)); err != nil {
+	if path, err := userFile(); err == nil {
+		if err := readFile(&s, path); err != nil {
 			return s, nil, err
 		}
 	}
@@ -32,6 +32,11 @@ func Load(flags *pflag.FlagSet, workspace string) (s settings.Settings, ignored 
 		}
 	}
 	return s, ignored, readInvocation(&s, flags)
+}
+
+func userFile() (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "flyquery", fileName), err
 }
 
 func readFile(s *settings.Settings, path string) error {

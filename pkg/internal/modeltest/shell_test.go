@@ -29,6 +29,7 @@ func newShell(t *testing.T) *shell {
 	t.Chdir(dir)
 	t.Setenv("HOME", dir)
 	t.Setenv("XDG_CONFIG_HOME", dir)
+	t.Setenv("AppData", dir)
 	t.Setenv("FLYQUERY_WORKSPACE", ".flyquery")
 	return &shell{T: t}
 }

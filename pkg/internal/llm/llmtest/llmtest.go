@@ -63,6 +63,11 @@ type Server struct {
 	mu       sync.Mutex
 	handlers map[string]func(Request) Response
 	requests []Request
+	models   []listed
+}
+
+type listed struct {
+	Name string `json:"id"`
 }
 
 // Start returns a server that the caller must close.
@@ -108,6 +113,15 @@ func (s *Server) Handle(agent string, handler func(Request) Response) {
 	s.handlers[agent] = handler
 }
 
+// List gives the server a list of models.
+func (s *Server) List(names ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, name := range names {
+		s.models = append(s.models, listed{name})
+	}
+}
+
 // Requests returns what those agents were sent, or all agents when none is named.
 func (s *Server) Requests(agents ...string) []Request {
 	s.mu.Lock()
@@ -119,7 +133,9 @@ func (s *Server) Requests(agents ...string) []Request {
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodPost {
-		http.NotFound(w, r)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		fmt.Fprintf(w, `{"data": %s}`, encode(s.models))
 		return
 	}
 	request := readRequest(r)
