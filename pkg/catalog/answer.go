@@ -15,6 +15,14 @@ type Answer struct {
 	Result
 	Summary   string    `json:"summary"`
 	ChartHint ChartHint `json:"chart_hint"`
+	// Title heads the answer's chart, or its part of a report.
+	Title string `json:"title,omitempty"`
+	// Presentation is how the rows were laid out. With a pivot, a total or Other, they are more than the SQL gives.
+	Presentation Presentation `json:"presentation,omitzero"`
+	// TotalRows counts the rows at the end that are totals.
+	TotalRows int `json:"total_rows,omitempty"`
+	// Plot holds the rows to chart, where they are not the result's.
+	Plot *Result `json:"-"`
 	// Clarification says what is unclear, or why the question was declined.
 	Clarification []string `json:"clarification"`
 	// Suggestions are near questions, each of which can be asked as it stands.
@@ -76,6 +84,15 @@ const (
 	ChartBar   ChartHint = "bar"
 	ChartLine  ChartHint = "line"
 	ChartPie   ChartHint = "pie"
+
+	// These are drawn only when they are asked for.
+	ChartStacked   ChartHint = "stacked"
+	ChartScatter   ChartHint = "scatter"
+	ChartHistogram ChartHint = "histogram"
+	ChartHeatMap   ChartHint = "heatmap"
+	ChartWaterfall ChartHint = "waterfall"
+	// ChartAuto asks for whichever chart suits the rows.
+	ChartAuto ChartHint = "auto"
 )
 
 // Warning is something that a user should know about a result. Its code is stable.

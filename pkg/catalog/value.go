@@ -77,6 +77,9 @@ type Field struct {
 	Name string `json:"name"`
 	Type string `json:"type"` // the engine's name for it
 	Kind Kind   `json:"kind"`
+	// Label is what people call the column. Without one, they read its Name.
+	Label string `json:"label,omitempty"`
+	Unit  Unit   `json:"unit,omitzero"`
 }
 
 // Result is what a query gave.
