@@ -96,7 +96,7 @@ linters:
             - {pkg: flyquery/pkg/internal/store, desc: a layer above}
             - {pkg: flyquery/pkg/internal/engine, desc: a layer above}
         query:
-          files: ["**/pkg/internal/query/**", "**/pkg/internal/sqltree/**", "**/pkg/internal/values/**", "**/pkg/internal/english/**", "!$test"]
+          files: ["**/pkg/internal/query/**", "**/pkg/internal/sqltree/**", "**/pkg/internal/values/**", "**/pkg/internal/english/**", "**/pkg/internal/meaning/**", "!$test"]
           deny:
             - {pkg: flyquery/cmd, desc: a layer above}
             - {pkg: flyquery/pkg/flyquery, desc: a layer above}

@@ -31,7 +31,7 @@ func newMetricsAdd(a *app) *cobra.Command {
 		Short: "Define or redefine a metric, as an aggregate in SQL",
 		Example: `  flyquery metrics add revenue 'sum(unit_price * quantity)' --synonym turnover
   flyquery metrics add 'order value' 'revenue / count(DISTINCT order_id)'
-  flyquery metrics add returns "count(*) FILTER (WHERE status = 'returned')"`,
+  flyquery metrics add returns "count(*) FILTER (WHERE status = 'returned')" --date returned_on`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(c *cobra.Command, args []string) error {
@@ -40,6 +40,7 @@ func newMetricsAdd(a *app) *cobra.Command {
 		},
 	}
 	c.Flags().StringVar(&options.Description, "description", "", "what it measures, in words")
+	c.Flags().StringVar(&options.Date, "date", "", "the `column` that places it in time, where that is not its table's date")
 	definitionFlags(a, c, &options.Synonyms, &options.Table, &options.Draft)
 	return c
 }

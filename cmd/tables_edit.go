@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"reflect"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -13,9 +14,15 @@ func newAnnotate(a *app) *cobra.Command {
 	var options flyquery.AnnotateOptions
 	c := &cobra.Command{
 		Use:   "annotate TABLE[.COLUMN]",
-		Short: "Describe a table or column, give it synonyms, or tag it as personal",
+		Short: "Say what a table or column means, give it synonyms, or tag it as personal",
+		Long: "Say what a table or column means, give it synonyms, or tag it as personal.\n\n" +
+			"A fact that you state wins over what the data suggests, and outlives loads and renames.\n" +
+			"An empty value denies the fact, and --unset lets the data decide it again. `flyquery inspect` shows the facts.",
 		Example: `  flyquery tables annotate orders.amt --description "Net of tax, in euros" --synonym takings
-  flyquery tables annotate customers.name --personal`,
+  flyquery tables annotate customers.name --personal
+  flyquery tables annotate deals --date close_date
+  flyquery tables annotate accounts.balance --adds last --per account
+  flyquery tables annotate ads.ctr --ratio clicks,impressions`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.complete(tablesAndColumns),
 	}
@@ -23,14 +30,19 @@ func newAnnotate(a *app) *cobra.Command {
 	personal := c.Flags().Bool("personal", false, "keep the column's values from every model; --personal=false removes the tag")
 	c.Flags().StringSliceVar(&options.Synonyms, "synonym", nil, "another `word` for it; repeatable")
 	c.Flags().StringSliceVar(&options.DropSynonyms, "drop-synonym", nil, "forget this `word`; repeatable")
-	c.MarkFlagsOneRequired("description", "personal", "synonym", "drop-synonym")
+	c.Flags().StringSliceVar(&options.Unset, "unset", nil, "take back what was stated of this `fact`, such as adds; repeatable")
+	stated := addFactFlags(c, annotationFacts)
+	c.Flags().SortFlags = false
 	c.RunE = func(c *cobra.Command, args []string) error {
-		options.Name = args[0]
+		options.Name, options.Facts = args[0], stated()
 		if c.Flags().Changed("description") {
 			options.Description = description
 		}
 		if c.Flags().Changed("personal") {
 			options.Personal = personal
+		}
+		if reflect.DeepEqual(options, flyquery.AnnotateOptions{Name: options.Name}) {
+			return usagef("say at least one thing of %s, such as --description, --synonym, --date or --adds", options.Name)
 		}
 		return a.edit(c.Context(), func(w *flyquery.Workspace) (catalog.Edit, error) { return w.Annotate(c.Context(), options) })
 	}

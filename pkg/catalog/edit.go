@@ -24,6 +24,7 @@ const (
 	OfRename   Subject = "rename"
 	OfTable    Subject = "table"
 	OfColumn   Subject = "column"
+	OfCalendar Subject = "calendar"
 )
 
 // Action says what an Edit did.

@@ -15,7 +15,7 @@ func (c *Catalog) WithLongViews() *Catalog {
 }
 
 // LongView describes the table with a row for each of its period columns: the
-// other columns, then the period, then its value. It reports false when there are no such columns.
+// columns that are no measures, then the period, then its value. It reports false when there are no period columns.
 func (t *Table) LongView() (Table, bool) {
 	periods := t.Meaning.Periods.Value
 	if len(periods.Columns) == 0 {
@@ -23,7 +23,7 @@ func (t *Table) LongView() (Table, bool) {
 	}
 	view := Table{Name: t.Name + "_long", LongViewOf: t.Name, Snapshot: t.Snapshot, Rows: t.Rows * int64(len(periods.Columns))}
 	for _, c := range t.Columns {
-		if !slices.Contains(periods.Columns, c.Name) {
+		if !slices.Contains(periods.Columns, c.Name) && c.Meaning.Role.Value != RoleMeasure {
 			c.Profile.Unique, c.Profile.Nulls = false, c.Profile.Nulls*int64(len(periods.Columns))
 			view.Columns = append(view.Columns, c)
 		}

@@ -24,6 +24,16 @@ const (
 	Guessed  Basis = "guessed"  // from names
 )
 
+// Statement is one thing that a user has said of a table or column, from which its facts are set.
+type Statement struct {
+	// Fact is named as the flag of `flyquery tables annotate` or `flyquery calendar` is, with _ for -.
+	Fact string `json:"fact"`
+	// Values are empty to deny what the data suggests.
+	Values []string `json:"values,omitempty"`
+	// Proposed says that the describe agent said it, and no user.
+	Proposed bool `json:"proposed,omitempty"`
+}
+
 // TableMeaning is what a table's rows are. The columns that it names are the table's own.
 type TableMeaning struct {
 	Row Fact[string]   `json:"row,omitzero"` // what one row is, in the singular: "order line"
@@ -118,8 +128,9 @@ type Additivity struct {
 	Rule AddRule `json:"rule"`
 	// Per holds, for AddsOnce, the parent's key; for AddsLast, the columns that tell one series from another, such as an account.
 	Per []string `json:"per,omitempty"`
-	// Change is, for AddsLast, the column by which a running balance moves.
-	Change string `json:"change,omitempty"`
+	// Change is, for AddsLast, the column by which a running balance moves, less Outflow where there is a column for that.
+	Change  string `json:"change,omitempty"`
+	Outflow string `json:"outflow,omitempty"`
 	// For AddsRatio, a value is Scale × Numerator / Denominator.
 	Numerator   string  `json:"numerator,omitempty"`
 	Denominator string  `json:"denominator,omitempty"`

@@ -21,6 +21,7 @@ type Table struct {
 	Load        LoadOptions  `json:"load,omitzero"`
 	Conventions Conventions  `json:"conventions,omitzero"`
 	Meaning     TableMeaning `json:"meaning,omitzero"`
+	Stated      []Statement  `json:"stated,omitempty"`
 	// LongViewOf names the table whose period columns this one holds as rows. Such a view has no Storage.
 	LongViewOf string `json:"long_view_of,omitempty"`
 	// Storage names the table in the engine that holds this snapshot's rows.
@@ -74,11 +75,12 @@ type Column struct {
 // Notes are what people and agents have said about a column. They follow it
 // from one snapshot to the next, and through a rename.
 type Notes struct {
-	Description string   `json:"description,omitempty"`
-	DescribedBy Author   `json:"described_by,omitempty"`
-	Synonyms    []string `json:"synonyms,omitempty"`
-	FormerNames []string `json:"former_names,omitempty"` // these still work in questions and SQL
-	Personal    bool     `json:"personal,omitempty"`     // tagged by a user: no value may reach a model
+	Description string      `json:"description,omitempty"`
+	DescribedBy Author      `json:"described_by,omitempty"`
+	Synonyms    []string    `json:"synonyms,omitempty"`
+	FormerNames []string    `json:"former_names,omitempty"` // these still work in questions and SQL
+	Personal    bool        `json:"personal,omitempty"`     // tagged by a user: no value may reach a model
+	Stated      []Statement `json:"stated,omitempty"`
 }
 
 // Author says who wrote a description.

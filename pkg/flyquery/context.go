@@ -65,11 +65,15 @@ func (w *Workspace) readContext(file ContextFile) (*contextfile.File, error) {
 
 func (w *Workspace) applyContext(ctx context.Context, file *contextfile.File, options ApplyOptions) (applied *contextfile.Applied, err error) {
 	var found relate.Findings
+	var adopt func(*catalog.Catalog)
 	err = w.rehearse(ctx, options.Events, func(draft *catalog.Catalog, trial curate.Trial) (err error) {
 		if applied, err = file.Apply(draft); err != nil {
 			return err
 		}
 		if found, err = w.rejoin(ctx, draft, trial, applied); err != nil {
+			return err
+		}
+		if adopt, err = study(ctx, draft, trial, affected(draft, applied.Edits...)); err != nil {
 			return err
 		}
 		return applied.Try(ctx, trial)
@@ -80,6 +84,7 @@ func (w *Workspace) applyContext(ctx context.Context, file *contextfile.File, op
 	_, err = w.space.Update(ctx, func(cat *catalog.Catalog) error {
 		_, err := file.Apply(cat)
 		found.Apply(cat)
+		adopt(cat)
 		return err
 	})
 	return applied, err

@@ -37,6 +37,8 @@ func (w taught) fill() {
 	load("sales", "id,shop_id,day,amount\n1,1,01/02/2024,2.50\n2,2,02/02/2024,4.25\n3,3,03/03/2024,8.00\n4,1,04/03/2024,1.75\n5,1,05/03/2024,100\n")
 	w.ok(w.ApproveRelation(ctx, 1))
 	w.ok(w.Annotate(ctx, flyquery.AnnotateOptions{Name: "sales.day", Description: new("When it was paid."), Personal: new(true)}))
+	w.ok(w.Annotate(ctx, flyquery.AnnotateOptions{Name: "sales.amount", Facts: []catalog.Statement{{Fact: "unit", Values: []string{"DKK"}}}}))
+	w.ok(w.SetCalendar(ctx, catalog.Statement{Fact: "fiscal_year_start", Values: []string{"april"}}))
 	w.ok(w.AddMetric(ctx, flyquery.MetricOptions{Metric: catalog.Metric{Name: "takings", Expression: "sum(amount)"}}))
 	w.ok(w.AddTerm(ctx, flyquery.TermOptions{Term: catalog.Term{Name: "big sale", Filter: "amount > 5"}}))
 	w.ok(w.AddExample(ctx, flyquery.ExampleOptions{Question: "the lucky number", SQL: "SELECT max(id) + 2 FROM sales"}))
@@ -65,6 +67,7 @@ func (w taught) recite() (lines []string) {
 	say(known.Relations[0].FromColumn, known.Relations[0].Status, known.Changes[0].Change, known.Changes[0].NewColumn)
 	spent, err := w.Costs(ctx, flyquery.CostsOptions{})
 	say(spent[0].Agent, err)
+	say(known.Table("sales").Meaning.Date.Value, known.Table("sales").Meaning.Key.Reason, known.Table("sales").Column("amount").Meaning.Adds.Value.Rule)
 	w.load("later", "n\n1\n")
 	say(w.known().TableNames())
 	return lines
@@ -84,21 +87,32 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 		"Where the shop is. model [place] 3 When it was paid. true",
 		"shop_id APPROVED RENAMED amount",
 		"describe <nil>",
+		"day no value repeats sum",
 		"[shops sales later]",
 	}
 	for format := 1; format <= store.Format; format++ {
-		w := taught{t: t}
-		archive, err := zip.OpenReader(fixture(format))
-		w.ok(nil, err)
-		dir := t.TempDir()
-		w.ok(nil, errors.Join(os.CopyFS(dir, archive), archive.Close()))
-		w.Workspace, err = flyquery.Open(t.Context(), flyquery.Options{Dir: dir})
-		w.ok(nil, err)
+		w := thaw(t, format)
 		if diff := cmp.Diff(want, w.recite()); diff != "" {
 			t.Errorf("format %d:\n%s", format, diff)
 		}
+		known := w.known()
+		stated := fmt.Sprint(known.Table("sales").Column("amount").Meaning.Unit.Value.Name, known.Calendar.FiscalYearStart.Value)
+		if format > 1 && stated != "DKKApril" {
+			t.Errorf("format %d: the stated facts are %s", format, stated)
+		}
 		w.ok(nil, w.Close())
 	}
+}
+
+func thaw(t *testing.T, format int) taught {
+	w := taught{t: t}
+	archive, err := zip.OpenReader(fixture(format))
+	w.ok(nil, err)
+	dir := t.TempDir()
+	w.ok(nil, errors.Join(os.CopyFS(dir, archive), archive.Close()))
+	w.Workspace, err = flyquery.Open(t.Context(), flyquery.Options{Dir: dir})
+	w.ok(nil, err)
+	return w
 }
 
 func freezeWorkspace(t *testing.T) {

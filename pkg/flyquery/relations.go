@@ -99,11 +99,19 @@ func (w *Workspace) relating(cat *catalog.Catalog, changed []string) relate.Opti
 	return relate.Options{Changed: changed}
 }
 
-// redetect brings the joins of these tables, or of all, up to date.
+// redetect brings the joins of these tables, or of all, up to date, and the facts of those that are named.
 func (w *Workspace) redetect(ctx context.Context, events event.Sink, tables ...string) ([]catalog.Warning, error) {
-	return w.applyFindings(ctx, events, func(cat *catalog.Catalog, trial curate.Trial) (relate.Findings, error) {
+	warnings, err := w.applyFindings(ctx, events, func(cat *catalog.Catalog, trial curate.Trial) (relate.Findings, error) {
 		return relate.Detect(ctx, trial.Session, cat, w.relating(cat, tables))
 	})
+	for _, table := range tables {
+		if err == nil {
+			_, err = w.restudy(ctx, func(*catalog.Catalog) (catalog.Edit, error) {
+				return catalog.Edit{Kind: catalog.OfTable, Name: table}, nil
+			})
+		}
+	}
+	return warnings, err
 }
 
 // propose holds no session while the model works.

@@ -104,13 +104,16 @@ type AnnotateOptions struct {
 	Synonyms, DropSynonyms []string
 	// Personal keeps a column's values from every model.
 	Personal *bool
+	// Facts say what the data means. Unset names facts that are no longer stated, so that the data decides them again.
+	Facts []catalog.Statement
+	Unset []string
 }
 
-// Annotate stores a user's description, synonyms or privacy tag.
-func (w *Workspace) Annotate(ctx context.Context, options AnnotateOptions) (edit catalog.Edit, err error) {
-	_, err = w.space.Update(ctx, func(c *catalog.Catalog) (err error) {
-		edit, err = curate.Annotate(c, curate.Annotation(options))
-		return err
-	})
-	return edit, err
+// Annotate stores a user's description, synonyms, privacy tag or facts.
+func (w *Workspace) Annotate(ctx context.Context, options AnnotateOptions) (catalog.Edit, error) {
+	annotate := func(c *catalog.Catalog) (catalog.Edit, error) { return curate.Annotate(c, curate.Annotation(options)) }
+	if len(options.Facts)+len(options.Unset) == 0 {
+		return w.edit(ctx, annotate)
+	}
+	return w.restudy(ctx, annotate)
 }

@@ -41,7 +41,7 @@ func schemaChange(c catalog.SchemaChange) string {
 
 // Edit says, as text that is not yet escaped, what a workspace has been taught.
 func Edit(edit catalog.Edit) string {
-	subject := fmt.Sprintf("%s %s", edit.Kind, edit.Name)
+	subject := joined([]string{string(edit.Kind), edit.Name}, " ")
 	if edit.ID != 0 {
 		subject = fmt.Sprintf("%s %d (%s)", edit.Kind, edit.ID, edit.Name)
 	}

@@ -2,9 +2,11 @@ package curate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/meaning"
 	"flyquery/pkg/internal/query/expression"
 )
 
@@ -28,6 +30,42 @@ func definitions(cat *catalog.Catalog) []definition {
 	return all
 }
 
+// reference is a place, outside SQL, where something that a user taught names a column.
+type reference struct {
+	label, table, column string
+	rename               func(column string)
+}
+
+func references(cat *catalog.Catalog) []reference {
+	var all []reference
+	qualified := func(label string, name *string) {
+		table, column, _ := strings.Cut(*name, ".")
+		all = append(all, reference{label, table, column, func(column string) { *name = table + "." + column }})
+	}
+	for i, t := range cat.Terms {
+		qualified(termLabel(t), &cat.Terms[i].Means)
+	}
+	for i, m := range cat.Metrics {
+		qualified("metric "+m.Name, &cat.Metrics[i].Date)
+	}
+	stated := func(table, about string, statements []catalog.Statement) {
+		for _, s := range statements {
+			for i, column := range s.Values {
+				if meaning.NamesColumns(s) {
+					all = append(all, reference{"the " + s.Fact + " of " + about, table, column, func(column string) { s.Values[i] = column }})
+				}
+			}
+		}
+	}
+	for _, t := range cat.Tables {
+		stated(t.Name, t.Name, t.Stated)
+		for _, c := range t.Columns {
+			stated(t.Name, t.Name+"."+c.Name, c.Stated)
+		}
+	}
+	return all
+}
+
 func termLabel(t catalog.Term) string { return "term " + t.Name }
 
 func relationLabel(r catalog.Relation) string { return fmt.Sprintf("relation %d", r.ID) }
@@ -40,9 +78,10 @@ func users(cat *catalog.Catalog, table, column string) []string {
 			labels = append(labels, d.label)
 		}
 	}
-	for _, t := range cat.Terms {
-		if meantTable, meantColumn, _ := strings.Cut(t.Means, "."); meantTable == table && (column == "" || meantColumn == column) {
-			labels = append(labels, termLabel(t))
+	for _, r := range references(cat) {
+		own := strings.HasPrefix(r.label, "the ") // a table's own facts go with it
+		if r.table == table && (column == "" && !own || r.column == column) && !slices.Contains(labels, r.label) {
+			labels = append(labels, r.label)
 		}
 	}
 	return labels
@@ -102,10 +141,9 @@ func follow(cat *catalog.Catalog, table string, renames map[string]string, chose
 			rename(r.ToTable, &r.ToColumn)
 		}
 	}
-	for i, t := range cat.Terms {
-		if meantTable, column, ok := strings.Cut(t.Means, "."); ok && chosen(termLabel(t)) {
-			rename(meantTable, &column)
-			cat.Terms[i].Means = meantTable + "." + column
+	for _, r := range references(cat) {
+		if renamed, ok := renames[r.column]; ok && r.table == table && chosen(r.label) {
+			r.rename(renamed)
 		}
 	}
 	for _, d := range definitions(cat) {

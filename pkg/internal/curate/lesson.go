@@ -2,7 +2,6 @@ package curate
 
 import (
 	"fmt"
-	"strings"
 
 	"flyquery/pkg/catalog"
 )
@@ -36,19 +35,16 @@ func learnWord(cat *catalog.Catalog, term catalog.Term) (catalog.Memory, error) 
 
 func learnDate(cat *catalog.Catalog, subject, column string) (catalog.Memory, error) {
 	memory := catalog.Memory{Text: fmt.Sprintf("the date of %s is %s", subject, column)}
-	t, err := cat.FindTable(subject)
-	if err != nil {
-		return memory, err
+	if m := cat.Metric(subject); m != nil && cat.Table(subject) == nil {
+		memory.Undo, m.Date = []string{"metrics", "add", m.Name, m.Expression, "--date", "COLUMN"}, column
+		return memory, SettleMetric(cat, m, "")
 	}
-	t.Meaning.Date = catalog.Fact[string]{Value: strings.TrimPrefix(column, t.Name+"."), Basis: catalog.Stated}
-	return memory, nil
+	memory.Undo = []string{"tables", "annotate", subject, "--unset", "date"}
+	_, err := Annotate(cat, Annotation{Name: subject, Facts: []catalog.Statement{{Fact: "date", Values: []string{column}}}})
+	return memory, err
 }
 
 func learnAdds(cat *catalog.Catalog, column string, rule catalog.AddRule) (catalog.Memory, error) {
-	_, c, err := cat.FindColumn(column)
-	if err != nil {
-		return catalog.Memory{}, err
-	}
-	c.Meaning.Adds = catalog.Fact[catalog.Additivity]{Value: catalog.Additivity{Rule: rule}, Basis: catalog.Stated}
-	return catalog.Memory{Text: fmt.Sprintf("%s adds by %s", column, rule)}, nil
+	_, err := Annotate(cat, Annotation{Name: column, Facts: []catalog.Statement{{Fact: "adds", Values: []string{string(rule)}}}})
+	return catalog.Memory{Text: fmt.Sprintf("%s adds by %s", column, rule), Undo: []string{"tables", "annotate", column, "--unset", "adds"}}, err
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/meaning"
 	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/query/expression"
 	"flyquery/pkg/internal/text"
@@ -26,7 +27,7 @@ func FindMetric(cat *catalog.Catalog, name string) (*catalog.Metric, error) {
 	return nil, missing
 }
 
-// AddMetric stores a metric, or redefines it; a description or synonyms that are
+// AddMetric stores a metric, or redefines it; a description, synonyms or a date that are
 // not given stay. Columns that several tables have are taken from table, if any.
 func AddMetric(cat *catalog.Catalog, m catalog.Metric, table string) (catalog.Edit, error) {
 	m.Name = strings.TrimSpace(m.Name)
@@ -38,7 +39,7 @@ func AddMetric(cat *catalog.Catalog, m catalog.Metric, table string) (catalog.Ed
 	}
 	old := *stored
 	*stored = catalog.Metric{
-		Name: old.Name, Expression: m.Expression, Draft: m.Draft,
+		Name: old.Name, Expression: m.Expression, Draft: m.Draft, Date: cmp.Or(m.Date, old.Date),
 		Description: cmp.Or(m.Description, old.Description), Synonyms: orElse(m.Synonyms, old.Synonyms),
 	}
 	if err := SettleMetric(cat, stored, table); err != nil {
@@ -76,7 +77,32 @@ func SettleMetric(cat *catalog.Catalog, m *catalog.Metric, table string) error {
 		m.Expression = qualified
 		_, err = measure(cat, *m)
 	}
+	if err == nil && m.Date != "" {
+		m.Date, err = dateOf(cat, *m)
+	}
 	return about(catalog.OfMetric, m.Name, err)
+}
+
+// dateOf resolves a metric's date to table.column. A bare name is looked for first in the tables that the metric reads.
+func dateOf(cat *catalog.Catalog, m catalog.Metric) (string, error) {
+	if !strings.Contains(m.Date, ".") {
+		holders := slices.DeleteFunc(cat.TableNames(), func(table string) bool { return cat.Table(table).ColumnCalled(m.Date) == nil })
+		if read := slices.DeleteFunc(slices.Clone(holders), func(table string) bool { return !expression.Uses(m.Expression, cat, table, "") }); len(read) > 0 {
+			holders = read
+		}
+		if len(holders) == 0 {
+			return "", &catalog.NotFoundError{Kind: "column", Name: m.Date}
+		}
+		if len(holders) > 1 {
+			return "", fmt.Errorf("%s each have a %s; name it as TABLE.COLUMN", strings.Join(holders, " and "), m.Date)
+		}
+		m.Date = holders[0] + "." + cat.Table(holders[0]).ColumnCalled(m.Date).Name
+	}
+	t, c, err := cat.FindColumn(m.Date)
+	if err != nil {
+		return "", err
+	}
+	return t.Name + "." + c.Name, meaning.CheckDate(c)
 }
 
 func about(kind catalog.Subject, name string, err error) error {
@@ -98,7 +124,7 @@ func measure(cat *catalog.Catalog, m catalog.Metric) (query.Expr, error) {
 		return e, fmt.Errorf("%s.%s must be inside an aggregate, such as sum or max", column.Table, column.Column)
 	}
 	for node := range e.Walk() {
-		if (node.Op == query.Sum || node.Op == query.Average) && query.KindOf(node.Args[0], cat) == catalog.KindText {
+		if (node.Op == query.Sum || node.Op == query.Average) && query.ValueKind(node.Args[0], cat) == catalog.KindText {
 			return e, fmt.Errorf("%s needs numbers, but %s is text", node.Op, query.ReadExpr(node.Args[0], cat))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/meaning"
 )
 
 // FindChange fails with a *catalog.NotFoundError.
@@ -105,6 +106,7 @@ func pair(cat *catalog.Catalog, verdict catalog.SchemaChange) error {
 		follow(cat, t.Name, map[string]string{change.Column: successor.Name}, everything)
 		successor.Notes = inherit(withFormerName(change.Notes, change.Column), successor.Notes)
 		dropTakenNames(t)
+		meaning.Apply(t)
 	}
 	cat.Changes[slices.IndexFunc(cat.Changes, func(c catalog.SchemaChange) bool { return c.ID == change.ID })] = change
 	return nil
@@ -167,6 +169,9 @@ func unfollow(cat *catalog.Catalog, change catalog.SchemaChange) {
 	if successor.Description == change.Notes.Description {
 		successor.Description, successor.DescribedBy = "", ""
 	}
+	successor.Stated = slices.DeleteFunc(successor.Stated, func(s catalog.Statement) bool {
+		return slices.ContainsFunc(change.Notes.Stated, func(old catalog.Statement) bool { return old.Fact == s.Fact && slices.Equal(old.Values, s.Values) })
+	})
 	successor.Synonyms = without(successor.Synonyms, change.Notes.Synonyms)
 	successor.FormerNames = without(successor.FormerNames, withFormerName(change.Notes, change.Column).FormerNames)
 }

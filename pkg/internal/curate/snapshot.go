@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/meaning"
 )
 
 // Advance makes next the current snapshot of its table, and passes on what was
@@ -34,12 +35,13 @@ func Advance(cat *catalog.Catalog, next catalog.Table, changes []catalog.SchemaC
 	cat.Changes = append(cat.Changes, changes...)
 	carryNotes(cat, current, &next, changes)
 	*current = next
+	meaning.Apply(current)
 	return warnings
 }
 
 func carryNotes(cat *catalog.Catalog, old, next *catalog.Table, changes []catalog.SchemaChange) {
 	next.Description = cmp.Or(old.Description, next.Description)
-	next.Synonyms = old.Synonyms
+	next.Synonyms, next.Stated = old.Synonyms, old.Stated
 	notes := map[string]catalog.Notes{}
 	for _, change := range cat.Changes { // a column that comes back finds its notes
 		if change.Table == old.Name && (change.Change == catalog.ChangeRemoved || change.Change == catalog.ChangeRenamedCandidate) {
@@ -94,6 +96,11 @@ func inherit(old, own catalog.Notes) catalog.Notes {
 	}
 	own.Synonyms, own.FormerNames = union(old.Synonyms, own.Synonyms), union(old.FormerNames, own.FormerNames)
 	own.Personal = own.Personal || old.Personal
+	for _, statement := range old.Stated {
+		if !slices.ContainsFunc(own.Stated, func(s catalog.Statement) bool { return s.Fact == statement.Fact }) {
+			own.Stated = append(own.Stated, statement)
+		}
+	}
 	return own
 }
 

@@ -62,7 +62,7 @@ func SettleTerm(cat *catalog.Catalog, t *catalog.Term, table string) error {
 	}
 	var err error
 	if t.Means != "" {
-		t.Means, err = meaning(cat, t.Means, table)
+		t.Means, err = resolveMeans(cat, t.Means, table)
 	}
 	if err == nil && t.Filter != "" {
 		if cat.Table(t.Means) != nil {
@@ -77,7 +77,7 @@ func SettleTerm(cat *catalog.Catalog, t *catalog.Term, table string) error {
 	return about(catalog.OfTerm, t.Name, err)
 }
 
-func meaning(cat *catalog.Catalog, name, table string) (string, error) {
+func resolveMeans(cat *catalog.Catalog, name, table string) (string, error) {
 	if m := cat.Metric(name); m != nil {
 		return m.Name, nil
 	}

@@ -108,6 +108,9 @@ func Run(ctx context.Context, space *workspace.Workspace, s settings.Settings, r
 	if err != nil {
 		return nil, err
 	}
+	if err := f.study(ctx, joins); err != nil {
+		return nil, err
+	}
 	return f.publish(ctx, joins)
 }
 

@@ -13,6 +13,7 @@ import (
 	"flyquery/pkg/internal/ingest/drift"
 	"flyquery/pkg/internal/ingest/read/finding"
 	"flyquery/pkg/internal/ingest/relate"
+	"flyquery/pkg/internal/meaning"
 )
 
 // reconcile compares each new snapshot with the last, and each new table with those that it may have been meant to replace.
@@ -93,17 +94,29 @@ func (f *flow) judge(context.Context) error {
 
 // relate finds joins before publishing, so that no table is ever seen without them.
 func (f *flow) relate(ctx context.Context) (relate.Findings, error) {
-	var names []string
-	draft := f.load.Catalog // no later stage reads it
+	names, draft := f.changedNames(), f.load.Catalog // no later stage needs it as it was
 	for _, t := range f.changed() {
 		curate.Advance(draft, t.next, t.changes)
-		names = append(names, t.name)
 	}
 	if len(names) == 0 {
 		return relate.Findings{}, nil
 	}
 	f.Events.Emit(event.Started{Stage: "relate"})
 	return relate.Detect(ctx, f.load, draft, relate.Options{Changed: names, ByStorage: true})
+}
+
+// study works out what the changed tables mean, in the draft that relate has made.
+func (f *flow) study(ctx context.Context, joins relate.Findings) error {
+	joins.Apply(f.load.Catalog)
+	return meaning.Study(ctx, meaning.Source{Runner: f.load, ByStorage: true}, f.load.Catalog, f.changedNames())
+}
+
+func (f *flow) changedNames() []string {
+	var names []string
+	for _, t := range f.changed() {
+		names = append(names, t.name)
+	}
+	return names
 }
 
 func (f *flow) publish(ctx context.Context, joins relate.Findings) ([]catalog.Ingested, error) {
@@ -118,6 +131,7 @@ func (f *flow) publish(ctx context.Context, joins relate.Findings) ([]catalog.In
 			}
 		}
 		joins.Apply(c)
+		meaning.Adopt(c, f.load.Catalog, f.changedNames())
 		return nil
 	})
 	if err != nil {

@@ -34,7 +34,7 @@ type part struct {
 func (st *state) knowledge() []part {
 	return []part{
 		{"relations", &st.Relations}, {"changes", &st.Changes}, {"metrics", &st.Metrics}, {"terms", &st.Terms},
-		{"examples", &st.Examples}, {"server", &st.Server}, {"last_ids", &st.lastIDs},
+		{"examples", &st.Examples}, {"server", &st.Server}, {"last_ids", &st.lastIDs}, {"calendar", &st.Calendar},
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // Format is the version of the workspace format that this release writes: the number of its last migration.
-const Format = 1
+const Format = 2
 
 //go:embed migrations/*.sql
 var migrations embed.FS
@@ -39,5 +39,11 @@ func (s *Store) Migrate(ctx context.Context) error {
 		return err
 	}
 	_, err = provider.Up(ctx)
+	return err
+}
+
+// CopyTo writes a copy of the file at a path that is not yet taken. It works on a file that is read-only.
+func (s *Store) CopyTo(ctx context.Context, path string) error {
+	_, err := s.db.ExecContext(ctx, "VACUUM INTO ?", path)
 	return err
 }

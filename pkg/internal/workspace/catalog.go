@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/meaning"
 	"flyquery/pkg/internal/store"
 	"flyquery/pkg/internal/values"
 )
@@ -80,7 +81,11 @@ func (w *Workspace) Pin(ctx context.Context, current *catalog.Catalog, snapshots
 			gone = append(gone, name)
 			continue
 		}
-		*t = withNotes(kept[i], t)
+		if *t = withNotes(kept[i], t); t.Meaning.Row.Known() {
+			meaning.Apply(t)
+		} else if err := meaning.Study(ctx, meaning.Source{}, &c, []string{t.Name}); err != nil { // stored in format 1
+			return nil, nil, err
+		}
 	}
 	w.markUsable(&c)
 	return &c, gone, nil
@@ -99,6 +104,6 @@ func withNotes(old catalog.Table, current *catalog.Table) catalog.Table {
 			old.Columns[i].FormerNames = append(slices.Clip(column.FormerNames), now.Name)
 		}
 	}
-	old.Description, old.Synonyms = current.Description, current.Synonyms
+	old.Description, old.Synonyms, old.Stated = current.Description, current.Synonyms, current.Stated
 	return old
 }

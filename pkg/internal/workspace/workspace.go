@@ -31,6 +31,7 @@ type Workspace struct {
 	store    *store.Store
 	readOnly bool
 	pool     *duckdb.Pool // set by Hold
+	copyDir  string       // holds the upgraded metadata of a read-only workspace
 }
 
 // Options say how to open a workspace.
@@ -70,17 +71,11 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	if w.store, err = store.Open(w.path(metadataFile), w.mode()); err != nil {
 		return err
 	}
-	if version, err := w.version(ctx); err != nil || version == store.Format {
+	version, err := w.version(ctx)
+	if err != nil || version == store.Format {
 		return err
 	}
-	if w.readOnly {
-		return &ReadOnlyError{Dir: w.dir}
-	}
-	release, err := w.lock(ctx, exclusive, w.options.Events)
-	if err != nil {
-		return err
-	}
-	return errors.Join(w.store.Migrate(ctx), release())
+	return w.upgrade(ctx, version)
 }
 
 // create makes the folder. One that already holds a user's files is not hidden from git.
@@ -147,6 +142,7 @@ func (w *Workspace) Close() (err error) {
 	if w.store != nil {
 		err = w.store.Close()
 	}
+	err = errors.Join(err, os.RemoveAll(w.copyDir))
 	if w.options.Temporary {
 		err = errors.Join(err, os.RemoveAll(w.dir))
 	}

@@ -41,7 +41,7 @@ func (a *Applied) Fault(edit catalog.Edit, err error) error {
 func (f *File) Apply(cat *catalog.Catalog) (*Applied, error) {
 	a := &Applied{file: f, cat: cat, paths: map[subject][]string{}}
 	a.before = documentOf(cat)
-	for _, part := range []func() error{a.tables, a.relations, a.definitions, a.examples} {
+	for _, part := range []func() error{a.calendar, a.tables, a.relations, a.definitions, a.examples} {
 		if err := part(); err != nil {
 			return nil, err
 		}
@@ -63,7 +63,7 @@ func (a *Applied) excused(err error) bool {
 func (a *Applied) tables() error {
 	for i := range a.cat.Tables {
 		t := &a.cat.Tables[i]
-		t.Description, t.Synonyms, t.Load = "", nil, catalog.LoadOptions{}
+		t.Description, t.Synonyms, t.Load, t.Stated = "", nil, catalog.LoadOptions{}, proposals(t.Stated)
 		for j := range t.Columns {
 			column{}.write(&t.Columns[j].Notes)
 		}
@@ -100,13 +100,19 @@ func (a *Applied) table(t *catalog.Table, name string) error {
 			return a.file.fault(fmt.Errorf("described_by is user or model, not %q", notes.DescribedBy), append(path, "described_by")...)
 		default:
 			notes.write(&c.Notes)
+			if err := a.state(t, c, notes.Facts, a.before.Tables[t.Name].Columns[c.Name].Facts); err != nil {
+				return a.file.fault(err, append(path, "facts")...)
+			}
 		}
+	}
+	if err := a.state(t, nil, entry.Facts, a.before.Tables[t.Name].Facts); err != nil {
+		return a.file.fault(err, "tables", name, "facts")
 	}
 	return nil
 }
 
 func (c column) write(notes *catalog.Notes) {
-	notes.Synonyms, notes.Personal = c.Synonyms, c.Personal
+	notes.Synonyms, notes.Personal, notes.Stated = c.Synonyms, c.Personal, proposals(notes.Stated)
 	switch {
 	case c.Description != "":
 		notes.Description, notes.DescribedBy = c.Description, cmp.Or(c.DescribedBy, catalog.AuthorUser)

@@ -22,7 +22,7 @@ func (a *Applied) definitions() error {
 			return a.file.fault(fmt.Errorf("the metric %q is listed twice", name), "metrics", name)
 		}
 		m := a.file.Metrics[name]
-		a.cat.Metrics = append(a.cat.Metrics, catalog.Metric{Name: name, Expression: m.Expression, Description: m.Description, Synonyms: m.Synonyms, Draft: m.Draft})
+		a.cat.Metrics = append(a.cat.Metrics, catalog.Metric{Name: name, Expression: m.Expression, Description: m.Description, Synonyms: m.Synonyms, Draft: m.Draft, Date: m.Date})
 		a.paths[subject{catalog.OfMetric, name}] = []string{"metrics", name, "expression"}
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.file.Glossary)) {

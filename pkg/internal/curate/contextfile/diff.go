@@ -13,6 +13,9 @@ func same[T any](a, b T) bool { return reflect.DeepEqual(a, b) }
 // diff lists the edits that lead from one document to another. It is never nil.
 func diff(before, after document) []catalog.Edit {
 	edits := []catalog.Edit{}
+	if !same(before.Calendar, after.Calendar) {
+		edits = append(edits, catalog.Edit{Kind: catalog.OfCalendar, Action: catalog.Updated, Changed: true})
+	}
 	edits = append(edits, compare(catalog.OfMetric, before.Metrics, after.Metrics, func(m metric) string { return m.Expression })...)
 	edits = append(edits, compare(catalog.OfTerm, before.Glossary, after.Glossary, func(t term) string { return t.Filter + t.Means })...)
 	edits = append(edits, compare(catalog.OfExample, before.examples(), after.examples(), func(example) string { return "" })...)

@@ -14,6 +14,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/curate"
+	"flyquery/pkg/internal/meaning"
 )
 
 const (
@@ -23,6 +24,7 @@ const (
 
 type document struct {
 	Version   int               `yaml:"version"`
+	Calendar  facts             `yaml:"calendar,omitempty"`
 	Metrics   map[string]metric `yaml:"metrics,omitempty"`
 	Glossary  map[string]term   `yaml:"glossary,omitempty"`
 	Examples  []example         `yaml:"examples,omitempty"`
@@ -35,6 +37,7 @@ type metric struct {
 	Description string   `yaml:"description,omitempty"`
 	Synonyms    []string `yaml:"synonyms,omitempty,flow"`
 	Draft       bool     `yaml:"draft,omitempty"`
+	Date        string   `yaml:"date,omitempty"`
 }
 
 type term struct {
@@ -66,6 +69,7 @@ const (
 type table struct {
 	Description string              `yaml:"description,omitempty"`
 	Synonyms    []string            `yaml:"synonyms,omitempty,flow"`
+	Facts       facts               `yaml:"facts,omitempty"`
 	Load        catalog.LoadOptions `yaml:"load,omitempty"`
 	Columns     map[string]column   `yaml:"columns,omitempty"`
 }
@@ -76,6 +80,7 @@ type column struct {
 	DescribedBy catalog.Author `yaml:"described_by,omitempty"`
 	Synonyms    []string       `yaml:"synonyms,omitempty,flow"`
 	Personal    bool           `yaml:"personal,omitempty"`
+	Facts       facts          `yaml:"facts,omitempty"`
 }
 
 // Export writes what the catalog has been taught.
@@ -89,8 +94,9 @@ func Export(cat *catalog.Catalog) ([]byte, error) {
 
 func documentOf(cat *catalog.Catalog) document {
 	d := document{Version: version, Metrics: map[string]metric{}, Glossary: map[string]term{}, Tables: map[string]table{}}
+	d.Calendar = factsOf(meaning.CalendarStatements(cat.Calendar))
 	for _, m := range cat.Metrics {
-		d.Metrics[m.Name] = metric{m.Expression, m.Description, sorted(m.Synonyms), m.Draft}
+		d.Metrics[m.Name] = metric{m.Expression, m.Description, sorted(m.Synonyms), m.Draft, m.Date}
 	}
 	for _, t := range cat.Terms {
 		d.Glossary[t.Name] = term{t.Definition, t.Means, t.Filter, sorted(t.Synonyms), t.Draft}
@@ -118,7 +124,7 @@ func documentOf(cat *catalog.Catalog) document {
 var statuses = map[catalog.RelationStatus]string{catalog.RelationApproved: approved, catalog.RelationRejected: rejected}
 
 func tableOf(t catalog.Table) table {
-	entry := table{Description: t.Description, Synonyms: sorted(t.Synonyms), Load: t.Load}
+	entry := table{Description: t.Description, Synonyms: sorted(t.Synonyms), Load: t.Load, Facts: factsOf(t.Stated)}
 	columns := map[string]column{}
 	for _, c := range t.Columns {
 		if notes := columnOf(c.Notes); !reflect.ValueOf(notes).IsZero() {
@@ -130,7 +136,7 @@ func tableOf(t catalog.Table) table {
 
 // columnOf leaves out a warehouse's own comment, which comes again with each connection.
 func columnOf(notes catalog.Notes) column {
-	c := column{Description: notes.Description, Synonyms: sorted(notes.Synonyms), Personal: notes.Personal}
+	c := column{Description: notes.Description, Synonyms: sorted(notes.Synonyms), Personal: notes.Personal, Facts: factsOf(notes.Stated)}
 	switch notes.DescribedBy {
 	case catalog.AuthorSource:
 		c.Description = ""

@@ -60,6 +60,9 @@ func (f Flow) Run(ctx context.Context) (Report, error) {
 	if u.joins, err = f.relate(ctx, known); err != nil {
 		return Report{}, err
 	}
+	if u.studied, err = f.study(ctx, known, u); err != nil {
+		return Report{}, err
+	}
 	return f.publish(ctx, u)
 }
 

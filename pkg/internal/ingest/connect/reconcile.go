@@ -10,6 +10,7 @@ import (
 	"flyquery/pkg/internal/curate"
 	"flyquery/pkg/internal/ingest/drift"
 	"flyquery/pkg/internal/ingest/relate"
+	"flyquery/pkg/internal/meaning"
 	"flyquery/pkg/internal/values"
 	"flyquery/pkg/settings"
 )
@@ -19,6 +20,7 @@ type update struct {
 	server   string
 	tables   []profiled
 	joins    joins
+	studied  *catalog.Catalog // a draft that holds the tables' facts
 	settings settings.Curating
 }
 
@@ -56,6 +58,9 @@ func (u update) apply(ctx context.Context, c *catalog.Catalog) (Report, error) {
 		report.Tables = append(report.Tables, result)
 	}
 	u.joins.Apply(c)
+	if u.studied != nil {
+		meaning.Adopt(c, u.studied, c.TableNames())
+	}
 	report.Warnings = append(report.Warnings, u.unsized()...)
 	return report, nil
 }

@@ -13,6 +13,7 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/engine/trino"
+	"flyquery/pkg/internal/meaning"
 	"flyquery/pkg/internal/values"
 )
 
@@ -20,6 +21,7 @@ import (
 type profiled struct {
 	catalog.Table
 	unread   bool // it could not be sampled
+	sample   []catalog.Row
 	indexed  []values.Column
 	warnings []catalog.Warning
 }
@@ -51,6 +53,7 @@ func (f Flow) profileAll(ctx context.Context, tables []catalog.Table) ([]profile
 				return err
 			}
 			s.profile(p, f.Settings.Loading)
+			p.sample = s.sample[:min(len(s.sample), meaning.SampleRows)]
 			f.Events.Emit(event.Progress{Label: "profiling", Fraction: float64(done.Add(1)) / float64(len(tables))})
 			return nil
 		})
