@@ -27,7 +27,9 @@ type app struct {
 	files       []string
 	contextFile string
 	// parsed says that the command line was understood.
-	parsed    bool
+	parsed bool
+	// inREPL says that a session runs the command, on its own workspace and settings.
+	inREPL    bool
 	workspace *flyquery.Workspace
 }
 
@@ -38,6 +40,11 @@ func (a *app) configure(c *cobra.Command) error {
 	a.parsed = true
 	if a.contextFile != "" && len(a.files) == 0 {
 		return usagef("--context goes with --file; `flyquery context apply` changes a workspace")
+	}
+	if a.inREPL && len(a.files) > 0 {
+		return usagef("the REPL works on its own data, so load the file with /ingest")
+	} else if a.inREPL {
+		return nil
 	}
 	a.dir = cmp.Or(a.dir, os.Getenv("FLYQUERY_WORKSPACE"), nearestWorkspace())
 	s, ignored, err := config.Load(c.Flags(), a.dir)

@@ -158,7 +158,8 @@ func (b binary) testSignal(t *testing.T) {
 	process.Env = append(process.Env, "NO_COLOR=1")
 	c := openConsole(t, process)
 	c.send("", "order_date")
-	c.send("SELECT * FROM orders\r", "closes")
+	c.send("SELECT * FROM orders\r", "ctrl+t pages")
+	c.send("\x14", "closes")
 	_ = process.Process.Signal(syscall.SIGTERM)
 	c.ends(130)
 	if colour := regexp.MustCompile("\x1b\\[[0-9;]*[1-9][0-9;]*m").FindString(c.raw()); colour != "" {

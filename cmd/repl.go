@@ -9,11 +9,14 @@ import (
 	"os"
 
 	"github.com/atotto/clipboard"
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"flyquery/cmd/internal/repl"
+	"flyquery/cmd/internal/term"
 	"flyquery/pkg/event"
 	"flyquery/pkg/flyquery"
+	"flyquery/pkg/settings"
 )
 
 func runREPL(ctx context.Context, a *app, options askOptions) error {
@@ -33,7 +36,25 @@ func runREPL(ctx context.Context, a *app, options askOptions) error {
 	return repl.Run(ctx, repl.Options{
 		In: a.term.In, Out: screen, Colours: colours, Clipboard: clipboard.WriteAll,
 		Settings: s, Open: a.openForREPL, ParseIngest: parseIngest, Hint: options.Hint, Continue: options.Continue,
+		Guess: options.Guess, Once: options.Once, Commands: replCommands,
 	})
+}
+
+// replCommands lists the commands that are also slash commands. The session has settled the workspace and the settings.
+func replCommands(w *flyquery.Workspace, s settings.Settings, t *term.Terminal) *cobra.Command {
+	a := &app{term: t, settings: s, workspace: w, inREPL: true}
+	root := &cobra.Command{
+		Use: "flyquery", SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: func(c *cobra.Command, _ []string) error { return a.configure(c) },
+	}
+	root.AddCommand(
+		newAnnotate(a),
+		newExamples(a),
+		newGlossary(a),
+		newMetrics(a),
+		newRelations(a),
+	)
+	return root
 }
 
 // openForREPL differs from open in that it writes nothing to the terminal, which the REPL has taken.

@@ -10,5 +10,5 @@ type Terminal struct {
 }
 
 func defaultTerminal() Terminal {
-	return Terminal{ChartBars: 40, ChartFileBars: 100, ChartFileRows: 50_000, AutoPager: true, PromptHistory: 2000}
+	return Terminal{ChartBars: 40, ChartFileBars: 100, ChartFileRows: 50_000, PromptHistory: 2000}
 }

@@ -15,15 +15,15 @@ import (
 // previewRows are shown of a result that is too long for the screen.
 const previewRows = 8
 
-// show prints how a question or a query ended, and pages through rows that do not fit.
-func (m *model) show(answer *catalog.Answer, err error) {
+// show prints how a question or a query ended. Joins are its PendingJoins.
+func (m *model) show(answer *catalog.Answer, joins []catalog.Relation, err error) {
 	const aroundRows = 9 // lines of an answer that are not rows
 	width := m.textWidth()
 	m.asked = answer
 	if answer.Question != "" {
 		m.print(present.Folded(answer, width))
 	}
-	doubts := doubtsOf(answer, width)
+	doubts := m.withSlashes(present.Lines(doubtsOf(answer, width), m.joinsToApprove(answer, joins), present.Remembered(answer, width)))
 	if !answer.Status.Answered() {
 		m.print(doubts)
 		if err != nil {
@@ -48,21 +48,18 @@ func (m *model) show(answer *catalog.Answer, err error) {
 
 // doubtsOf gives what a user should know about an answer, with the REPL's own remedies. The stages hold each warning in full.
 func doubtsOf(answer *catalog.Answer, width int) string {
-	lines, joins := []string{present.Clarification(answer, width)}, 0
+	lines := []string{present.Clarification(answer, width)}
 	for _, w := range answer.Warnings {
 		switch w.Code {
 		case "mended": // the folded stages tell of each repair
-		case "unapproved_join":
-			joins++
+		case "unapproved_join": // said once in a session, by joinsToApprove
 		case "pinned_snapshot":
 			lines = append(lines, present.Warning(w.Message+" (/new)", width))
 		default:
 			lines = append(lines, present.Warning(w.Message, width))
 		}
 	}
-	if joins > 0 {
-		lines = append(lines, present.Warning(style.Count(joins, "join")+" not approved yet; ctrl+o shows which, /review decides", width))
-	}
+	lines = append(lines, present.Choices(answer, width))
 	if answer.Truncated {
 		lines = append(lines, present.Aside("cut at "+style.Count(len(answer.Rows), "row")+"; /export FILE writes all", width))
 	}
@@ -99,8 +96,15 @@ func (m *model) showStages(string) tea.Cmd {
 }
 
 // offerAfter offers the ways on from a question that was declined or unclear, or that failed.
-func (m *model) offerAfter(answer *catalog.Answer) {
-	if answer.Status.Answered() && len(answer.Clarification) == 0 {
+func (m *model) offerAfter(answer *catalog.Answer, joins []catalog.Relation) {
+	switch answered := answer.Status.Answered(); {
+	case len(answer.Choices) > 0:
+		m.offers = menu{choices: readingChoices(answer), byOneKey: true, printed: true}
+		return
+	case !answered && len(joins) > 0:
+		m.offerJoins(answer, joins)
+		return
+	case answered && len(answer.Clarification) == 0:
 		return
 	}
 	choices := questionChoices(answer.Suggestions)

@@ -48,7 +48,12 @@ func looksLikeSQL(entry string) bool {
 }
 
 func (m *model) ask(question, hint string, after *catalog.Answer) tea.Cmd {
-	options := flyquery.AskOptions{Question: question, Hint: hint, After: after, MaxRows: m.settings.TerminalRows}
+	return m.put(flyquery.AskOptions{Question: question, Hint: hint, After: after}, after)
+}
+
+// put asks a question, or picks one of its readings. Followed is the answer that the question follows up.
+func (m *model) put(options flyquery.AskOptions, followed *catalog.Answer) tea.Cmd {
+	options.MaxRows, options.Guess, options.Once = m.settings.TerminalRows, m.options.Guess, m.options.Once
 	cmd := m.onData("thinking", func(ctx context.Context, s session) (change, error) {
 		options.Events = s.events
 		answer, err := s.space.Ask(ctx, options)
@@ -56,15 +61,21 @@ func (m *model) ask(question, hint string, after *catalog.Answer) tea.Cmd {
 			return nil, ctx.Err()
 		}
 		return func(m *model) tea.Cmd {
-			if m.question, m.followed = question, after; answer.Status.Answered() {
+			if m.question, m.followed = options.Question, followed; answer.Status.Answered() {
 				m.thread = answer
 			}
-			m.show(answer, err)
-			m.offerAfter(answer)
+			if len(answer.Choices) > 0 {
+				m.doubted = answer
+			} else if options.Pick == 0 {
+				m.doubted = nil
+			}
+			joins := pendingJoins(answer, s.catalog)
+			m.show(answer, joins, err)
+			m.offerAfter(answer, joins)
 			return nil
 		}, nil
 	})
-	m.job.answer.Question = question
+	m.job.answer.Question = options.Question
 	return cmd
 }
 
@@ -77,7 +88,7 @@ func (m *model) sql(query string) tea.Cmd {
 			return nil, ctx.Err()
 		}
 		return func(m *model) tea.Cmd {
-			m.show(answer, err)
+			m.show(answer, nil, err)
 			return nil
 		}, nil
 	})

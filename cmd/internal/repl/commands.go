@@ -19,11 +19,15 @@ type command struct {
 	complete             completer
 }
 
-func commands() []command {
+type commandList []command
+
+// ownCommands are those that only the REPL has.
+func ownCommands() []command {
 	return []command{
 		{"/help", "", "commands and keys", (*model).help, nil},
 		{"/new", "[QUESTION]", "start afresh, on the latest data", (*model).afresh, completeWords},
 		{"/hint", "TEXT", "ask the last question again, with background", (*model).hint, completeWords},
+		{"/pick", "NUMBER", "take another reading of the last question", (*model).pick, nil},
 		{"/tables", "", "list the tables", (*model).tables, nil},
 		{"/schema", "[TABLE]", "show columns, values and joins", (*model).schema, completeTable},
 		{"/sql", "[QUERY]", "run a SELECT, or show the last one", (*model).sqlCommand, completeWords},
@@ -46,6 +50,7 @@ var keyHelp = [][2]string{
 	{"↑ ↓  ctrl+r", "recall earlier entries; search them"},
 	{"ctrl+j", "add a line"},
 	{"ctrl+o  ctrl+t", "open the stages; page through the rows"},
+	{"ctrl+y", "approve the joins of the last answer"},
 	{"ctrl+c  ctrl+d", "cancel; leave"},
 }
 
@@ -53,23 +58,23 @@ func isCommandName(text string) bool {
 	return strings.HasPrefix(text, "/") && !strings.ContainsFunc(text, unicode.IsSpace)
 }
 
-func commandsStarting(prefix string) []command {
-	return slices.DeleteFunc(commands(), func(c command) bool { return !startsWith(c.name, prefix) })
+func (l commandList) starting(prefix string) []command {
+	return slices.DeleteFunc(slices.Clone(l), func(c command) bool { return !startsWith(c.name, prefix) })
 }
 
-func commandChoices(prefix string) (choices []choice) {
-	for _, c := range commandsStarting(prefix) {
+func (l commandList) choices(prefix string) (choices []choice) {
+	for _, c := range l.starting(prefix) {
 		choices = append(choices, choice{label: c.name + " " + c.argument, note: c.help, text: c.name + " "})
 	}
 	return choices
 }
 
-// findCommand takes any start of a name that only one command has.
-func findCommand(name string) (command, error) {
+// find takes any start of a name that only one command has.
+func (l commandList) find(name string) (command, error) {
 	if name == "/exit" {
 		name = "/quit"
 	}
-	switch found := commandsStarting(name); len(found) {
+	switch found := l.starting(name); len(found) {
 	case 0:
 		return command{}, fmt.Errorf("there is no command %s; /help lists them", name)
 	case 1:
@@ -82,7 +87,7 @@ func findCommand(name string) (command, error) {
 func (m *model) runCommand(entry string) tea.Cmd {
 	name := strings.Fields(entry)[0]
 	argument := strings.TrimSpace(entry[len(name):])
-	c, err := findCommand(name)
+	c, err := m.commands.find(name)
 	switch {
 	case err != nil:
 		return m.fail(err)
@@ -100,14 +105,14 @@ func (m *model) help(string) tea.Cmd {
 		return style.Hang("  "+style.Accent.Render(style.Left(name, nameWidth)), help, m.textWidth())
 	}
 	var names, keys []string
-	for _, c := range commands() {
+	for _, c := range m.commands {
 		names = append(names, line(c.name+" "+c.argument, c.help))
 	}
 	for _, key := range keyHelp {
 		keys = append(keys, line(key[0], key[1]))
 	}
 	m.print(present.Prose(`Ask in plain English. The next question can build on the answer: "only 2024", "by month instead", "top 3".`, m.textWidth()))
-	m.print(present.Paragraphs(present.Lines(names...), present.Lines(keys...)))
+	m.print(present.Paragraphs(present.Lines(names...), present.Aside("A command shown with […] works as on the command line, and takes --help.", m.textWidth()), present.Lines(keys...)))
 	return nil
 }
 

@@ -27,9 +27,9 @@ type completer func(ctx context.Context, data *source, text string) []choice
 // complete looks outside Update, and drops what it finds if the user has typed on.
 func (m *model) complete() tea.Cmd {
 	before, after := m.editor.split()
-	data := m.source
+	data, commands := m.source, m.commands
 	return m.aside(func(ctx context.Context) change {
-		found := completeLine(ctx, data, before)
+		found := commands.completeLine(ctx, data, before)
 		return func(m *model) tea.Cmd {
 			if m.editor.Value() == before+after {
 				m.offerCompletions(found, before, after)
@@ -64,15 +64,15 @@ func sharedStart(choices []choice) string {
 	return shared
 }
 
-func completeLine(ctx context.Context, data *source, line string) []choice {
+func (l commandList) completeLine(ctx context.Context, data *source, line string) []choice {
 	if isCommandName(line) {
-		return commandChoices(line)
+		return l.choices(line)
 	}
 	if !strings.HasPrefix(line, "/") {
 		return completeWords(ctx, data, line)
 	}
 	name, argument, _ := strings.Cut(line, " ")
-	c, err := findCommand(name)
+	c, err := l.find(name)
 	if err != nil || c.complete == nil {
 		return nil
 	}
@@ -204,10 +204,7 @@ func oneOf(words ...string) completer {
 
 // completePath finishes the last of some paths.
 func completePath(_ context.Context, _ *source, text string) (found []choice) {
-	last, start := "", len(text)
-	if words := shell.Split(text); len(words) > 0 && words[len(words)-1].End == len(text) {
-		last, start = words[len(words)-1].Text, words[len(words)-1].Start
-	}
+	_, last, start := shell.Last(text)
 	folder, stem := filepath.Split(last)
 	entries, _ := os.ReadDir(filepath.Clean(shell.ExpandHome(folder))) // a folder that cannot be read offers nothing
 	for _, entry := range entries {

@@ -47,11 +47,7 @@ func (m *model) ingestOptions(argument string) (flyquery.IngestOptions, error) {
 	if whole := shell.OnePath(argument); exists(whole) {
 		return flyquery.IngestOptions{Paths: []string{whole}}, nil
 	}
-	var words []string
-	for _, w := range shell.Split(argument) {
-		words = append(words, w.Text)
-	}
-	options, err := m.options.ParseIngest(words)
+	options, err := m.options.ParseIngest(shell.Words(argument))
 	if err != nil {
 		return options, err
 	}

@@ -57,6 +57,8 @@ func (m *model) pressAtPrompt(key tea.KeyPressMsg) tea.Cmd {
 		return m.showStages("")
 	case name == "ctrl+t":
 		return m.showRows("")
+	case name == "ctrl+y":
+		return m.approveUsed()
 	case name == "ctrl+r":
 		m.search = &menu{}
 		m.searchHistory()
@@ -65,7 +67,7 @@ func (m *model) pressAtPrompt(key tea.KeyPressMsg) tea.Cmd {
 	case (name == "down" || name == "ctrl+n") && m.editor.onLastRow():
 		m.step(1)
 	default:
-		return m.editor.update(key)
+		return tea.Batch(m.editor.update(key), m.pickSoon())
 	}
 	return nil
 }

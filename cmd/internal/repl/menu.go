@@ -20,6 +20,10 @@ type choice struct {
 type menu struct {
 	choices  []choice
 	selected int // counts from 1; 0 is none
+	// byOneKey lets a choice's number take it without Enter.
+	byOneKey bool
+	// printed says that the scrollback lists the choices, so that they are drawn only while one is selected.
+	printed bool
 }
 
 func (m *menu) open() bool { return len(m.choices) > 0 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	tea "charm.land/bubbletea/v2"
@@ -26,12 +27,15 @@ type Options struct {
 	Open     Opener
 	// ParseIngest reads the arguments of /ingest, which are those of the ingest command.
 	ParseIngest func(args []string) (flyquery.IngestOptions, error)
+	Commands    CommandTree
 	// Clipboard puts text on the system's clipboard. When it fails, the terminal is asked to.
 	Clipboard func(text string) error
 	// Hint is background for every question.
 	Hint string
 	// Continue makes the first question a follow-up to the last answer in the history.
 	Continue bool
+	// Guess and Once apply to every question, as in AskOptions.
+	Guess, Once bool
 }
 
 // Run holds a session until the user leaves or the context ends, and restores the terminal.
@@ -54,6 +58,7 @@ type model struct {
 	options  Options
 	settings settings.Settings
 	source   *source
+	commands commandList
 	working  sync.WaitGroup
 
 	width, height int
@@ -77,10 +82,17 @@ type model struct {
 	// question is the last one in English, and followed is what it followed up.
 	question string
 	followed *catalog.Answer
+	doubted  *catalog.Answer // the last question, if it offered choices
+
+	unapproved []int // the ids of the joins that ctrl+y approves
+	warnedOf   []int // and of those that a warning has named
 }
 
 func newModel(ctx context.Context, options Options) *model {
-	return &model{ctx: ctx, options: options, settings: options.Settings, source: &source{open: options.Open}, editor: newEditor()}
+	return &model{
+		ctx: ctx, options: options, settings: options.Settings, source: &source{open: options.Open}, editor: newEditor(),
+		commands: slices.Concat(ownCommands(), sharedCommands(options.Commands, options.Settings)),
+	}
 }
 
 // Init does nothing: the session opens once the size of the screen is known.

@@ -133,10 +133,13 @@ func TestHistoryLastsAndCanBeSearched(t *testing.T) {
 	u.reads("51")
 }
 
-func TestALongResultOpensInThePagerAndExportsWhole(t *testing.T) {
+func TestALongResultPagesOnAKeyAndExportsWhole(t *testing.T) {
 	u := sitDown(t, bookstore(t, "order_items"))
 	u.enters("SELECT * FROM order_items")
 	u.reads("992 more rows", "cut at 1,000 rows")
+	u.enters("SELECT * FROM order_items") // no pager has taken the keyboard
+	u.reads("992 more rows", "ctrl+t")
+	u.controls('t')
 	u.sees("1–20 of 1,000+")
 	u.program.Send(tea.WindowSizeMsg{Width: 200, Height: 50})
 	u.types("G")

@@ -29,7 +29,7 @@ func (m *model) say(text string) { m.print(present.Aside(text, m.textWidth())) }
 func (m *model) warn(text string) { m.print(present.Warning(text, m.textWidth())) }
 
 func (m *model) fail(err error) tea.Cmd {
-	m.print(present.Error(err, m.textWidth()))
+	m.print(m.withSlashes(present.Error(err, m.textWidth())))
 	return nil
 }
 

@@ -54,8 +54,8 @@ func (m *model) underPrompt(height int) []string {
 	case m.completions.open():
 		return m.completions.lines(false, m.textWidth(), height)
 	case isCommandName(text):
-		return (&menu{choices: commandChoices(text)}).lines(false, m.textWidth(), height)
-	case strings.Trim(text, "0123456789") == "":
+		return (&menu{choices: m.commands.choices(text)}).lines(false, m.textWidth(), height)
+	case strings.Trim(text, "0123456789") == "" && (!m.offers.printed || m.offers.selected > 0):
 		return m.offers.lines(true, m.textWidth(), height)
 	}
 	return nil
@@ -76,6 +76,8 @@ func (m *model) hints() string {
 		return "next: " + style.Escape(strings.Join(m.queue, "; "))
 	case m.job != nil:
 		return "ctrl+c cancels"
+	case m.offers.byOneKey && m.editor.Value() == "":
+		return "press a number · or just type · /help"
 	case m.offers.open() && m.editor.Value() == "":
 		return "↓ or a number picks · or just type · /help"
 	case m.editor.LineCount() > 1:

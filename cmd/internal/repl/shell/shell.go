@@ -36,7 +36,7 @@ func Split(line string) []Word {
 			w.Text, escaped = w.Text+string(r), false
 		case r == '\\' && quote == 0 && filepath.Separator != '\\':
 			escaped = true
-		case opening && (r == '"' || r == '\''):
+		case (opening || quote == 0 && startsValue(w.Text)) && (r == '"' || r == '\''):
 			quote = r
 		case r == quote && quote != 0:
 			quote = 0
@@ -45,6 +45,29 @@ func Split(line string) []Word {
 		}
 	}
 	return words
+}
+
+// startsValue reports whether a word so far is a flag whose value comes next, as in --filter=.
+func startsValue(word string) bool {
+	return strings.HasPrefix(word, "--") && strings.Index(word, "=") == len(word)-1
+}
+
+// Words is the text of each word of a line.
+func Words(line string) []string {
+	var texts []string
+	for _, w := range Split(line) {
+		texts = append(texts, w.Text)
+	}
+	return texts
+}
+
+// Last divides a line into its finished words and the one being typed, which is empty after a space, and says where that starts.
+func Last(line string) (finished []string, typing string, start int) {
+	words := Split(line)
+	if n := len(words); n > 0 && words[n-1].End == len(line) {
+		return Words(line[:words[n-1].Start]), words[n-1].Text, words[n-1].Start
+	}
+	return Words(line), "", len(line)
 }
 
 // Quote writes text so that Split reads it back as one word.
