@@ -19,8 +19,22 @@ func (p *Policy) readsPersonal(sql string) bool {
 
 func (p *Policy) tokensReadPersonal(tokens []sqllex.Token) bool {
 	for _, table := range p.catalog.Tables {
-		if slices.ContainsFunc(table.Columns, personal) && slices.ContainsFunc(tokens, naming(table.Name)) &&
-			(namesPersonal(tokens, table) || hasWildcard(tokens) || readsWholeRows(tokens, table.Name)) {
+		if !slices.ContainsFunc(table.Columns, personal) {
+			continue
+		}
+		if disguisesName(tokens) || slices.ContainsFunc(tokens, naming(table.Name)) &&
+			(namesPersonal(tokens, table) || hasWildcard(tokens) || readsWholeRows(tokens, table)) {
+			return true
+		}
+	}
+	return false
+}
+
+// disguisesName reports whether a name may be other than it reads: one in U&"…" escapes, or two strings that join up.
+func disguisesName(tokens []sqllex.Token) bool {
+	for i, t := range tokens {
+		before := sqllex.At(tokens, i-1)
+		if before.Is("u") && t.Is("&") || before.Kind == sqllex.String && t.Kind == sqllex.String {
 			return true
 		}
 	}
@@ -71,19 +85,19 @@ type scope struct {
 	inFrom  bool
 }
 
-// readsWholeRows reports whether a table, or its alias, appears other than as a plain source or before a dot.
-func readsWholeRows(tokens []sqllex.Token, table string) bool {
-	names, sources := []string{table}, map[int]bool{}
+// readsWholeRows reports whether a table, or its alias, appears other than as a plain source or before one of its columns.
+func readsWholeRows(tokens []sqllex.Token, table catalog.Table) bool {
+	names, sources := []string{table.Name}, map[int]bool{}
 	scopes := []scope{{}}
 	for i, t := range tokens {
 		here := scopes[len(scopes)-1]
-		if naming(table)(t) && here.inFrom && startsSource(sqllex.At(tokens, i-1)) {
+		if naming(table.Name)(t) && here.inFrom && startsSource(sqllex.At(tokens, i-1)) {
 			alias := i + 1
 			if sqllex.At(tokens, alias).Is("as") {
 				alias++
 			}
 			sources[i] = true
-			if name := sqllex.At(tokens, alias); isOperand(name) && !name.Is(clauses...) && !name.Is(joinWords...) {
+			if name := sqllex.At(tokens, alias); isOperand(name) && (alias > i+1 || mayBeAlias(name)) {
 				names, sources[alias] = append(names, name.Value()), true
 			}
 			// A bracket after the alias gives the columns other names.
@@ -94,11 +108,21 @@ func readsWholeRows(tokens []sqllex.Token, table string) bool {
 		scopes = enter(scopes, sqllex.At(tokens, i-1), t)
 	}
 	for i, t := range tokens {
-		if t.Identifier() && naming(names...)(t) && !sources[i] && !sqllex.At(tokens, i+1).Is(".") && !sqllex.At(tokens, i-1).Is("as") {
+		if t.Identifier() && naming(names...)(t) && !sources[i] && !qualifiesColumn(tokens, i, table) && !sqllex.At(tokens, i-1).Is("as") {
 			return true
 		}
 	}
 	return false
+}
+
+// mayBeAlias allows the keywords that some engine does not reserve.
+func mayBeAlias(t sqllex.Token) bool {
+	return t.Is("semi", "anti", "asof", "positional", "qualify") || !t.Is(clauses...) && !t.Is(joinWords...)
+}
+
+// qualifiesColumn tells p.city from p.to_json, which calls a function on the whole row.
+func qualifiesColumn(tokens []sqllex.Token, i int, table catalog.Table) bool {
+	return sqllex.At(tokens, i+1).Is(".") && table.ColumnCalled(sqllex.At(tokens, i+2).Value()) != nil && !sqllex.At(tokens, i+3).Is("(")
 }
 
 var joinWords = []string{"join", "on", "using", "inner", "left", "right", "full", "cross", "natural", "semi", "anti", "asof", "positional"}

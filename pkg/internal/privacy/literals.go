@@ -23,22 +23,65 @@ func (p *Policy) guards(sql string) bool { return !p.sharesValues || p.readsPers
 // private, comments go, and each literal that neither the user typed nor the
 // model wrote becomes a placeholder such as '<hidden1>', which Restore undoes.
 func (p *Policy) SQL(sql string) string {
-	guarded := p.guards(sql)
+	if p.guards(sql) {
+		p.findSecrets(sql)
+	}
+	return p.mask(sql)
+}
+
+func (p *Policy) findSecrets(sql string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	tokens := sqllex.Lenient.WithComments(sql)
-	for _, t := range tokens {
-		if guarded && p.private(t) && p.placeholder(t) == "" {
+	keep := func(t sqllex.Token) {
+		if p.placeholder(t) == "" {
 			p.hidden = append(p.hidden, secret{t.Kind, t.Value()})
+		}
+	}
+	tokens := sqllex.Lenient.Tokens(sql)
+	for _, t := range tokens {
+		if p.private(t) {
+			keep(t)
+		}
+	}
+	for _, t := range pivotValues(tokens) {
+		if !p.inCatalog(t.Value()) && !p.wasSeen(t.Value()) {
+			keep(t)
 		}
 	}
 	// An alias may be made from a value, as in sum(...) FILTER (region = 'North') AS north.
 	for _, t := range tokens {
-		if guarded && t.Kind == sqllex.Word && p.echoesSecret(t) && p.placeholder(t) == "" {
-			p.hidden = append(p.hidden, secret{t.Kind, t.Value()})
+		if t.Kind == sqllex.Word && p.echoesSecret(t) {
+			keep(t)
 		}
 	}
-	return rewrite(sql, tokens, func(t sqllex.Token) string {
+}
+
+// pivotValues finds the bare words of the IN lists that follow a PIVOT, which DuckDB reads as values.
+func pivotValues(tokens []sqllex.Token) (words []sqllex.Token) {
+	pivoting, depth := false, 0 // depth counts brackets from the start of a list
+	for i, t := range tokens {
+		switch {
+		case t.Is("pivot", "pivot_wider"):
+			pivoting = true
+		case t.Is("(") && (depth > 0 || pivoting && sqllex.At(tokens, i-1).Is("in")):
+			depth++
+		case t.Is(")") && depth > 0:
+			depth--
+		case t.Is("select", "from"): // a subquery, and no list
+			depth = 0
+		case t.Kind == sqllex.Word && depth > 0 && !t.Is("as", "null", "true", "false"):
+			words = append(words, t)
+		}
+	}
+	return words
+}
+
+// mask puts placeholders for the secrets found so far.
+func (p *Policy) mask(sql string) string {
+	guarded := p.guards(sql)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return rewrite(sql, sqllex.Lenient.WithComments(sql), func(t sqllex.Token) string {
 		placeholder := p.placeholder(t)
 		switch {
 		case t.Kind == sqllex.Comment && guarded:

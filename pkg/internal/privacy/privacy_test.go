@@ -74,6 +74,11 @@ var resultShown = map[string]bool{
 	"SELECT 'it''s', /* ' */ E'\\'', email FROM people -- '": false,
 	"FROM 'people'":                                          false,
 	"TABLE people":                                           false,
+	"SELECT p.to_json() FROM people p":                       false,
+	"SELECT p.row_to_json FROM people p":                     false,
+	"SELECT anti FROM people anti":                           false,
+	`SELECT U&"em\0061il" FROM people`:                       false,
+	"SELECT email FROM 'peo'\n'ple'":                         false,
 	"SUMMARIZE people":                                       false,
 }
 
@@ -114,6 +119,18 @@ func TestAValueHidesInAliasesCommentsAndProse(t *testing.T) {
 	got := p.SQL("SELECT count(*) FILTER (city = $$Zagora$$ OR city = 'OR') AS in_zagora /* Quito */ FROM people") + p.Text("People in ZAGORA, or Zagoran ones")
 	if want := `SELECT count(*) FILTER (city = '<hidden1>' OR city = '<hidden2>') AS "<hidden3>"   FROM peoplePeople in <hidden1>, <hidden2> Zagoran ones`; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestAPivotsBareValuesAreHidden(t *testing.T) {
+	for sql, want := range map[string]string{
+		"PIVOT people ON city IN (Zagora, oslo, 'Quito') USING count(id)":                    `PIVOT people ON city IN ("<hidden2>", oslo, '<hidden1>') USING count(id)`,
+		"SELECT zagora_n FROM people PIVOT (count(id) AS n FOR (city, id) IN ((Zagora, 1)))": `SELECT "<hidden2>" FROM people PIVOT (count(id) AS n FOR (city, id) IN (("<hidden1>", 1)))`,
+		"PIVOT people ON city IN (SELECT lower(city) FROM people)":                           "PIVOT people ON city IN (SELECT lower(city) FROM people)",
+	} {
+		if got := policy("schema", "both", "and oslo").SQL(sql); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/meaning"
+	"flyquery/pkg/internal/privacy"
 	"flyquery/pkg/internal/store"
 	"flyquery/pkg/internal/values"
 )
@@ -18,6 +19,9 @@ func (w *Workspace) Catalog(ctx context.Context) (*catalog.Catalog, error) {
 		return nil, w.diagnose(err)
 	}
 	w.markUsable(c)
+	if w.filtered {
+		return privacy.New(w.options.Settings, c).Catalog(), nil
+	}
 	return c, nil
 }
 
@@ -60,7 +64,13 @@ func (w *Workspace) markUsable(c *catalog.Catalog) {
 }
 
 // Values returns the index of these snapshots' values.
-func (w *Workspace) Values(tables []catalog.Table) values.Index { return w.store.Values(tables) }
+func (w *Workspace) Values(tables []catalog.Table) values.Index {
+	index := w.store.Values(tables)
+	if w.filtered {
+		return privacy.New(w.options.Settings, &catalog.Catalog{Tables: tables}).Index(index)
+	}
+	return index
+}
 
 // Pin returns a copy of the catalog with tables at the given snapshots, and the
 // names of those whose snapshot is gone, which stay at the current one.
@@ -77,7 +87,7 @@ func (w *Workspace) Pin(ctx context.Context, current *catalog.Catalog, snapshots
 			return nil, nil, err
 		}
 		i := slices.IndexFunc(kept, func(s catalog.Table) bool { return s.Snapshot == snapshots[name] })
-		if t == nil || i < 0 || c.Server != "" {
+		if t == nil || i < 0 || c.Server != "" || w.filtered {
 			gone = append(gone, name)
 			continue
 		}

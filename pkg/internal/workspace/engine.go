@@ -13,6 +13,14 @@ import (
 // Engine returns the engine that holds the catalog's tables. It opens nothing
 // yet. Events hears when a session has to wait.
 func (w *Workspace) Engine(c *catalog.Catalog, events event.Sink) (engine.Engine, error) {
+	e, err := w.engineFor(c, events)
+	if err != nil || !w.filtered {
+		return e, err
+	}
+	return filteredEngine{e, w.options.Settings}, nil
+}
+
+func (w *Workspace) engineFor(c *catalog.Catalog, events event.Sink) (engine.Engine, error) {
 	if c.Server == "" {
 		return w.embedded(events), nil
 	}

@@ -30,6 +30,7 @@ type Workspace struct {
 	options  Options
 	store    *store.Store
 	readOnly bool
+	filtered bool         // set by Filtered
 	pool     *duckdb.Pool // set by Hold
 	copyDir  string       // holds the upgraded metadata of a read-only workspace
 }
