@@ -17,16 +17,22 @@ func newConnect(a *app) *cobra.Command {
 	var options flyquery.ConnectOptions
 	c := &cobra.Command{
 		Use:   "connect [URL]",
-		Short: "Use a Trino schema as the workspace's engine",
-		Long: `Reads the tables, columns and comments of a Trino schema, profiles each table
-from a sample and the server's statistics, and finds joins. The rows stay on the
-server. Run again, with or without the URL, it reports schema changes.
+		Short: "Ask PostgreSQL, MySQL or Trino where the data is",
+		Long: `Reads a server's tables, comments and keys, profiles each table from a sample
+and the server's statistics, and finds joins. The rows stay on the server. Run
+again, with or without the URL, it reports schema changes.
 
-The URL is http[s]://[USER@]HOST[:PORT]/CATALOG/SCHEMA. A password comes from
-FLYQUERY_TRINO_PASSWORD, or a token from FLYQUERY_TRINO_TOKEN. Either is sent
-only over TLS, and only to a server that you have given to this command.
-Use an account that can only read.`,
-		Example: `  flyquery connect https://ana@trino.example.com/lake/sales
+  postgres://[USER@]HOST[:PORT]/DATABASE[?schema=A,B]   PGPASSWORD or ~/.pgpass
+  mysql://[USER@]HOST[:PORT]/DATABASE[,OTHER]           MYSQL_PWD or ~/.my.cnf
+  http[s]://[USER@]HOST[:PORT]/CATALOG/SCHEMA           FLYQUERY_TRINO_PASSWORD
+                                                        or FLYQUERY_TRINO_TOKEN
+
+The password comes from the place on the right, and is sent only to a server
+that you have given to this command. Use an account that can only read.
+"flyquery ingest URL" copies the tables into the workspace instead.`,
+		Example: `  flyquery connect postgres://ana@db.example.com/shop
+  flyquery connect 'mysql://ana@db.example.com/shop?ssl-mode=VERIFY_IDENTITY'
+  flyquery connect https://ana@trino.example.com/lake/sales
   flyquery connect`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -39,7 +45,7 @@ Use an account that can only read.`,
 	}
 	c.Flags().BoolVar(&options.Count, "count", false, "count the rows of large tables, which may scan them in full")
 	c.Flags().BoolVar(&options.Replace, "replace", false, "take this schema in place of the one that the workspace is connected to")
-	settingFlags(c, c.Flags(), "trino_sample_rows", "trino_ca_file")
+	settingFlags(c, c.Flags(), "server_sample_rows", "trino_sample_rows", "trino_ca_file")
 	return c
 }
 

@@ -27,12 +27,14 @@ func newIngest(a *app) *cobra.Command {
 		Use:   "ingest PATH...",
 		Short: "Load files, a folder, or - for standard input",
 		Long: `Load CSV, TSV, XLSX, JSON, JSON Lines or Parquet, packed with gzip or not.
+A URL as for "flyquery connect" copies the tables of that server.
 
 Each file becomes a table named after it. Loading the same name again makes a
 new snapshot, and lists the columns that changed. Whatever is left out or in
 doubt is reported, with the flag that settles it. A table remembers such flags.`,
 		Example: `  flyquery ingest sales.csv customers.xlsx
   flyquery ingest exports/
+  flyquery ingest postgres://ana@db.example.com/shop --tables orders,customers
   flyquery ingest march.csv --table sales --append --strict
   flyquery ingest payments.csv --date-order dmy --type account=text`,
 		Args: cobra.MinimumNArgs(1),
@@ -50,6 +52,7 @@ doubt is reported, with the flag that settles it. A table remembers such flags.`
 func (o *ingestOptions) addFlags(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	flags.StringVar(&o.Table, "table", "", "load all the files as the table of this `name`")
+	flags.StringSliceVar(&o.Tables, "tables", nil, "copy only the tables of these `names` from a server")
 	flags.BoolVar(&o.Append, "append", false, "add rows; a file that was appended before replaces its own")
 	flags.BoolVar(&o.Strict, "strict", false, "fail on a doubt, a removed or retyped column, or a file with no rows")
 	flags.Var(pairsFlag{&o.Renames}, "rename", "say that the file has renamed a column; repeatable (`OLD=NEW`)")
@@ -108,7 +111,11 @@ func runIngest(ctx context.Context, a *app, options flyquery.IngestOptions) erro
 		return &usageError{err}
 	}
 	for _, path := range options.Paths { // a slip of the pen should not leave a new workspace behind
-		if _, err := os.Stat(path); path != "-" && errors.Is(err, fs.ErrNotExist) {
+		if flyquery.IsURL(path) {
+			if err := flyquery.CheckURL(path); err != nil && !strings.HasPrefix(path, "http") {
+				return &usageError{err}
+			}
+		} else if _, err := os.Stat(path); path != "-" && errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("cannot read %s: no such file or folder", path)
 		}
 	}

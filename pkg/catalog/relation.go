@@ -63,6 +63,7 @@ const (
 	RelationHeuristic     RelationKind = "HEURISTIC"
 	RelationAgentProposed RelationKind = "AGENT_PROPOSED"
 	RelationManual        RelationKind = "MANUAL"
+	RelationDeclared      RelationKind = "DECLARED" // a server's foreign key
 )
 
 // RelationStatus says what a user made of a relation.

@@ -9,15 +9,19 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
-	"flyquery/pkg/internal/engine/trino"
+	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/engine/remote"
+	"flyquery/pkg/internal/engine/sources"
 	"flyquery/pkg/internal/ingest/connect"
 	"flyquery/pkg/internal/text"
+	"flyquery/pkg/settings"
 )
 
-// ConnectOptions say which warehouse to connect to. A password or token comes
-// from the variable FLYQUERY_TRINO_PASSWORD or FLYQUERY_TRINO_TOKEN.
+// ConnectOptions say which server to connect to. A password comes from PGPASSWORD or ~/.pgpass,
+// from MYSQL_PWD or ~/.my.cnf, or from FLYQUERY_TRINO_PASSWORD or FLYQUERY_TRINO_TOKEN.
 type ConnectOptions struct {
-	// URL is http[s]://[user@]host[:port]/catalog/schema. Naming a server here
+	// URL is postgres://[user@]host[:port]/database[?schema=a,b], mysql://[user@]host[:port]/database[,other]
+	// or, for Trino, http[s]://[user@]host[:port]/catalog/schema. Naming a server here
 	// lets it be sent the secret, now and later, so it must come from the user.
 	// When it is empty, the connected schema is read again.
 	URL string
@@ -36,7 +40,7 @@ type Connected struct {
 	Warnings      []catalog.Warning  `json:"warnings"` // those that concern no one table
 }
 
-// Connect makes a Trino schema the workspace's engine. The rows stay on the
+// Connect makes a server the workspace's engine. The rows stay on the
 // server, and a failure leaves the catalog as it was.
 func (w *Workspace) Connect(ctx context.Context, options ConnectOptions) (*Connected, error) {
 	known, err := w.space.Catalog(ctx)
@@ -44,12 +48,13 @@ func (w *Workspace) Connect(ctx context.Context, options ConnectOptions) (*Conne
 		return nil, err
 	}
 	if options.URL == "" && known.Server == "" {
-		return nil, errors.New("this workspace is not connected yet; give a URL, as in `flyquery connect https://USER@HOST:PORT/CATALOG/SCHEMA`")
+		return nil, errors.New("this workspace is not connected yet; give a URL, as in `flyquery connect postgres://USER@HOST/DATABASE`")
 	}
-	server, err := trino.New(cmp.Or(options.URL, known.Server), trino.Options{Settings: w.settings, NamedByUser: options.URL != ""})
+	server, err := sources.Open(cmp.Or(options.URL, known.Server), remote.Options{Settings: w.settings, NamedByUser: options.URL != ""})
 	if err != nil {
 		return nil, err
 	}
+	defer server.Close()
 	report, err := connect.Flow{
 		Space: w.space, Server: server, Settings: w.settings, Count: options.Count, Replace: options.Replace, Events: options.Events,
 	}.Run(ctx)
@@ -60,31 +65,36 @@ func (w *Workspace) Connect(ctx context.Context, options ConnectOptions) (*Conne
 		message := "later commands will not send your secret, since the server could not be recorded as yours: " + err.Error()
 		report.Warnings = append(report.Warnings, catalog.Warning{Code: "server_not_recorded", Message: message})
 	}
-	connected := &Connected{server.Address().String(), report.Tables, report.Removed, report.Warnings}
+	connected := &Connected{server.Location().URL, report.Tables, report.Removed, report.Warnings}
 	return connected, w.enrich(ctx, connected.Tables, options.Events)
 }
 
 // CheckURL reports what is wrong with a URL for Connect, without using it.
 func CheckURL(url string) error {
-	_, err := trino.ParseAddress(url)
-	return err
+	_, err := sources.Open(url, remote.Options{Settings: settings.Default()})
+	if _, bad := errors.AsType[*engine.AddressError](err); bad {
+		return err
+	}
+	return nil
 }
 
 // checkServer says how a connected workspace's server is, and fails when
 // questions would: it is out of reach, or its schema has changed.
 func (w *Workspace) checkServer(ctx context.Context, known *catalog.Catalog) (string, error) {
-	server, err := trino.New(known.Server, trino.Options{Settings: w.settings})
+	server, err := sources.Open(known.Server, remote.Options{Settings: w.settings})
 	if err != nil {
 		return "", err
 	}
-	tables, err := server.Tables(ctx)
+	defer server.Close()
+	schema, err := server.Schema(ctx)
 	if err != nil {
 		return "", err
 	}
+	tables := schema.Tables
 	sameColumn := func(a, b catalog.Column) bool { return a.Name == b.Name && a.Type == b.Type }
 	for _, t := range tables {
 		if was := known.Table(t.Name); was == nil || len(tables) != len(known.Tables) || !slices.EqualFunc(was.Columns, t.Columns, sameColumn) {
-			return "", fmt.Errorf("the tables of %s have changed; `flyquery connect` reads them again", server.Address().Schema())
+			return "", fmt.Errorf("the tables of %s have changed; `flyquery connect` reads them again", server.Location().Dataset)
 		}
 	}
 	err = server.Stream(ctx, tables, "SELECT * FROM "+text.QuoteName(tables[0].Name)+" LIMIT 0", func(catalog.Row) error { return nil })

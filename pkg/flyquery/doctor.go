@@ -126,7 +126,7 @@ func (e *examination) sources(cat *catalog.Catalog) {
 		for _, source := range t.Sources {
 			info, err := os.Stat(source.Path)
 			switch {
-			case source.Path == "-":
+			case source.Path == "-" || IsURL(source.Path):
 			case errors.Is(err, fs.ErrNotExist):
 				gone = append(gone, source.Path)
 			case err == nil && (info.Size() != source.Size || !info.ModTime().Equal(source.Modified)):

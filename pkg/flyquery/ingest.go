@@ -6,12 +6,11 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
-	"flyquery/pkg/internal/ingest"
 )
 
 // IngestOptions say what to load, and how.
 type IngestOptions struct {
-	// Paths are files and folders. "-" stands for Stdin.
+	// Paths are files and folders. "-" stands for Stdin. A URL as for Connect stands for copies of that server's tables.
 	Paths []string
 	Stdin io.Reader
 	// Table makes one table of all the files. Otherwise each is named after its file.
@@ -29,13 +28,15 @@ type IngestOptions struct {
 	// Choices stand in for what the tables of these names remember.
 	Choices map[string]catalog.LoadOptions
 	Events  event.Sink
+	// Tables choose which of a server's tables are copied. With none, Table does, or else all are.
+	Tables []string
 }
 
 // Ingest loads files, and reports on each table that they made. When a file
 // cannot be loaded, the workspace is as it was. If a model is named, it then
 // describes the new columns, except in a temporary workspace.
 func (w *Workspace) Ingest(ctx context.Context, options IngestOptions) ([]catalog.Ingested, error) {
-	results, err := ingest.Run(ctx, w.space, w.settings, ingest.Request(options))
+	results, err := w.load(ctx, options)
 	if err != nil || w.space.Temporary() {
 		return results, err
 	}

@@ -10,6 +10,7 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/curate"
+	"flyquery/pkg/internal/engine/remote"
 	"flyquery/pkg/internal/ingest/relate"
 	"flyquery/pkg/internal/privacy"
 )
@@ -94,7 +95,8 @@ func (w *Workspace) DiscoverRelations(ctx context.Context, options DiscoverOptio
 
 func (w *Workspace) relating(cat *catalog.Catalog, changed []string) relate.Options {
 	if cat.Server != "" {
-		return relate.Options{Changed: changed, SampleRows: w.settings.TrinoSampleRows, KeyRows: w.settings.TrinoKeyRows}
+		limits := remote.Limits(w.settings)
+		return relate.Options{Changed: changed, SampleRows: limits.ServerSampleRows, KeyRows: limits.ServerKeyRows}
 	}
 	return relate.Options{Changed: changed}
 }

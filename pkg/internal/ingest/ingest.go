@@ -29,6 +29,7 @@ type Request struct {
 	Forget  bool
 	Choices map[string]catalog.LoadOptions
 	Events  event.Sink
+	Tables  []string // which the caller has turned into Paths
 }
 
 // checked returns the request with each table and column under the name that it has in a workspace.

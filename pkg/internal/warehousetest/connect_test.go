@@ -10,7 +10,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/flyquery"
-	"flyquery/pkg/internal/engine/trino"
+	"flyquery/pkg/internal/engine"
 	connecting "flyquery/pkg/internal/ingest/connect"
 	"flyquery/pkg/internal/workspace"
 	"flyquery/pkg/internal/workspace/workspacetest"
@@ -84,7 +84,7 @@ func TestConnectAgainReportsChanges(t *testing.T) {
 	c.exec(t, schema, "DROP TABLE $S.old", "ALTER TABLE $S.customers RENAME TO before",
 		"CREATE TABLE $S.customers AS SELECT CAST(id AS varchar) AS id, city AS home_city, id * 1.5 AS credit FROM $S.before", "DROP TABLE $S.before")
 	_, err := runSQL(t, w, "SELECT * FROM old")
-	wantError[*trino.ServerError](t, err, "run flyquery connect")
+	wantError[*engine.ServerError](t, err, "run flyquery connect")
 
 	changed := reconnect(t, w, flyquery.ConnectOptions{})
 	want := []string{"ADDED customers.credit", "REMOVED customers.email", "RENAMED customers.city home_city", "TYPE_CHANGED customers.id"}
@@ -137,11 +137,11 @@ func TestFailedConnectLeavesTheCatalog(t *testing.T) {
 
 	wantError[*catalog.NotFoundError](t, try(c.plain+"/memory/nope"), `unknown schema "nope"`)
 	wantError[*catalog.NotFoundError](t, try(c.plain+"/nope/tiny"), "memory, system, tpch")
-	wantError[*trino.ServerError](t, try(c.plain+"/memory/"+c.schema(t)), "shows no table")
+	wantError[*engine.ServerError](t, try(c.plain+"/memory/"+c.schema(t)), "shows no table")
 	wire.loseAfter(`"orders" LIMIT`)
-	wantError[*trino.ServerError](t, try(""), "the Trino server at "+wire.URL)
+	wantError[*engine.ServerError](t, try(""), "the Trino server at "+wire.URL)
 	wire.Close()
-	wantError[*trino.ServerError](t, try(""), "cannot be reached")
+	wantError[*engine.ServerError](t, try(""), "cannot be reached")
 	_, err := w.Connect(t.Context(), flyquery.ConnectOptions{URL: c.plain + "/tpch/tiny"})
 	wantError[error](t, err, "--replace")
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"flyquery/pkg/flyquery"
-	"flyquery/pkg/internal/engine/trino"
+	"flyquery/pkg/internal/engine"
 )
 
 // newUser gives the test a home of its own.
@@ -28,13 +28,13 @@ func TestPasswordOverTLS(t *testing.T) {
 	w := open(t, t.TempDir(), trusting)
 
 	_, err := w.Connect(t.Context(), address)
-	wantError[*trino.ServerError](t, err, "set FLYQUERY_TRINO_PASSWORD")
+	wantError[*engine.ServerError](t, err, "set FLYQUERY_TRINO_PASSWORD")
 	t.Setenv("FLYQUERY_TRINO_PASSWORD", "wrong")
 	_, err = w.Connect(t.Context(), address)
-	wantError[*trino.ServerError](t, err, "refused the login")
+	wantError[*engine.ServerError](t, err, "refused the login")
 	t.Setenv("FLYQUERY_TRINO_PASSWORD", password)
 	_, err = open(t, w.Dir(), patient()).Connect(t.Context(), address)
-	wantError[*trino.ServerError](t, err, "FLYQUERY_TRINO_CA_FILE")
+	wantError[*engine.ServerError](t, err, "FLYQUERY_TRINO_CA_FILE")
 	if known := catalogOf(t, w); known.Server != "" || len(known.Tables) > 0 {
 		t.Fatalf("a failed login left %+v", known)
 	}
@@ -51,9 +51,9 @@ func TestPasswordOverTLS(t *testing.T) {
 	// To another user, the workspace is someone else's, until they name its server themselves.
 	newUser(t)
 	_, err = runSQL(t, w, "SELECT 1")
-	wantError[*trino.ServerError](t, err, "if you trust it, run: flyquery connect "+address.URL)
+	wantError[*engine.ServerError](t, err, "if you trust it, run: flyquery connect "+address.URL)
 	_, err = w.Connect(t.Context(), flyquery.ConnectOptions{})
-	wantError[*trino.ServerError](t, err, "your secret was not sent")
+	wantError[*engine.ServerError](t, err, "your secret was not sent")
 	_, err = w.Connect(t.Context(), address)
 	must(t, err)
 	_, err = runSQL(t, w, "SELECT 1")

@@ -12,7 +12,6 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/flyquery"
 	"flyquery/pkg/internal/engine"
-	"flyquery/pkg/internal/engine/trino"
 )
 
 const oneTable = "CREATE TABLE $S.t AS SELECT n FROM UNNEST(sequence(1, 5000)) AS u (n)"
@@ -131,7 +130,7 @@ func TestServerLostInMidQuery(t *testing.T) {
 	w := connect(t, wire.URL+"/memory/"+c.schema(t, oneTable), patient())
 	wire.loseAfter("\nLIMIT")
 	answer, err := w.SQL(t.Context(), flyquery.SQLOptions{SQL: "SELECT * FROM t", MaxRows: 10})
-	wantError[*trino.ServerError](t, err, "was lost in mid-query")
+	wantError[*engine.ServerError](t, err, "was lost in mid-query")
 	if answer.Status != catalog.StatusFailed {
 		t.Errorf("the status is %s", answer.Status)
 	}

@@ -7,7 +7,8 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/engine/duckdb"
-	"flyquery/pkg/internal/engine/trino"
+	"flyquery/pkg/internal/engine/remote"
+	"flyquery/pkg/internal/engine/sources"
 )
 
 // Engine returns the engine that holds the catalog's tables. It opens nothing
@@ -24,11 +25,7 @@ func (w *Workspace) engineFor(c *catalog.Catalog, events event.Sink) (engine.Eng
 	if c.Server == "" {
 		return w.embedded(events), nil
 	}
-	server, err := trino.New(c.Server, trino.Options{Settings: w.options.Settings})
-	if err != nil {
-		return nil, err
-	}
-	return server, nil
+	return sources.Open(c.Server, remote.Options{Settings: w.options.Settings})
 }
 
 func (w *Workspace) embedded(events event.Sink) duckdb.Engine {

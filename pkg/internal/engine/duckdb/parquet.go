@@ -23,7 +23,11 @@ func WriteParquet(ctx context.Context, path string, limits settings.Limits, fiel
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	staged := filepath.Join(scratch, "rows.csv")
-	if err := stage(staged, rows); err != nil {
+	columns := make([]stagedColumn, len(fields))
+	for i, f := range fields {
+		columns[i].Field = f
+	}
+	if err := stage(staged, columns, rows); err != nil {
 		return err
 	}
 	in, err := start(ctx, limits, filepath.Join(scratch, "spill"))
@@ -33,7 +37,7 @@ func WriteParquet(ctx context.Context, path string, limits settings.Limits, fiel
 	defer func() { err = errors.Join(err, in.close()) }()
 	types, names := make([]string, len(fields)), make([]string, len(fields))
 	for i, f := range fields {
-		types[i], names[i] = fmt.Sprintf("c%d: %s", i, text.QuoteString(parquetType(f))), fmt.Sprintf("c%d AS %s", i, text.QuoteName(f.Name))
+		types[i], names[i] = fmt.Sprintf("c%d: %s", i, text.QuoteString(columns[i].parquetType())), fmt.Sprintf("c%d AS %s", i, text.QuoteName(f.Name))
 	}
 	err = in.exec(ctx, fmt.Sprintf(`COPY (SELECT %s FROM read_csv(%s, columns = {%s, row_end: 'VARCHAR'}, auto_detect = false, header = false,
 		new_line = '\n', escape = '"', allow_quoted_nulls = false, max_line_size = 16000000, buffer_size = 16000000)) TO %s (FORMAT parquet, USE_TMP_FILE false)`,
@@ -43,7 +47,7 @@ func WriteParquet(ctx context.Context, path string, limits settings.Limits, fiel
 
 // stage quotes every value, so that only NULL is bare, and ends each with a
 // comma, so that a row of one NULL is no blank line.
-func stage(path string, rows func(each func(catalog.Row) error) error) error {
+func stage(path string, columns []stagedColumn, rows func(each func(catalog.Row) error) error) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
@@ -52,8 +56,9 @@ func stage(path string, rows func(each func(catalog.Row) error) error) error {
 	var line []byte
 	err = rows(func(row catalog.Row) error {
 		line = line[:0]
-		for _, v := range row {
+		for i, v := range row {
 			if !v.IsNull() {
+				columns[i].see(v)
 				line = append(append(append(line, '"'), strings.ReplaceAll(v.Text, `"`, `""`)...), '"')
 			}
 			line = append(line, ',')
@@ -62,24 +67,4 @@ func stage(path string, rows func(each func(catalog.Row) error) error) error {
 		return err
 	})
 	return errors.Join(err, out.Flush(), file.Close())
-}
-
-func parquetType(f catalog.Field) string {
-	name := strings.ToUpper(f.Type)
-	switch {
-	case strings.HasSuffix(name, "HUGEINT"): // which Parquet would round to a double
-		return "DECIMAL(38,0)"
-	case f.Kind == catalog.KindFloat:
-		return "DOUBLE"
-	case f.Kind.Numeric() || f.Kind == catalog.KindBoolean || f.Kind == catalog.KindDate || name == "TIMESTAMP_NS":
-		return name
-	case f.Kind == catalog.KindTimestamp && strings.HasSuffix(name, "WITH TIME ZONE"):
-		return "TIMESTAMPTZ"
-	case f.Kind == catalog.KindTimestamp:
-		return "TIMESTAMP"
-	case f.Kind == catalog.KindNested:
-		return "JSON"
-	default:
-		return "VARCHAR"
-	}
 }

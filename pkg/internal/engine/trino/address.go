@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/text"
 )
 
@@ -14,22 +15,20 @@ type Address struct {
 	catalog, schema    string
 }
 
-// AddressError reports a URL that cannot be used. It never quotes the URL, which may hold a secret.
-type AddressError struct{ Reason string }
+// URLForm is how an address is written.
+const URLForm = "https://USER@HOST:PORT/CATALOG/SCHEMA"
 
-func (e *AddressError) Error() string {
-	return "the server's URL " + e.Reason + "; write it as https://USER@HOST:PORT/CATALOG/SCHEMA"
-}
+func badAddress(reason string) error { return &engine.AddressError{Reason: reason, Form: URLForm} }
 
 // ParseAddress reads http[s]://[user@]host[:port]/catalog/schema. The catalog
 // and schema may be parameters instead, as Trino's Go client writes them.
 func ParseAddress(raw string) (Address, error) {
 	u, err := url.Parse(raw)
 	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.Fragment != "" {
-		return Address{}, &AddressError{"is not a valid http or https URL"}
+		return Address{}, badAddress("is not a valid http or https URL")
 	}
 	if _, given := u.User.Password(); given {
-		return Address{}, &AddressError{"holds a password, which belongs in " + passwordVariable}
+		return Address{}, badAddress("holds a password, which belongs in " + passwordVariable)
 	}
 	catalog, schema, err := schemaOf(u)
 	if err != nil {
@@ -46,10 +45,10 @@ func schemaOf(u *url.URL) (catalog, schema string, err error) {
 		delete(parameters, key)
 	}
 	if err != nil || len(parameters) > 0 {
-		return "", "", &AddressError{"has a parameter other than catalog and schema (a token belongs in " + tokenVariable + ")"}
+		return "", "", badAddress("has a parameter other than catalog and schema (a token belongs in " + tokenVariable + ")")
 	}
 	if len(names) != 2 || !isSegment(names[0]) || !isSegment(names[1]) {
-		return "", "", &AddressError{"must name one catalog and one schema"}
+		return "", "", badAddress("must name one catalog and one schema")
 	}
 	return names[0], names[1], nil
 }

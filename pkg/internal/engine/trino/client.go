@@ -11,7 +11,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -19,14 +18,9 @@ import (
 	driver "github.com/trinodb/trino-go-client/trino"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/engine/remote"
 	"flyquery/pkg/settings"
 )
-
-// cancelTimeout is how long an interrupted command stays to tell the server.
-const cancelTimeout = 5 * time.Second
-
-// errEnough ends the reading of rows early, and is no failure.
-var errEnough = errors.New("enough rows")
 
 // request is one statement for the server. It passes no firewall.
 type request struct {
@@ -39,22 +33,22 @@ type request struct {
 func newTransport(s settings.Warehouse) (*http.Transport, error) {
 	transport := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: s.TrinoConnectTimeout}).DialContext,
-		TLSHandshakeTimeout: s.TrinoConnectTimeout,
+		DialContext:         (&net.Dialer{Timeout: s.ServerConnectTimeout}).DialContext,
+		TLSHandshakeTimeout: s.ServerConnectTimeout,
 		// A server answers each poll within about a second, however long the query runs.
-		ResponseHeaderTimeout: s.TrinoConnectTimeout,
-		IdleConnTimeout:       s.TrinoConnectTimeout,
+		ResponseHeaderTimeout: s.ServerConnectTimeout,
+		IdleConnTimeout:       s.ServerConnectTimeout,
 	}
 	if s.TrinoCAFile == "" {
 		return transport, nil
 	}
-	pem, err := os.ReadFile(s.TrinoCAFile)
+	// The system's authorities stay, since a result may be spooled to public storage.
+	roots, err := x509.SystemCertPool()
 	if err != nil {
-		return nil, fmt.Errorf("FLYQUERY_TRINO_CA_FILE: %w", err)
+		return nil, err
 	}
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("FLYQUERY_TRINO_CA_FILE: %s holds no PEM certificate", s.TrinoCAFile)
+	if err := remote.AddAuthorities(roots, s.TrinoCAFile); err != nil {
+		return nil, fmt.Errorf("FLYQUERY_TRINO_CA_FILE: %w", err)
 	}
 	transport.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
 	return transport, nil
@@ -78,7 +72,7 @@ func (e *Engine) send(ctx context.Context, r request) ([]catalog.Field, error) {
 		x.cancel(ctx)
 	}
 	switch {
-	case errors.Is(err, errEnough):
+	case errors.Is(err, remote.ErrEnough):
 		return fields, nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
@@ -95,7 +89,7 @@ func (e *Engine) config(r request, x *exchange) *driver.Config {
 		// In a zone with summer time, the driver would move a timestamp that lies in the skipped hour.
 		TimeZone:                "UTC",
 		QueryTimeout:            new(time.Duration(math.MaxInt64)), // the context holds the limit
-		RequestRetryTimeout:     &e.settings.TrinoConnectTimeout,
+		RequestRetryTimeout:     &e.settings.ServerConnectTimeout,
 		RequestRetryMaxAttempts: &e.settings.TrinoAttempts,
 		HTTPClient:              &http.Client{Transport: x},
 	}
@@ -160,7 +154,7 @@ func (x *exchange) cancel(ctx context.Context) {
 	if polled == nil {
 		return // the server starts a statement at the first poll
 	}
-	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), cancelTimeout)
+	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), remote.CancelTimeout)
 	defer stop()
 	r := polled.Clone(ctx)
 	r.Method = http.MethodDelete

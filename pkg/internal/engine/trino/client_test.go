@@ -16,6 +16,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/engine/remote"
 	"flyquery/pkg/settings"
 )
 
@@ -27,7 +28,7 @@ func testEngine(t testing.TB, origin string) *Engine {
 	t.Helper()
 	t.Setenv(passwordVariable, "")
 	t.Setenv(tokenVariable, "")
-	e, err := New(origin+"/c/s", Options{Settings: settings.Default()})
+	e, err := New(origin+"/c/s", remote.Options{Settings: settings.Default()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,7 +102,7 @@ func TestSecretGoesOnlyToAServerThatTheUserNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	use := func(server *impostor, byUser bool) error {
-		e, err := New(server.URL+"/c/s", Options{Settings: s, NamedByUser: byUser})
+		e, err := New(server.URL+"/c/s", remote.Options{Settings: s, NamedByUser: byUser})
 		if err != nil {
 			return err
 		}

@@ -18,7 +18,7 @@ func (s *session) Digest(ctx context.Context, sql string) (engine.Digest, error)
 	if err != nil {
 		return engine.Digest{}, err
 	}
-	result, err := s.fetch(ctx, request{sql: digestQuery(s.passed[sql].sql, checked.Columns), inSchema: true}, 0)
+	result, err := s.fetch(ctx, request{sql: digestQuery(s.passed[sql].SQL, checked.Columns), inSchema: true}, 0)
 	if err != nil {
 		return engine.Digest{}, whileRunning(err)
 	}

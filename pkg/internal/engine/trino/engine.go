@@ -4,17 +4,17 @@ package trino
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/engine/remote"
 	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/sqltree"
 	"flyquery/pkg/settings"
 )
 
-// Engine is an engine.Engine whose tables stay on a server.
+// Engine is an engine.Source.
 type Engine struct {
 	address   Address
 	login     login
@@ -22,16 +22,9 @@ type Engine struct {
 	transport *http.Transport
 }
 
-// Options say how to reach a server.
-type Options struct {
-	Settings settings.Settings
-	// NamedByUser says that the address comes from the user, and not from a
-	// workspace, so that the server may be sent the user's secret.
-	NamedByUser bool
-}
-
 // New returns the engine at a URL. It sends nothing yet.
-func New(url string, options Options) (*Engine, error) {
+func New(url string, options remote.Options) (*Engine, error) {
+	options.Settings = remote.Limits(options.Settings)
 	address, err := ParseAddress(url)
 	if err != nil {
 		return nil, err
@@ -47,8 +40,16 @@ func New(url string, options Options) (*Engine, error) {
 	return &Engine{address, login, options.Settings, transport}, nil
 }
 
-// Address says where the engine's tables are.
-func (e *Engine) Address() Address { return e.address }
+// Location implements engine.Source.
+func (e *Engine) Location() engine.Location {
+	return engine.Location{URL: e.address.String(), Dataset: e.address.Schema()}
+}
+
+// Close implements engine.Source.
+func (e *Engine) Close() error {
+	e.transport.CloseIdleConnections()
+	return nil
+}
 
 // Dialect implements engine.Engine.
 func (*Engine) Dialect() query.Dialect { return query.Trino }
@@ -69,13 +70,8 @@ func (e *Engine) Stream(ctx context.Context, tables []catalog.Table, sql string,
 	if err != nil {
 		return err
 	}
-	_, err = e.send(ctx, request{sql: p.sql, inSchema: true, each: each})
+	_, err = e.send(ctx, request{sql: p.SQL, inSchema: true, each: each})
 	return whileRunning(err)
-}
-
-func (e *Engine) timed(ctx context.Context) (context.Context, context.CancelFunc) {
-	limit := e.settings.QueryTimeout
-	return context.WithTimeoutCause(ctx, limit, &engine.LimitError{Limit: fmt.Sprintf("its time limit of %s", limit), Setting: "FLYQUERY_QUERY_TIMEOUT"})
 }
 
 // session remembers, by their text, what it has asked the server about queries.
@@ -89,7 +85,7 @@ func (s *session) admit(ctx context.Context, sql string) (passed, error) {
 	if p, ok := s.passed[sql]; ok {
 		return p, nil
 	}
-	ctx, cancel := s.timed(ctx)
+	ctx, cancel := remote.Timed(ctx, s.settings.QueryTimeout)
 	defer cancel()
 	p, err := s.pass(ctx, sql)
 	if err == nil {
@@ -105,7 +101,7 @@ func (s *session) Check(ctx context.Context, sql string) (engine.Checked, error)
 	}
 	if s.columns[sql] == nil {
 		// The server plans LIMIT 0 as an empty list of values, and scans nothing.
-		empty, err := s.fetch(ctx, request{sql: "SELECT * FROM (" + p.sql + ") LIMIT 0", inSchema: true}, 0)
+		empty, err := s.fetch(ctx, request{sql: "SELECT * FROM (" + p.SQL + ") LIMIT 0", inSchema: true}, 0)
 		if err != nil {
 			return engine.Checked{}, whileRunning(err)
 		}
@@ -119,7 +115,7 @@ func (s *session) Run(ctx context.Context, sql string, limit int) (catalog.Resul
 	if err != nil {
 		return catalog.Result{}, err
 	}
-	result, err := s.fetch(ctx, request{sql: p.cutAfter(limit), inSchema: true}, limit)
+	result, err := s.fetch(ctx, request{sql: p.CutAfter(limit), inSchema: true}, limit)
 	return result, whileRunning(err)
 }
 
@@ -131,20 +127,13 @@ func (*session) Close() error { return nil }
 
 // fetch gives at most limit rows of a statement, or all when limit is 0, within the time limit.
 func (e *Engine) fetch(ctx context.Context, r request, limit int) (catalog.Result, error) {
-	ctx, cancel := e.timed(ctx)
+	ctx, cancel := remote.Timed(ctx, e.settings.QueryTimeout)
 	defer cancel()
-	result := catalog.Result{Rows: []catalog.Row{}}
-	r.each = func(row catalog.Row) error {
-		if limit > 0 && len(result.Rows) == limit {
-			result.Truncated = true
-			return errEnough
-		}
-		result.Rows = append(result.Rows, row)
-		return nil
-	}
+	c := remote.NewCollector(limit)
+	r.each = c.Add
 	var err error
-	result.Columns, err = e.send(ctx, r)
-	return result, err
+	c.Columns, err = e.send(ctx, r)
+	return c.Result, err
 }
 
 // rows gives the result of one of flyquery's own statements, which has that many columns.

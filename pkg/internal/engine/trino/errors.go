@@ -4,9 +4,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 	"time"
@@ -15,21 +13,13 @@ import (
 	driver "github.com/trinodb/trino-go-client/trino"
 
 	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/engine/remote"
 )
 
-// ServerError is a fault of the server or of the way to it, which no other query would mend.
-type ServerError struct {
-	Server  string
-	Problem string // such as "refused the login"
-	Advice  string
-}
-
-func (e *ServerError) Error() string {
-	return "the Trino server at " + e.Server + " " + e.Problem + "; " + e.Advice
-}
+func (e *Engine) name() string { return "the Trino server at " + e.address.origin() }
 
 func (e *Engine) serverError(problem, advice string) error {
-	return &ServerError{e.address.origin(), problem, advice}
+	return &engine.ServerError{Server: e.name(), Problem: problem, Advice: advice}
 }
 
 func (e *Engine) unknownReply() error {
@@ -51,7 +41,7 @@ func (c *complaint) Error() string { return c.message }
 
 var placePrefix = regexp.MustCompile(`^line \d+:\d+: `)
 
-// explain turns the driver's error into a *complaint or a *ServerError.
+// explain turns the driver's error into a *complaint or a *engine.ServerError.
 func (e *Engine) explain(err error, started bool) error {
 	if _, ok := errors.AsType[*driverError](err); !ok {
 		return err
@@ -69,9 +59,9 @@ func (e *Engine) explain(err error, started bool) error {
 		return &complaint{message: "the result holds a date outside the years 0 to 9999; cast it to varchar"}
 	}
 	if started {
-		return e.serverError("was lost in mid-query ("+rootCause(err)+")", "check that it is running, and try again")
+		return remote.Lost(e.name(), err)
 	}
-	return e.serverError("cannot be reached ("+rootCause(err)+")", "check its address, its port, and whether it speaks http or https")
+	return remote.Unreachable(e.name(), err, "check its address, its port, and whether it speaks http or https")
 }
 
 func (e *Engine) reported(r *driver.ErrTrino) error {
@@ -98,17 +88,6 @@ func (e *Engine) badStatus(status int, started bool) error {
 	default:
 		return e.serverError("did not take the query "+said, "check that the URL is that of a running coordinator")
 	}
-}
-
-// rootCause drops the driver's wrapping, and the address of the page that it polled.
-func rootCause(err error) string {
-	if failed, ok := errors.AsType[*net.OpError](err); ok {
-		return failed.Err.Error()
-	}
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err.Error()
-	}
-	return err.Error()
 }
 
 // offset gives the byte of sql that the complaint points at, or -1.

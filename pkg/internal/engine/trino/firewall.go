@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/engine/remote"
 )
 
 // firewall lets through one query that reads only the session's tables.
@@ -36,8 +36,8 @@ type passed struct {
 const explainIO = "EXPLAIN (TYPE IO, FORMAT JSON) "
 
 func (f firewall) pass(ctx context.Context, sql string) (passed, error) {
-	if limit := f.settings.MaxSQLBytes; len(sql) > limit {
-		return passed{}, &engine.LimitError{Limit: fmt.Sprintf("its length limit of %d bytes", limit), Setting: "FLYQUERY_MAX_SQL_BYTES"}
+	if err := remote.CheckLength(sql, f.settings.MaxSQLBytes); err != nil {
+		return passed{}, err
 	}
 	s, err := parseStatement(sql)
 	if err != nil {
@@ -90,14 +90,14 @@ func (f firewall) unknownTable(s statement, name []sqllex.Token) error {
 		unknown := &catalog.NotFoundError{Kind: "table", Name: name[0].Lower(), Known: f.known}
 		return &engine.QueryError{Phase: engine.Binding, Message: unknown.Error(), Offset: name[0].Start}
 	}
-	written := s.sql[name[0].Start:name[len(name)-1].End()]
-	return refuse(written + " is not one of the workspace's tables, which are those of " + f.address.Schema())
+	written := s.SQL[name[0].Start:name[len(name)-1].End()]
+	return remote.Refuse(written + " is not one of the workspace's tables, which are those of " + f.address.Schema())
 }
 
 // enclose makes a subquery of the statement, with its tables defined before
 // it. In body, each token keeps its offset.
 func (f firewall) enclose(s statement) (opening, body string) {
-	bare := []byte(s.sql)
+	bare := []byte(s.SQL)
 	var definitions []string
 	for _, name := range s.dottedNames() {
 		table := name[len(name)-1]
@@ -107,7 +107,8 @@ func (f firewall) enclose(s statement) (opening, body string) {
 		}
 		// schema.table would need a default catalog.
 		copy(bare[name[0].Start:], strings.Repeat(" ", table.Start-name[0].Start))
-		definitions = append(definitions, f.define(f.tables[i], formerNames(f.tables[i], s)))
+		definition, _ := f.define(f.tables[i], s)
+		definitions = append(definitions, definition)
 	}
 	if len(definitions) > 0 {
 		slices.Sort(definitions)
@@ -125,14 +126,14 @@ func (f firewall) judge(c *complaint, s statement, offset int) error {
 				return f.unknownTable(s, name)
 			}
 		}
-		return refuse(c.message)
+		return remote.Refuse(c.message)
 	case "TABLE_NOT_FOUND", "SCHEMA_NOT_FOUND":
 		return f.serverError("has changed ("+c.message+")", "run flyquery connect to read its schema again")
 	case "SYNTAX_ERROR":
-		if offset >= len(s.sql) {
-			return syntaxError(len(s.sql), "the query ends too soon")
+		if offset >= len(s.SQL) {
+			return remote.SyntaxError(len(s.SQL), "the query ends too soon")
 		}
-		return syntaxError(offset, c.message)
+		return remote.SyntaxError(offset, c.message)
 	default:
 		return &engine.QueryError{Phase: engine.Binding, Message: c.message, Offset: offset}
 	}
@@ -160,10 +161,10 @@ func (f firewall) inputs(ctx context.Context, sql string) ([]string, error) {
 		Output *planTable `json:"outputTable"`
 	}
 	if len(rows) != 1 || json.Unmarshal([]byte(rows[0]), &plan) != nil || plan.Inputs == nil {
-		return nil, refuse("the server's analysis of the query could not be read")
+		return nil, remote.Refuse("the server's analysis of the query could not be read")
 	}
 	if plan.Output != nil {
-		return nil, refuse("it writes to " + plan.Output.SchemaTable.Table)
+		return nil, remote.Refuse("it writes to " + plan.Output.SchemaTable.Table)
 	}
 	tables := make([]string, len(plan.Inputs))
 	for i, input := range plan.Inputs {
@@ -199,7 +200,7 @@ func (f firewall) checkInputs(ctx context.Context, reads, inputs []string) error
 		inputs = slices.DeleteFunc(inputs, func(input string) bool { return slices.Contains(beneath, input) })
 	}
 	if len(inputs) > 0 {
-		return refuse("it reads " + inputs[0] + ", which is not a table of this workspace")
+		return remote.Refuse("it reads " + inputs[0] + ", which is not a table of this workspace")
 	}
 	return nil
 }

@@ -6,10 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/user"
-	"path/filepath"
-	"slices"
 	"strings"
+
+	"flyquery/pkg/internal/engine/remote"
 )
 
 const (
@@ -38,7 +37,7 @@ func (l login) redact(message string) string {
 func newLogin(a Address, name string, namedNow bool) (login, error) {
 	password, token := os.Getenv(passwordVariable), os.Getenv(tokenVariable)
 	name = cmp.Or(name, a.user)
-	open := login{user: cmp.Or(name, localUser())}
+	open := login{user: cmp.Or(name, remote.LocalUser())}
 	switch {
 	case password == "" && token == "":
 		open.advice = "give the user in the URL, and set " + passwordVariable + " or " + tokenVariable + ", which need https"
@@ -48,8 +47,8 @@ func newLogin(a Address, name string, namedNow bool) (login, error) {
 		return login{}, errors.New("a password or token is never sent without TLS; use an https URL, or unset " + passwordVariable + " and " + tokenVariable)
 	case a.scheme != "https":
 		open.advice = "your secret is never sent without TLS: run flyquery connect with an https URL"
-	case !namedNow && !slices.Contains(namedServers(), a.origin()):
-		open.advice = "your secret was not sent, since only this workspace names that server; if you trust it, run: flyquery connect " + a.String()
+	case !namedNow && !trusted.Has(a.origin()):
+		open.advice = remote.Withheld(a.String())
 	case token != "":
 		// The token says who the user is; another name would ask to impersonate them.
 		return login{name, "Bearer " + token, "check " + tokenVariable}, nil
@@ -60,43 +59,12 @@ func newLogin(a Address, name string, namedNow bool) (login, error) {
 	return open, nil
 }
 
-func localUser() string {
-	if u, err := user.Current(); err == nil {
-		return u.Username
-	}
-	return "flyquery"
-}
+const trusted remote.Trusted = "trino_servers"
 
-// namedServersFile lists the servers that may be sent the user's secret. It
-// lies beside the user's own settings, where no workspace reaches.
-func namedServersFile() (string, error) {
-	dir, err := os.UserConfigDir()
-	return filepath.Join(dir, "flyquery", "trino_servers"), err
-}
-
-// namedServers is empty when the list cannot be read, so that no secret is sent.
-func namedServers() []string {
-	path, err := namedServersFile()
-	if err != nil {
-		return nil
-	}
-	content, _ := os.ReadFile(path)
-	return strings.Fields(string(content))
-}
-
-// Remember lets later commands send the user's secret to this server. It does
-// nothing when no secret was sent, so that trying an open server grants it none.
+// Remember implements engine.Source.
 func (e *Engine) Remember() error {
-	origin := e.address.origin()
-	if e.login.authorization == "" || slices.Contains(namedServers(), origin) {
+	if e.login.authorization == "" {
 		return nil
 	}
-	path, err := namedServersFile()
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(strings.Join(append(namedServers(), origin), "\n")+"\n"), 0o600)
+	return trusted.Add(e.address.origin())
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/engine/remote"
 )
 
 // scanner turns the driver's rows into the catalog's.
@@ -24,17 +25,12 @@ func newScanner(rows *sql.Rows) (*scanner, error) {
 		return nil, err
 	}
 	s := &scanner{rows: rows, cells: make([]any, len(columns))}
-	taken := map[string]bool{}
 	for i, c := range columns {
-		name := c.Name()
-		for n := 1; taken[strings.ToLower(name)]; n++ { // a row in JSON is keyed by these
-			name = fmt.Sprintf("%s_%d", c.Name(), n)
-		}
-		taken[strings.ToLower(name)] = true
 		t := parseType(c.DatabaseTypeName())
-		s.fields = append(s.fields, catalog.Field{Name: name, Type: typeName(c), Kind: t.kind()})
+		s.fields = append(s.fields, catalog.Field{Name: c.Name(), Type: typeName(c), Kind: t.kind()})
 		s.types, s.targets = append(s.types, t), append(s.targets, &s.cells[i])
 	}
+	remote.NameApart(s.fields)
 	return s, nil
 }
 

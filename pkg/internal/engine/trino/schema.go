@@ -10,11 +10,18 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/engine/remote"
 	"flyquery/pkg/internal/text"
 )
 
-// Tables lists the schema's tables and views by name, with their columns and comments.
-func (e *Engine) Tables(ctx context.Context) ([]catalog.Table, error) {
+// Schema implements engine.Source. Trino declares no keys.
+func (e *Engine) Schema(ctx context.Context) (engine.Schema, error) {
+	tables, err := e.tables(ctx)
+	return engine.Schema{Tables: tables}, err
+}
+
+func (e *Engine) tables(ctx context.Context) ([]catalog.Table, error) {
 	inCatalog, inSchema := text.QuoteString(e.address.catalog), text.QuoteString(e.address.schema)
 	// The JDBC listing is the one that shows comments on every version.
 	columns, err := e.rows(ctx, "SELECT table_name, column_name, type_name, remarks FROM system.jdbc.columns WHERE table_cat = "+
@@ -33,10 +40,10 @@ func (e *Engine) Tables(ctx context.Context) ([]catalog.Table, error) {
 	var listed catalog.Catalog
 	for _, row := range columns {
 		if n := len(listed.Tables); n == 0 || listed.Tables[n-1].Name != row[0].Text {
-			listed.Tables = append(listed.Tables, catalog.Table{Name: row[0].Text})
+			listed.Tables = append(listed.Tables, catalog.Table{Name: row[0].Text, Storage: row[0].Text})
 		}
 		t := &listed.Tables[len(listed.Tables)-1]
-		t.Columns = append(t.Columns, newColumn(row[1].Text, row[2].Text, row[3].Text))
+		t.Columns = append(t.Columns, remote.NewColumn(row[1].Text, strings.ToUpper(row[2].Text), parseType(row[2].Text).kind(), row[3].Text))
 	}
 	for _, row := range comments {
 		if t := listed.Table(row[0].Text); t != nil {
@@ -44,14 +51,6 @@ func (e *Engine) Tables(ctx context.Context) ([]catalog.Table, error) {
 		}
 	}
 	return listed.Tables, nil
-}
-
-func newColumn(name, typeName, comment string) catalog.Column {
-	c := catalog.Column{Name: name, Header: name, Type: strings.ToUpper(typeName), Kind: parseType(typeName).kind()}
-	if comment != "" {
-		c.Description, c.DescribedBy = comment, catalog.AuthorSource
-	}
-	return c
 }
 
 func (e *Engine) aboutSchema(err error) error {
@@ -78,72 +77,34 @@ func (e *Engine) whyNoTables(ctx context.Context) error {
 	return e.serverError("shows no table in "+e.address.Schema(), "check the schema, and what the user may see")
 }
 
-// Statistics are what a server estimates of a table without reading it. A figure that it lacks is NaN.
-type Statistics struct {
-	Rows    float64
-	Columns map[string]ColumnStatistics
-}
-
-// ColumnStatistics are the estimates for one column.
-type ColumnStatistics struct {
-	Distinct, NullShare float64
-	Min, Max            string // in the form of Value.Text, or empty
-}
-
 // Statistics asks for a table's statistics.
-func (e *Engine) Statistics(ctx context.Context, t catalog.Table) (Statistics, error) {
+func (e *Engine) Statistics(ctx context.Context, t catalog.Table) (engine.Statistics, error) {
 	const name, distinct, nullShare, rowCount, low, high = 0, 2, 3, 4, 5, 6
 	rows, err := e.rows(ctx, "SHOW STATS FOR "+e.address.qualify(t.Name), high+1)
-	stats := Statistics{Rows: math.NaN(), Columns: map[string]ColumnStatistics{}}
+	stats := engine.Statistics{Rows: math.NaN(), Columns: map[string]engine.ColumnStatistics{}}
 	for _, row := range rows {
 		if row[name].IsNull() {
-			stats.Rows = estimate(row[rowCount])
+			stats.Rows = remote.Estimate(row[rowCount])
 		} else if c := t.Column(row[name].Text); c != nil {
 			spell := parseType(c.Type).fromWire
-			stats.Columns[c.Name] = ColumnStatistics{estimate(row[distinct]), estimate(row[nullShare]), spell(row[low].Text), spell(row[high].Text)}
+			stats.Columns[c.Name] = engine.ColumnStatistics{
+				Distinct: remote.Estimate(row[distinct]), NullShare: remote.Estimate(row[nullShare]), Min: spell(row[low].Text), Max: spell(row[high].Text),
+			}
 		}
 	}
 	return stats, whileRunning(err)
 }
 
-func estimate(v catalog.Value) float64 {
-	if f, err := strconv.ParseFloat(v.Text, 64); err == nil {
-		return f
-	}
-	return math.NaN()
-}
-
-// valueOverhead is the memory that a catalog.Value takes beside its text.
-const valueOverhead = 32
-
-// Sample gives the first rows that the server finds of a table, and says in
-// Truncated whether there are more. TABLESAMPLE would be fairer, but reads the whole table.
+// Sample gives the first rows that the server finds. TABLESAMPLE would be fairer, but reads the whole table.
 func (e *Engine) Sample(ctx context.Context, t catalog.Table) (catalog.Result, error) {
-	ctx, cancel := e.timed(ctx)
+	ctx, cancel := remote.Timed(ctx, e.settings.QueryTimeout)
 	defer cancel()
-	names := t.ColumnNames()
-	for i, name := range names {
-		names[i] = text.QuoteName(name)
+	sample := remote.NewSample(e.settings)
+	fields, err := e.send(ctx, request{sql: fmt.Sprintf("%s LIMIT %d", remote.SelectAll(t, e.address.qualify(t.Name)), sample.MaxRows+1), each: sample.Add})
+	if len(sample.Rows) > 0 && len(fields) != len(t.Columns) && err == nil {
+		return catalog.Result{}, e.unknownReply()
 	}
-	limit, room := e.settings.TrinoSampleRows, e.settings.TrinoSampleMB<<20
-	var sample catalog.Result
-	_, err := e.send(ctx, request{
-		sql: fmt.Sprintf("SELECT %s FROM %s LIMIT %d", strings.Join(names, ", "), e.address.qualify(t.Name), limit+1),
-		each: func(row catalog.Row) error {
-			if len(row) != len(names) {
-				return e.unknownReply()
-			}
-			if sample.Truncated = len(sample.Rows) == limit || room < 0; sample.Truncated {
-				return errEnough
-			}
-			sample.Rows = append(sample.Rows, row)
-			for _, v := range row {
-				room -= valueOverhead + len(v.Text)
-			}
-			return nil
-		},
-	})
-	return sample, whileRunning(err)
+	return sample.Result, whileRunning(err)
 }
 
 // Count counts a table's rows, which may read all of it.

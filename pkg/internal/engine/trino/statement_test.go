@@ -14,17 +14,17 @@ func TestCutAfter(t *testing.T) {
 		"SELECT 'LIMIT 5'":                                "SELECT 'LIMIT 5'\nLIMIT 11",
 		"SELECT * FROM (TABLE t LIMIT 5)":                 "SELECT * FROM (TABLE t LIMIT 5)\nLIMIT 11",
 		"TABLE t LIMIT 5":                                 "TABLE t LIMIT 5",
-		"TABLE t limit /* many */ 1_000":                  "TABLE t limit /* many */ 11",
+		"TABLE t limit /* many */ 1_000":                  "TABLE t limit            11",
 		"TABLE t LIMIT 99999999999999999999":              "TABLE t LIMIT 11",
 		"TABLE t LIMIT ALL":                               "TABLE t LIMIT 11",
 		"TABLE t FETCH NEXT 50 ROWS ONLY":                 "TABLE t FETCH NEXT 11 ROWS ONLY",
 		"TABLE t FETCH FIRST ROW ONLY":                    "TABLE t FETCH FIRST ROW ONLY",
-		"TABLE t ORDER BY a FETCH NEXT 50 ROWS WITH TIES": "TABLE t ORDER BY a FETCH NEXT 50 ROWS WITH TIES",
+		"TABLE t ORDER BY a FETCH NEXT 50 ROWS WITH TIES": "TABLE t ORDER BY a FETCH NEXT 11 ROWS WITH TIES",
 	} {
 		s, err := parseStatement(sql)
 		if err != nil {
 			t.Errorf("%s: %v", sql, err)
-		} else if got := s.cutAfter(10); got != want {
+		} else if got := s.CutAfter(10); got != want {
 			t.Errorf("%s\ngave %q, want %q", sql, got, want)
 		}
 	}
@@ -45,17 +45,17 @@ func FuzzStatement(f *testing.F) {
 		if err != nil {
 			return
 		}
-		enclosed, err := lex("(" + s.sql + ")")
+		enclosed := sqllex.Trino.Tokens("(" + s.SQL + ")")
 		same := func(a, b sqllex.Token) bool { return a.Kind == b.Kind && a.Lower() == b.Lower() }
-		if err != nil || len(enclosed) < 2 || !slices.EqualFunc(enclosed[1:len(enclosed)-1], s.tokens, same) {
-			t.Fatalf("in parentheses it reads as %v, %v", enclosed, err)
+		if len(enclosed) < 2 || !slices.EqualFunc(enclosed[1:len(enclosed)-1], s.Tokens, same) {
+			t.Fatalf("in parentheses it reads as %v", enclosed)
 		}
 		opening, body := wall.enclose(s)
-		if _, err := parseStatement(opening + body); err != nil || len(body) != len(s.sql)+1 {
+		if _, err := parseStatement(opening + body); err != nil || len(body) != len(s.SQL)+1 {
 			t.Fatalf("enclosed as %q: %v", opening+body, err)
 		}
-		if _, err := parseStatement(s.cutAfter(10)); err != nil {
-			t.Fatalf("cut as %q: %v", s.cutAfter(10), err)
+		if _, err := parseStatement(s.CutAfter(10)); err != nil {
+			t.Fatalf("cut as %q: %v", s.CutAfter(10), err)
 		}
 		wall.read(s, nil)
 	})

@@ -72,7 +72,7 @@ func (t dataType) kind() catalog.Kind {
 		return catalog.KindText
 	case "TINYINT", "SMALLINT", "INTEGER", "BIGINT":
 		return catalog.KindInteger
-	case "DECIMAL":
+	case "DECIMAL", "NUMBER":
 		return catalog.KindDecimal
 	case "REAL", "DOUBLE":
 		return catalog.KindFloat

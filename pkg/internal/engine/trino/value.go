@@ -1,12 +1,10 @@
 package trino
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	driver "github.com/trinodb/trino-go-client/trino"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/engine/remote"
 )
 
 var isoLayouts = map[string]string{
@@ -31,6 +30,9 @@ func (t dataType) value(cell any) catalog.Value {
 	if cell == nil {
 		return catalog.Value{}
 	}
+	if t.name == "NUMBER" { // which may be NaN or infinite
+		return remote.Number(catalog.KindDecimal, t.text(cell))
+	}
 	return catalog.Value{Kind: t.kind(), Text: t.text(cell)}
 }
 
@@ -41,27 +43,27 @@ func (t dataType) text(cell any) string {
 	case json.Number:
 		return t.fromWire(v.String())
 	case float64:
-		return floatText(v)
+		return remote.FloatText(v)
 	case time.Time:
 		return v.Format(isoLayouts[t.name])
 	case []byte:
-		return blobText(v)
+		return remote.BlobText(v)
 	case []any:
 		items := make([]string, len(v))
 		for i, item := range v {
-			items[i] = t.part(0).json(item)
+			items[i] = remote.JSON(t.part(0).value(item))
 		}
 		return "[" + strings.Join(items, ",") + "]"
 	case map[string]any:
 		var members []string
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			members = append(members, jsonString(t.part(0).fromWire(key))+":"+t.part(1).json(v[key]))
+			members = append(members, remote.JSONString(t.part(0).fromWire(key))+":"+remote.JSON(t.part(1).value(v[key])))
 		}
 		return "{" + strings.Join(members, ",") + "}"
 	case driver.Row:
 		members := make([]string, v.Len())
 		for i := range members {
-			members[i] = jsonString(v.Name(i)) + ":" + t.part(i).json(v.Value(i))
+			members[i] = remote.JSONString(v.Name(i)) + ":" + remote.JSON(t.part(i).value(v.Value(i)))
 		}
 		return "{" + strings.Join(members, ",") + "}"
 	default:
@@ -75,11 +77,11 @@ func (t dataType) fromWire(written string) string {
 	switch t.name {
 	case "REAL", "DOUBLE":
 		if f, err := strconv.ParseFloat(written, 64); err == nil {
-			return floatText(f)
+			return remote.FloatText(f)
 		}
 	case "VARBINARY":
 		if blob, err := base64.StdEncoding.DecodeString(written); err == nil {
-			return blobText(blob)
+			return remote.BlobText(blob)
 		}
 	case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE":
 		if moment, err := parseTimestamp(written); err == nil {
@@ -100,50 +102,4 @@ func parseTimestamp(written string) (time.Time, error) {
 		return time.Parse(time.DateTime+" -07:00", written)
 	}
 	return time.ParseInLocation(time.DateTime, fields[0]+" "+fields[1], zone)
-}
-
-func (t dataType) json(cell any) string {
-	v := t.value(cell)
-	switch {
-	case v.IsNull() || v.NonFinite():
-		return "null"
-	case v.Kind.Numeric() || v.Kind == catalog.KindBoolean || v.Kind == catalog.KindNested:
-		return v.Text
-	default:
-		return jsonString(v.Text)
-	}
-}
-
-func jsonString(s string) string {
-	var quoted bytes.Buffer
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // a string always encodes
-	return strings.TrimSuffix(quoted.String(), "\n")
-}
-
-// floatText and blobText spell values as the embedded engine does, so that output does not depend on the engine.
-func floatText(f float64) string {
-	switch size := math.Abs(f); {
-	case math.IsNaN(f) || math.IsInf(f, 0):
-		return strings.TrimPrefix(strings.ToLower(fmt.Sprint(f)), "+")
-	case size >= 1e16 || size < 1e-4 && f != 0:
-		return strconv.FormatFloat(f, 'e', -1, 64)
-	case f == math.Trunc(f):
-		return strconv.FormatFloat(f, 'f', 1, 64)
-	default:
-		return strconv.FormatFloat(f, 'f', -1, 64)
-	}
-}
-
-func blobText(blob []byte) string {
-	var text strings.Builder
-	for _, b := range blob {
-		if b < ' ' || b > '~' || strings.IndexByte(`\'"`, b) >= 0 {
-			fmt.Fprintf(&text, `\x%02X`, b)
-		} else {
-			text.WriteByte(b)
-		}
-	}
-	return text.String()
 }

@@ -9,7 +9,9 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
-	"flyquery/pkg/internal/engine/trino"
+	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/engine/remote"
+	"flyquery/pkg/internal/engine/sources"
 	"flyquery/pkg/internal/workspace"
 	"flyquery/pkg/settings"
 )
@@ -20,7 +22,7 @@ var ErrHoldsFiles = errors.New("this workspace holds loaded files, and cannot be
 // Flow connects a workspace to the schema of a server.
 type Flow struct {
 	Space    *workspace.Workspace
-	Server   *trino.Engine
+	Server   engine.Source
 	Settings settings.Settings
 	// Count counts the rows of each table that is larger than its sample.
 	Count bool
@@ -38,6 +40,7 @@ type Report struct {
 
 // Run changes the catalog in one transaction at the end, so that a failure leaves it as it was.
 func (f Flow) Run(ctx context.Context) (Report, error) {
+	f.Settings = remote.Limits(f.Settings)
 	known, err := f.Space.Catalog(ctx)
 	if err != nil {
 		return Report{}, err
@@ -45,15 +48,15 @@ func (f Flow) Run(ctx context.Context) (Report, error) {
 	if err := f.admit(known); err != nil {
 		return Report{}, err
 	}
-	tables, err := f.list(ctx)
+	schema, err := f.list(ctx)
 	if err != nil {
 		return Report{}, err
 	}
-	profiled, err := f.profileAll(ctx, tables)
+	profiled, err := f.profileAll(ctx, schema.Tables)
 	if err != nil {
 		return Report{}, err
 	}
-	u := update{server: f.Server.Address().String(), tables: profiled, settings: f.Settings.Curating}
+	u := update{server: f.Server.Location().URL, tables: profiled, declared: schema, settings: f.Settings.Curating}
 	if _, err := u.apply(ctx, known); err != nil {
 		return Report{}, err
 	}
@@ -72,20 +75,21 @@ func (f Flow) admit(known *catalog.Catalog) error {
 	if known.Server == "" && len(known.Tables) > 0 {
 		return ErrHoldsFiles
 	}
-	if was, err := trino.ParseAddress(known.Server); err == nil && was.Schema() != f.Server.Address().Schema() && !f.Replace {
-		return fmt.Errorf("this workspace is connected to %s; name another with --workspace, or give --replace", was)
+	was, err := sources.Open(known.Server, remote.Options{Settings: f.Settings})
+	if err == nil && was.Location().Dataset != f.Server.Location().Dataset && !f.Replace {
+		return fmt.Errorf("this workspace is connected to %s; name another with --workspace, or give --replace", known.Server)
 	}
 	return nil
 }
 
-func (f Flow) list(ctx context.Context) ([]catalog.Table, error) {
-	schema := f.Server.Address().Schema()
-	f.Events.Emit(event.Started{Stage: "read", Detail: schema})
-	tables, err := f.Server.Tables(ctx)
-	if limit := f.Settings.TrinoMaxTables; len(tables) > limit {
-		return nil, fmt.Errorf("%s has %d tables, over the limit of %d; FLYQUERY_TRINO_MAX_TABLES raises it", schema, len(tables), limit)
+func (f Flow) list(ctx context.Context) (engine.Schema, error) {
+	dataset := f.Server.Location().Dataset
+	f.Events.Emit(event.Started{Stage: "read", Detail: dataset})
+	schema, err := f.Server.Schema(ctx)
+	if limit := f.Settings.ServerMaxTables; len(schema.Tables) > limit {
+		return schema, fmt.Errorf("%s has %d tables, over the limit of %d; FLYQUERY_SERVER_MAX_TABLES raises it", dataset, len(schema.Tables), limit)
 	}
-	return tables, err
+	return schema, err
 }
 
 func (f Flow) publish(ctx context.Context, u update) (report Report, err error) {

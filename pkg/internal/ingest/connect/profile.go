@@ -41,9 +41,23 @@ func (s survey) profile(p *profiled, limits settings.Loading) {
 	p.Rows = s.rows
 	for i := range p.Columns {
 		c := &p.Columns[i]
+		s.confirmBoolean(c, i)
 		kept := s.profileColumn(c, s.tally(i), limits)
 		if c.Kind == catalog.KindText {
 			p.indexed = append(p.indexed, values.Column{Storage: p.Storage, Name: c.Name, Values: kept[:min(len(kept), limits.IndexedValues)]})
+		}
+	}
+}
+
+// confirmBoolean takes a column for numbers when it holds any but 0 and 1, as MySQL's BOOLEAN may.
+func (s survey) confirmBoolean(c *catalog.Column, i int) {
+	if c.Kind != catalog.KindBoolean || !slices.ContainsFunc(s.sample, func(row catalog.Row) bool { return row[i].Kind == catalog.KindInteger }) {
+		return
+	}
+	c.Kind = catalog.KindInteger
+	for _, row := range s.sample {
+		if row[i].Kind == catalog.KindBoolean {
+			row[i] = catalog.Value{Kind: c.Kind, Text: map[string]string{"false": "0", "true": "1"}[row[i].Text]}
 		}
 	}
 }
@@ -53,6 +67,7 @@ func (s survey) profileColumn(c *catalog.Column, seen tally, limits settings.Loa
 	kept = slices.DeleteFunc(slices.Clone(seen.distinct), func(v string) bool { return len(v) > limits.IndexedValueLen })
 	present := len(s.sample) - seen.nulls
 	p := &c.Profile
+	declaredUnique := p.Unique
 	p.Nulls, p.Distinct = int64(seen.nulls), int64(len(seen.distinct))
 	p.Unique, p.Personal = present > 0 && present == len(seen.distinct), profile.LooksPersonal(c.Name, seen.distinct)
 	allSeen := s.whole
@@ -60,6 +75,9 @@ func (s survey) profileColumn(c *catalog.Column, seen tally, limits settings.Loa
 		p.Min, p.Max = extremes(c.Kind, kept)
 	} else {
 		allSeen = s.extrapolate(c)
+	}
+	if declaredUnique {
+		p.Unique, p.Distinct, allSeen = true, s.rows-p.Nulls, s.whole
 	}
 	allKept := allSeen && len(kept) == len(seen.distinct)
 	p.Complete = allKept && len(kept) <= limits.ListedValues

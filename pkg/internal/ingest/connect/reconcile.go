@@ -8,6 +8,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/curate"
+	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/ingest/drift"
 	"flyquery/pkg/internal/ingest/relate"
 	"flyquery/pkg/internal/meaning"
@@ -19,6 +20,7 @@ import (
 type update struct {
 	server   string
 	tables   []profiled
+	declared engine.Schema
 	joins    joins
 	studied  *catalog.Catalog // a draft that holds the tables' facts
 	settings settings.Curating
@@ -43,7 +45,7 @@ func (u update) indexed() []values.Column {
 
 func (u update) apply(ctx context.Context, c *catalog.Catalog) (Report, error) {
 	c.Server = u.server
-	report := Report{Removed: []string{}, Warnings: append([]catalog.Warning{}, slices.Concat(u.joins.Warnings, u.joins.skipped)...)}
+	report := Report{Removed: []string{}, Warnings: append([]catalog.Warning{}, slices.Concat(u.declared.Warnings, u.joins.Warnings, u.joins.skipped)...)}
 	for _, name := range c.TableNames() {
 		if !slices.ContainsFunc(u.tables, func(t profiled) bool { return t.Name == name }) {
 			report.Removed = append(report.Removed, name)
@@ -57,6 +59,8 @@ func (u update) apply(ctx context.Context, c *catalog.Catalog) (Report, error) {
 		}
 		report.Tables = append(report.Tables, result)
 	}
+	undeclare(c, u.declared.ForeignKeys)
+	declare(c, u.declared.ForeignKeys)
 	u.joins.Apply(c)
 	if u.studied != nil {
 		meaning.Adopt(c, u.studied, c.TableNames())

@@ -17,7 +17,7 @@ func (f Flow) relate(ctx context.Context, draft *catalog.Catalog) (joins, error)
 		return joins{}, err
 	}
 	defer session.Close()
-	found, err := relate.Detect(ctx, session, draft, relate.Options{SampleRows: f.Settings.TrinoSampleRows, KeyRows: f.Settings.TrinoKeyRows})
+	found, err := relate.Detect(ctx, session, draft, relate.Options{SampleRows: f.Settings.ServerSampleRows, KeyRows: f.Settings.ServerKeyRows})
 	if queryFault(err) {
 		message := "joins were not detected (" + err.Error() + "); `flyquery relations add` states one"
 		return joins{skipped: []catalog.Warning{{Code: "joins_not_detected", Message: message}}}, nil

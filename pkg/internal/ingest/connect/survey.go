@@ -12,7 +12,6 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/engine"
-	"flyquery/pkg/internal/engine/trino"
 	"flyquery/pkg/internal/meaning"
 	"flyquery/pkg/internal/values"
 )
@@ -34,20 +33,20 @@ func (p *profiled) warn(code, format string, args ...any) {
 type survey struct {
 	sample []catalog.Row
 	whole  bool // the sample is the whole table
-	stats  trino.Statistics
+	stats  engine.Statistics
 	rows   int64
 }
 
 func (f Flow) profileAll(ctx context.Context, tables []catalog.Table) ([]profiled, error) {
-	f.Events.Emit(event.Started{Stage: "profile", Detail: f.Server.Address().Schema()})
+	f.Events.Emit(event.Started{Stage: "profile", Detail: f.Server.Location().Dataset})
 	all := make([]profiled, len(tables))
 	var done atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(f.Settings.TrinoParallel, 1))
+	group.SetLimit(max(f.Settings.ServerParallel, 1))
 	for i, t := range tables {
 		group.Go(func() error {
 			p := &all[i]
-			p.Table, p.Storage = t, t.Name
+			p.Table = t
 			s, err := f.survey(ctx, p)
 			if err != nil {
 				return err
@@ -86,7 +85,7 @@ func (f Flow) survey(ctx context.Context, p *profiled) (survey, error) {
 }
 
 // size is NaN when it is unknown.
-func (f Flow) size(ctx context.Context, p *profiled, stats trino.Statistics) (float64, error) {
+func (f Flow) size(ctx context.Context, p *profiled, stats engine.Statistics) (float64, error) {
 	if !f.Count {
 		return stats.Rows, nil
 	}
