@@ -52,7 +52,7 @@ func (m *model) pressAtPrompt(key tea.KeyPressMsg) tea.Cmd {
 	case name == "ctrl+z":
 		return tea.Suspend
 	case name == "ctrl+l":
-		return tea.ClearScreen
+		return tea.Sequence(tea.ClearScreen, tea.Println(spacer))
 	case name == "ctrl+o":
 		return m.showStages("")
 	case name == "ctrl+t":

@@ -38,8 +38,15 @@ type Options struct {
 	Guess, Once bool
 }
 
+// spacer keeps the prompt off the screen's first row. The prompt is redrawn by erasing all below its start,
+// and from the corner tmux takes that for a clear, and copies the old prompt into its scrollback.
+const spacer = " "
+
 // Run holds a session until the user leaves or the context ends, and restores the terminal.
 func Run(ctx context.Context, options Options) error {
+	if _, err := io.WriteString(options.Out, spacer+"\n"); err != nil {
+		return err
+	}
 	session, end := context.WithCancel(ctx)
 	m := newModel(session, options)
 	program := tea.NewProgram(m, tea.WithoutSignalHandler(),

@@ -52,7 +52,7 @@ func (m *model) runShared(args []string) tea.Cmd {
 		root.SetArgs(args)
 		root.SetOut(&screen)
 		root.SetErr(&screen)
-		_, err := root.ExecuteContextC(ctx)
+		c, err := root.ExecuteContextC(ctx)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -60,6 +60,9 @@ func (m *model) runShared(args []string) tea.Cmd {
 			m.print(m.withSlashes(strings.TrimRight(screen.String(), "\n")))
 			if err != nil {
 				m.fail(err)
+			}
+			if err != nil && c.ValidateArgs(c.Flags().Args()) != nil {
+				m.say(m.withSlashes("write " + c.UseLine() + ", with quotes around an argument that has spaces"))
 			}
 			return nil
 		}, nil

@@ -7,7 +7,6 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/query"
-	"flyquery/pkg/internal/sqltree"
 )
 
 // Engine runs queries on a workspace's tables. It is safe for concurrent use.
@@ -32,9 +31,6 @@ type Session interface {
 	Runner
 	// Check passes a query through the firewall and binds it, without running it.
 	Check(ctx context.Context, sql string) (Checked, error)
-	// Parse gives DuckDB's parse of one SELECT, for mending it; it checks nothing
-	// else. An engine that has no such parse returns errors.ErrUnsupported.
-	Parse(ctx context.Context, sql string) (*sqltree.Node, error)
 	// Digest summarises a query's whole result without fetching it.
 	Digest(ctx context.Context, sql string) (Digest, error)
 	Close() error

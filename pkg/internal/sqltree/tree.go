@@ -46,16 +46,6 @@ func (n *Node) Last() string {
 	return n.Name[len(n.Name)-1]
 }
 
-// Child returns the first child in a role, or nil.
-func (n *Node) Child(role string) *Node {
-	for _, child := range n.Children {
-		if child.Role == role {
-			return child
-		}
-	}
-	return nil
-}
-
 // In returns the children in a role.
 func (n *Node) In(role string) []*Node {
 	var found []*Node

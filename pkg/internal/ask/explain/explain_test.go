@@ -39,16 +39,39 @@ func TestPlainSummariesAndHints(t *testing.T) {
 		{result("n:integer"), "No rows match.", catalog.ChartNone},
 		{result("count_star():integer", "12345678901234567890"), "The count is 12,345,678,901,234,567,890.", catalog.ChartNone},
 		{result("avg(t.unit_price):float", "1234.5678"), "The average unit price is 1,234.57.", catalog.ChartNone},
-		{result("total:integer", ""), "There is no total: no row that matches has a value.", catalog.ChartNone},
-		{result("order_id:integer,name:text", "10432|Ada"), "One row: order id 10432, name Ada.", catalog.ChartTable},
-		{result("name:text", "a", "b", "c", "d", "e", "f", "g"), "7 rows of name: a, b, c, d, e and 2 more.", catalog.ChartTable},
-		{sales, "Of 3 rows, the highest net sales is 1,200,500.50 (North), and the lowest 300,000.00 (South).", catalog.ChartBar},
-		{cut, "The result goes on past the 3 rows fetched. The first has region North, net sales 1,200,500.50.", catalog.ChartBar},
-		{result("year:integer,n:integer", "2023|5", "2024|9", "2025|5"), "Of 3 rows, the highest n is 9 (2024), and the lowest 5 (2023 and 1 more).", catalog.ChartLine},
-		{result("month:text,n:float", "2024-01|nan", "2024-02|"), "Of 2 rows, the first has month 2024-01, n nan.", catalog.ChartLine},
+		{result("total:integer", ""), "No row that matches has a value for total.", catalog.ChartNone},
+		{result("order_id:integer,name:text", "10432|Ada"), "Order id 10432 and name Ada.", catalog.ChartTable},
+		{result("name:text", "a", "b", "c", "d", "e", "f", "g"), "7 rows: a, b, c, d, e and 2 more.", catalog.ChartTable},
+		{sales, "Of these 3, net sales are highest for North (1,200,500.50) and lowest for South (300,000.00).", catalog.ChartBar},
+		{cut, "The result goes on past the 3 rows fetched. The first has region North and net sales 1,200,500.50.", catalog.ChartBar},
+		{result("year:integer,n:integer", "2023|5", "2024|9", "2025|5"), "Of these 3, the n is highest in 2024 (9) and lowest in 2023 and 2025 (5).", catalog.ChartLine},
+		{result("month:text,n:float", "2024-01|nan", "2024-02|"), "Of 2 rows, the first has month 2024-01 and n nan.", catalog.ChartLine},
 	} {
 		if summary, hint := Plain(c.result), Hint(c.result); summary != c.summary || hint != c.hint {
 			t.Errorf("got %q, %s; want %q, %s", summary, hint, c.summary, c.hint)
+		}
+	}
+}
+
+func TestSummariesReadAsEnglish(t *testing.T) {
+	share := result("share:float", "0.1234")
+	share.Columns[0].Unit.Kind = catalog.UnitFraction
+	for want, r := range map[string]catalog.Result{
+		"Shipments come to 7,030.":       result("shipments:integer", "7030"),
+		"There are 640 orders.":          result("number_of_orders:integer", "640"),
+		"The number of orders is 1.":     result("number_of_orders:integer", "1"),
+		"The status is open.":            result("status:text", "open"),
+		"The share is 12.34%.":           share,
+		"No.":                            result("any_late:boolean", "false"),
+		"For Poetry, there are 4 books.": result("genre:text,number_of_books:integer", "Poetry|4"),
+		"In Q3 2025, the revenue is 12.": result("quarter:date,revenue:integer", "2025-07-01|12"),
+		"Of these 2, the revenue is highest in December 2025 (2,079.76) and lowest in May 2025 (3.10).": result("month:date,revenue:decimal", "2025-05-01|3.10", "2025-12-01|2079.76"),
+		"Of these 2, sales are highest on 1 May 2025 (3) and lowest for rows with no day (2).":          result("day:date,sales:integer", "2025-05-01|3", "|2"),
+		"Of these 2, sales are highest for North in 2024 (3) and lowest for South in 2025 (2).":         result("region:text,year:integer,sales:integer", "North|2024|3", "South|2025|2"),
+		"Of these 2, sales are 3 for each.": result("region:text,sales:integer", "North|3", "South|3"),
+	} {
+		if got := Plain(r); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

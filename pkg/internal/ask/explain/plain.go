@@ -8,8 +8,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/english"
 )
 
 const (
@@ -20,71 +23,115 @@ const (
 // Plain sums up a result with nothing but its own values.
 func Plain(r catalog.Result) string {
 	s := shapeOf(r)
+	labelled := len(s.labels) > 0 && len(s.labels) <= 2 && len(s.measures) > 0
 	switch {
 	case len(r.Rows) == 0:
 		return "No rows match."
 	case r.Truncated:
 		return fmt.Sprintf("The result goes on past the %s fetched. The first has %s.", rows(len(r.Rows)), fields(r, 0))
-	case len(r.Rows) == 1 && len(r.Columns) == 1 && r.Rows[0][0].IsNull():
-		return fmt.Sprintf("There is no %s: no row that matches has a value.", title(r.Columns[0]))
 	case len(r.Rows) == 1 && len(r.Columns) == 1:
-		return fmt.Sprintf("The %s is %s.", title(r.Columns[0]), cell(r, 0, 0))
+		return sentence(stated(r, 0))
+	case len(r.Rows) == 1 && labelled && len(s.measures) == 1:
+		return sentence(place(r, s.labels, []int{0}) + ", " + stated(r, s.measures[0]))
 	case len(r.Rows) == 1:
-		return fmt.Sprintf("One row: %s.", fields(r, 0))
+		return sentence(fields(r, 0))
 	case len(r.Columns) == 1:
-		return fmt.Sprintf("%s of %s: %s.", rows(len(r.Rows)), title(r.Columns[0]), some(len(r.Rows), func(i int) string { return cell(r, i, 0) }))
-	case len(s.labels) > 0 && len(s.labels) <= 2 && len(s.measures) > 0 && len(numbers(r, s.measures[0])) > 1:
-		return "Of " + rows(len(r.Rows)) + ", " + extremes(r, s)
+		return fmt.Sprintf("%s: %s.", rows(len(r.Rows)), some(len(r.Rows), func(i int) string { return cell(r, i, 0) }))
+	case labelled && len(numbers(r, s.measures[0])) > 1:
+		return "Of these " + whole(len(r.Rows)) + ", " + extremes(r, s) + "."
 	default:
 		return fmt.Sprintf("Of %s, the first has %s.", rows(len(r.Rows)), fields(r, 0))
 	}
 }
 
+func sentence(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	return string(unicode.ToUpper(first)) + clause[size:] + "."
+}
+
+// stated puts a cell of the first row into a clause.
+func stated(r catalog.Result, column int) string {
+	v, name, value := r.Rows[0][column], title(r.Columns[column]), cell(r, 0, column)
+	things, counted := strings.CutPrefix(name, "number of ")
+	switch {
+	case v.IsNull():
+		return "no row that matches has a value for " + name
+	case v.Kind == catalog.KindBoolean:
+		return map[string]string{"true": "yes", "false": "no"}[v.Text]
+	case counted && v.Kind == catalog.KindInteger && v.Text != "1" && plural(things):
+		return "there are " + value + " " + things
+	case plural(name) && v.Kind.Numeric():
+		return name + " come to " + value
+	default:
+		return subject(name) + " " + value
+	}
+}
+
+// subject puts a column's title before its verb: "the revenue is", "net sales are".
+func subject(name string) string {
+	if plural(name) {
+		return name + " are"
+	}
+	return "the " + name + " is"
+}
+
+var qualifier = regexp.MustCompile(` (of|per|in|to|by|with|without|for|from|on|at|since|until) .*`)
+
+// plural judges a title by its head: "sales per order" is plural, and "number of orders" is not.
+func plural(name string) bool {
+	head := strings.ToLower(qualifier.ReplaceAllString(name, ""))
+	head = head[strings.LastIndex(head, " ")+1:]
+	return head == "people" || strings.HasSuffix(head, "s") && english.Singular(head) != head
+}
+
 func extremes(r catalog.Result, s shape) string {
 	measure := s.measures[0]
-	all := numbers(r, measure)
-	at := func(n float64) string {
-		var found []int
+	all, is := numbers(r, measure), subject(title(r.Columns[measure]))
+	holding := func(n float64) (found []int) {
 		for i, row := range r.Rows {
 			if value, ok := number(row[measure]); ok && value == n {
 				found = append(found, i)
 			}
 		}
-		var label []string
-		for _, column := range s.labels {
-			label = append(label, cell(r, found[0], column))
-		}
-		if len(found) > 1 {
-			return fmt.Sprintf("%s (%s and %s more)", cell(r, found[0], measure), strings.Join(label, ", "), grouped(strconv.Itoa(len(found)-1)))
-		}
-		return fmt.Sprintf("%s (%s)", cell(r, found[0], measure), strings.Join(label, ", "))
+		return found
 	}
-	if slices.Max(all) == slices.Min(all) {
-		return fmt.Sprintf("the %s is %s.", title(r.Columns[measure]), at(all[0]))
+	high, low := holding(slices.Max(all)), holding(slices.Min(all))
+	switch {
+	case len(high) == len(r.Rows):
+		return fmt.Sprintf("%s %s for each", is, cell(r, 0, measure))
+	case len(high) == len(all):
+		return fmt.Sprintf("%s %s for each that has a value", is, cell(r, high[0], measure))
 	}
-	return fmt.Sprintf("the highest %s is %s, and the lowest %s.", title(r.Columns[measure]), at(slices.Max(all)), at(slices.Min(all)))
+	return fmt.Sprintf("%s highest %s (%s) and lowest %s (%s)", is,
+		place(r, s.labels, high), cell(r, high[0], measure), place(r, s.labels, low), cell(r, low[0], measure))
 }
+
+func whole(n int) string { return grouped(strconv.Itoa(n)) }
 
 func rows(n int) string {
 	if n == 1 {
 		return "1 row"
 	}
-	return grouped(strconv.Itoa(n)) + " rows"
+	return whole(n) + " rows"
 }
 
 func fields(r catalog.Result, row int) string {
 	return some(len(r.Columns), func(i int) string { return title(r.Columns[i]) + " " + cell(r, row, i) })
 }
 
+// some lists the first items, as in "a, b and c" or "a, b, c, d, e and 2 more".
 func some(n int, item func(int) string) string {
 	var items []string
 	for i := range min(n, mostListed) {
 		items = append(items, item(i))
 	}
 	if n > mostListed {
-		return strings.Join(items, ", ") + " and " + grouped(strconv.Itoa(n-mostListed)) + " more"
+		items = append(items, whole(n-mostListed)+" more")
 	}
-	return strings.Join(items, ", ")
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " and " + items[last]
+	}
+	return strings.Join(items, "")
 }
 
 // aggregate matches the name that an engine gives an output with no alias.
@@ -110,6 +157,10 @@ func cell(r catalog.Result, row, column int) string {
 		return "missing"
 	case numeric && (isTime(r, column) || isCode(r.Columns[column])):
 		return v.Text
+	case numeric && r.Columns[column].Unit.Kind == catalog.UnitFraction:
+		return grouped(rounded(100*n)) + "%"
+	case numeric && r.Columns[column].Unit.Kind == catalog.UnitPercent:
+		return grouped(rounded(n)) + "%"
 	case numeric && (v.Kind == catalog.KindFloat || len(places) > 2 && math.Abs(n) >= 10 && math.Abs(n) < 1e12):
 		return grouped(rounded(n))
 	case numeric:

@@ -24,14 +24,13 @@ func (s *session) Digest(ctx context.Context, sql string) (engine.Digest, error)
 	}
 	statement := fmt.Sprintf("SELECT count(*), md5(concat(sum(hash(list_sum([%s]))), list_sort([%s])::VARCHAR)) FROM (SELECT %s FROM %s)",
 		strings.Join(cells, ", "), strings.Join(totals, ", "), strings.Join(hashes, ", "), source(sql))
-	ctx, cancel := s.timed(ctx)
-	defer cancel()
-	var d engine.Digest
-	err = s.conn.QueryRowContext(ctx, statement).Scan(&d.Rows, &d.Hash)
-	if d.Rows == 0 {
-		d.Hash = ""
-	}
-	return d, s.explain(ctx, err, engine.Running)
+	return onTime(ctx, s, func(ctx context.Context) (d engine.Digest, err error) {
+		err = s.conn.QueryRowContext(ctx, statement).Scan(&d.Rows, &d.Hash)
+		if d.Rows == 0 {
+			d.Hash = ""
+		}
+		return d, s.explain(ctx, err, engine.Running)
+	})
 }
 
 // comparableText writes a cell so that 2 equals 2.0, a date equals its

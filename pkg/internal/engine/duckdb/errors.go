@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	driver "github.com/duckdb/duckdb-go/v2"
@@ -34,6 +35,14 @@ func reportOf(err error) (report, bool) {
 	return r, true
 }
 
+// advice matches, to the end of a message, a sentence that tells the user to change a setting or to load an extension.
+var advice = regexp.MustCompile(`(?s)(\.\s|\n)[^.\n']*?(\b(SET|Set|PRAGMA) [a-z]+(_[a-z]+)+ ?(=|TO )|try installing|\bINSTALL \w+).*`)
+
+// withoutAdvice drops what DuckDB suggests and the firewall would refuse.
+func withoutAdvice(message string) string {
+	return strings.TrimSpace(advice.ReplaceAllString(message, "$1"))
+}
+
 // explain turns the driver's error into one of the engine package's.
 func (in *instance) explain(ctx context.Context, err error, phase engine.Phase) error {
 	if err == nil {
@@ -53,11 +62,11 @@ func (in *instance) explain(ctx context.Context, err error, phase engine.Phase) 
 	case strings.HasSuffix(r.Message, ": No space left on device"): // DuckDB passes on only the system's text
 		return &engine.DiskFullError{}
 	case r.Kind == "Permission":
-		return refuse("%s", r.Message)
+		return refuse("%s", withoutAdvice(r.Message))
 	case r.Kind == "IO":
 		return errors.New(r.Message)
 	default:
-		return &engine.QueryError{Phase: phase, Message: r.Message, Offset: sqltree.Offset(r.Position)}
+		return &engine.QueryError{Phase: phase, Message: withoutAdvice(r.Message), Offset: sqltree.Offset(r.Position)}
 	}
 }
 

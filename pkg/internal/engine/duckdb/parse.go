@@ -11,7 +11,8 @@ import (
 	"flyquery/pkg/internal/sqltree"
 )
 
-func (s *session) Parse(ctx context.Context, sql string) (*sqltree.Node, error) {
+// parse gives DuckDB's parse of one SELECT.
+func (s *session) parse(ctx context.Context, sql string) (*sqltree.Node, error) {
 	if len(sql) > s.limits.MaxSQLBytes {
 		return nil, &engine.LimitError{Limit: fmt.Sprintf("its length limit of %d bytes", s.limits.MaxSQLBytes), Setting: "FLYQUERY_MAX_SQL_BYTES"}
 	}
@@ -24,7 +25,7 @@ func (s *session) Parse(ctx context.Context, sql string) (*sqltree.Node, error) 
 	}
 	statements, err := sqltree.Decode(serialized)
 	if syntax, ok := errors.AsType[*sqltree.SyntaxError](err); ok {
-		return nil, unparsed(syntax.Message, syntax.Offset)
+		return nil, unparsed(withoutAdvice(syntax.Message), syntax.Offset)
 	}
 	switch {
 	case errors.Is(err, sqltree.ErrNotSelect):
@@ -45,7 +46,7 @@ func unparsed(message string, offset int) error {
 
 // screen parses a query and applies the allow-list.
 func (s *session) screen(ctx context.Context, sql string) (*inspection, error) {
-	tree, err := s.Parse(ctx, sql)
+	tree, err := s.parse(ctx, sql)
 	if err != nil {
 		return nil, err
 	}

@@ -40,8 +40,13 @@ type borrowed struct {
 func (b *borrowed) Close() error {
 	b.pool.mu.Lock()
 	defer b.pool.mu.Unlock()
-	if b.session != nil {
-		b.pool.idle, b.session = append(b.pool.idle, b.session), nil
+	s := b.session
+	b.session = nil
+	if s != nil && s.overrun != nil {
+		return s.Close()
+	}
+	if s != nil {
+		b.pool.idle = append(b.pool.idle, s)
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ type session struct {
 	// The views now serve this query, which passed its check.
 	current string
 	checked engine.Checked
+	overrun *overrun
 }
 
 func (s *session) Check(ctx context.Context, sql string) (engine.Checked, error) {
@@ -28,21 +29,24 @@ func (s *session) Check(ctx context.Context, sql string) (engine.Checked, error)
 		return s.checked, nil
 	}
 	s.current = ""
-	ctx, cancel := s.timed(ctx)
-	defer cancel()
-	found, err := s.screen(ctx, sql)
+	checked, err := onTime(ctx, s, func(ctx context.Context) (engine.Checked, error) { return s.bind(ctx, sql) })
 	if err != nil {
 		return engine.Checked{}, err
 	}
-	var checked engine.Checked
-	if checked.Tables, err = s.createViews(ctx, found); err != nil {
-		return engine.Checked{}, err
-	}
-	if checked.Columns, err = s.describe(ctx, sql); err != nil {
-		return engine.Checked{}, s.explain(ctx, err, engine.Binding)
-	}
 	s.current, s.checked = sql, checked
 	return checked, nil
+}
+
+func (s *session) bind(ctx context.Context, sql string) (checked engine.Checked, err error) {
+	found, err := s.screen(ctx, sql)
+	if err != nil {
+		return checked, err
+	}
+	if checked.Tables, err = s.createViews(ctx, found); err != nil {
+		return checked, err
+	}
+	checked.Columns, err = s.describe(ctx, sql)
+	return checked, s.explain(ctx, err, engine.Binding)
 }
 
 // createViews gives each table that the query names a view of its snapshot.
@@ -80,19 +84,22 @@ func (s *session) Run(ctx context.Context, sql string, limit int) (catalog.Resul
 	if err != nil {
 		return catalog.Result{}, err
 	}
-	ctx, cancel := s.timed(ctx)
-	defer cancel()
-	result, err := s.fetch(ctx, sql, checked.Columns, limit)
-	return result, s.explain(ctx, err, engine.Running)
+	return onTime(ctx, s, func(ctx context.Context) (catalog.Result, error) {
+		result, err := s.fetch(ctx, sql, checked.Columns, limit)
+		return result, s.explain(ctx, err, engine.Running)
+	})
 }
 
-func (s *session) timed(ctx context.Context) (context.Context, context.CancelFunc) {
-	limit := s.limits.QueryTimeout
-	return context.WithTimeoutCause(ctx, limit, &engine.LimitError{Limit: fmt.Sprintf("its time limit of %s", limit), Setting: "FLYQUERY_QUERY_TIMEOUT"})
-}
-
+// Close does not wait for a query that overran. That one still reads the file, so writers stay out until it ends.
 func (s *session) Close() error {
-	return errors.Join(s.disconnect(), os.RemoveAll(s.scratch))
+	if s.overrun == nil {
+		return errors.Join(s.disconnect(), os.RemoveAll(s.scratch))
+	}
+	go func() {
+		<-s.overrun.finished
+		_ = s.disconnect() // nobody is left to tell
+	}()
+	return os.RemoveAll(s.scratch)
 }
 
 // disconnect lets go of the database file, and keeps the scratch folder.
