@@ -40,7 +40,7 @@ linters:
             - {pkg: flyquery/pkg/flyquery, desc: a layer above}
             - {pkg: flyquery/pkg/internal/optimize, desc: a layer above}
         flows:
-          files: ["**/pkg/internal/ingest/**", "**/pkg/internal/ask/**", "**/pkg/internal/connect/**", "!$test"]
+          files: ["**/pkg/internal/ingest/**", "**/pkg/internal/ask/**", "**/pkg/internal/inspect/**", "!$test"]
           deny:
             - {pkg: flyquery/cmd, desc: a layer above}
             - {pkg: flyquery/pkg/flyquery, desc: a layer above}
@@ -55,7 +55,7 @@ linters:
             - {pkg: flyquery/pkg/internal/eval, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ingest, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ask, desc: a layer above}
-            - {pkg: flyquery/pkg/internal/connect, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/inspect, desc: a layer above}
         workspace:
           files: ["**/pkg/internal/workspace/**", "**/pkg/internal/agent/**", "!$test"]
           deny:
@@ -65,7 +65,7 @@ linters:
             - {pkg: flyquery/pkg/internal/eval, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ingest, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ask, desc: a layer above}
-            - {pkg: flyquery/pkg/internal/connect, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/inspect, desc: a layer above}
             - {pkg: flyquery/pkg/internal/curate, desc: a layer above}
         stores:
           files: ["**/pkg/internal/store/**", "**/pkg/internal/engine/**", "!$test"]
@@ -76,7 +76,7 @@ linters:
             - {pkg: flyquery/pkg/internal/eval, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ingest, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ask, desc: a layer above}
-            - {pkg: flyquery/pkg/internal/connect, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/inspect, desc: a layer above}
             - {pkg: flyquery/pkg/internal/curate, desc: a layer above}
             - {pkg: flyquery/pkg/internal/workspace, desc: a layer above}
             - {pkg: flyquery/pkg/internal/agent, desc: a layer above}
@@ -89,7 +89,7 @@ linters:
             - {pkg: flyquery/pkg/internal/eval, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ingest, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ask, desc: a layer above}
-            - {pkg: flyquery/pkg/internal/connect, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/inspect, desc: a layer above}
             - {pkg: flyquery/pkg/internal/curate, desc: a layer above}
             - {pkg: flyquery/pkg/internal/workspace, desc: a layer above}
             - {pkg: flyquery/pkg/internal/agent, desc: a layer above}
@@ -104,7 +104,7 @@ linters:
             - {pkg: flyquery/pkg/internal/eval, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ingest, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ask, desc: a layer above}
-            - {pkg: flyquery/pkg/internal/connect, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/inspect, desc: a layer above}
             - {pkg: flyquery/pkg/internal/curate, desc: a layer above}
             - {pkg: flyquery/pkg/internal/workspace, desc: a layer above}
             - {pkg: flyquery/pkg/internal/agent, desc: a layer above}
@@ -121,7 +121,7 @@ linters:
             - {pkg: flyquery/pkg/internal/eval, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ingest, desc: a layer above}
             - {pkg: flyquery/pkg/internal/ask, desc: a layer above}
-            - {pkg: flyquery/pkg/internal/connect, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/inspect, desc: a layer above}
             - {pkg: flyquery/pkg/internal/curate, desc: a layer above}
             - {pkg: flyquery/pkg/internal/workspace, desc: a layer above}
             - {pkg: flyquery/pkg/internal/agent, desc: a layer above}

@@ -46,6 +46,8 @@ var annotationFacts = []factFlag{
 	{name: "event", help: "the `name` of what happened on this date, such as shipped"},
 	{name: "entity", help: "the `noun` for what this column identifies, such as order"},
 	{name: "totals", help: "a `value` that marks a row as the total of others; repeatable", shape: storedValue},
+	{name: "accept", help: "a `finding` of inspect that is as it should be; repeatable", shape: storedValue,
+		choices: "repeated_rows repeated_keys notes_among_values spellings unmatched_values outliers time_gaps"},
 }
 
 // addFactFlags returns a function that gives what the flags stated.

@@ -35,4 +35,8 @@ type Description struct {
 	QualifiedName string   `json:"qualified_name"`
 	Description   string   `json:"description"`
 	Synonyms      []string `json:"synonyms,omitempty"`
+	// Adds, Unit and OwnDate propose facts. They are empty or false when the model is unsure.
+	Adds    string `json:"adds,omitempty"`
+	Unit    string `json:"unit,omitempty"`
+	OwnDate bool   `json:"own_date,omitempty"`
 }

@@ -18,6 +18,7 @@ const (
 	factRatio  = "ratio"
 	factEntity = "entity"
 	factTotals = "totals"
+	factAccept = "accept"
 )
 
 // statable is a fact that a user can state.
@@ -58,11 +59,12 @@ var tableFacts = []statable{
 	{name: "key", columns: true, set: func(s subject) { set(s, &s.table.Meaning.Key, s.values) }},
 	{name: "date", count: 1, columns: true, check: func(s subject) error { return CheckDate(s.table.Column(s.value())) }, set: setDate},
 	{name: "periods", columns: true, check: checkNumbers, set: setPeriods},
+	acceptance,
 }
 
 // columnFacts are checked and applied in this order, so that each may rest on those before it.
 var columnFacts = []statable{
-	{name: "missing", set: func(s subject) { set(s, &s.meaning().Missing, s.values) }},
+	{name: "missing", check: checkMissing, set: func(s subject) { set(s, &s.meaning().Missing, s.values) }},
 	{name: "holds", count: 1, choices: cues("number date clock duration list"), check: checkText, set: setHolds},
 	{name: "layout", count: 1, check: checkLayout, set: func(s subject) { s.meaning().Holds.Value.Layout = s.value() }},
 	{name: "yes", check: checkStored, set: setYes},
@@ -83,6 +85,12 @@ var columnFacts = []statable{
 	{name: "event", count: 1, check: func(s subject) error { return CheckDate(s.column) }, set: setEvent},
 	{name: factEntity, count: 1, set: setEntity},
 	{name: factTotals, check: checkTotals, set: setTotals},
+	acceptance,
+}
+
+// acceptance sets no fact. It names the findings of an inspection that are as they should be.
+var acceptance = statable{
+	name: factAccept, choices: cues("repeated_rows repeated_keys notes_among_values spellings unmatched_values outliers time_gaps"), set: func(subject) {},
 }
 
 // CheckDate fails unless the column can place a row in time.
@@ -94,7 +102,7 @@ func CheckDate(c *catalog.Column) error {
 }
 
 func setDate(s subject) {
-	if set(s, &s.table.Meaning.Date, s.value()) && s.basis == catalog.Stated {
+	if set(s, &s.table.Meaning.Date, s.value()) {
 		s.table.Meaning.RivalDates = nil
 	}
 }
@@ -296,6 +304,13 @@ func setRatio(s subject) {
 	}
 	set(s, &s.meaning().Adds, adds)
 	s.imply(catalog.RoleMeasure)
+}
+
+func checkMissing(s subject) error {
+	if kind := s.column.Kind; kind != catalog.KindText && !(kind.Numeric() && every(s.values, plainNumber.MatchString)) {
+		return fmt.Errorf("%s is %s, and cannot hold that; `flyquery ingest --null VALUE` reads any value as missing", s.column.Name, s.column.Type)
+	}
+	return nil
 }
 
 // checkStored refuses a value that a column of few values does not hold, which is likely a slip.

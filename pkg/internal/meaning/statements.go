@@ -56,6 +56,16 @@ func Withdraw(t *catalog.Table, c *catalog.Column, name string) (changed bool, e
 	return len(*stated) < before, nil
 }
 
+// Accepted lists the codes of the findings that a user has accepted of a column, or of the table when that is nil.
+func Accepted(t *catalog.Table, c *catalog.Column) []string {
+	for _, s := range *statementsOf(t, c) {
+		if s.Fact == factAccept {
+			return slices.Clone(s.Values)
+		}
+	}
+	return nil
+}
+
 func statementsOf(t *catalog.Table, c *catalog.Column) *[]catalog.Statement {
 	if c != nil {
 		return &c.Stated

@@ -14,6 +14,7 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/llm"
+	"flyquery/pkg/internal/meaning"
 	"flyquery/pkg/internal/privacy"
 	"flyquery/pkg/internal/text"
 	"flyquery/pkg/settings"
@@ -170,7 +171,22 @@ func store(t *catalog.Table, accepted map[string]agent.Description) {
 		if c := t.Column(name); c != nil && c.Description == "" {
 			c.Description, c.DescribedBy = d.Description, catalog.AuthorModel
 			c.Synonyms = append(c.Synonyms, newSynonyms(t, c, d.Synonyms)...)
+			propose(t, c, d)
 		}
+	}
+}
+
+// propose stores the facts that a model offered. One that the column cannot have is dropped, as an invented name is.
+func propose(t *catalog.Table, c *catalog.Column, d agent.Description) {
+	offer := func(about *catalog.Column, fact, value string) {
+		if value != "" {
+			_, _ = meaning.State(t, about, catalog.Statement{Fact: fact, Values: []string{value}, Proposed: true})
+		}
+	}
+	offer(c, "adds", d.Adds)
+	offer(c, "unit", d.Unit)
+	if d.OwnDate {
+		offer(nil, "date", c.Name)
 	}
 }
 

@@ -37,7 +37,7 @@ func (f Findings) Apply(cat *catalog.Catalog) {
 			continue
 		}
 		if measured, ok := f.reviewed[r.Ends()]; ok {
-			r.Broken, r.Reason = measured.Broken, measured.Reason
+			r.Broken, r.Reason, r.Unmatched = measured.Broken, measured.Reason, measured.Unmatched
 		}
 		kept = append(kept, r)
 		decided[r.Ends()] = true
@@ -103,6 +103,7 @@ func (g gauge) remeasure(ctx context.Context, cat *catalog.Catalog, r catalog.Re
 		return conclude(true, r.To()+" is gone"), nil
 	}
 	measured, err := g.measure(ctx, from, to)
+	r.Unmatched = measured.unmatched()
 	return conclude(measured.flaw != "" || (measured.share == 0 && !measured.partial), measured.describe(to)), err
 }
 

@@ -20,6 +20,7 @@ func compatible(a, b *column) bool {
 // fit is how well the data bears a join out.
 type fit struct {
 	share   float64 // of the referring values that the key holds
+	strays  float64 // the share of the referring rows whose value it does not
 	flaw    string  // why the columns cannot be joined, whatever their values
 	sampled bool
 	partial bool // only part of the key was read, so share is a lower bound
@@ -45,6 +46,18 @@ func (f fit) describe(key *column) string {
 	return said
 }
 
+// unmatched is unknown where only part of the key was read.
+func (f fit) unmatched() catalog.Fact[float64] {
+	switch {
+	case f.partial || f.flaw != "":
+		return catalog.Fact[float64]{}
+	case f.sampled:
+		return catalog.Fact[float64]{Value: f.strays, Basis: catalog.Guessed, Reason: "judging from a sample"}
+	default:
+		return catalog.Fact[float64]{Value: f.strays, Basis: catalog.Shown}
+	}
+}
+
 // gauge measures joins, from the profiles where they tell, and otherwise with one query.
 type gauge struct {
 	runner engine.Runner
@@ -63,7 +76,7 @@ func (g gauge) measure(ctx context.Context, from, to *column) (fit, error) {
 	case !sampled && holdsAll(from, to):
 		return fit{share: 1}, nil
 	case !sampled && apart(from, to):
-		return fit{}, nil
+		return fit{strays: 1}, nil
 	}
 	return g.query(ctx, from, to)
 }
@@ -134,6 +147,7 @@ FROM (SELECT v, count(*) AS n FROM (%s) AS referring GROUP BY v) AS f
 	}
 	return fit{
 		share:   max(number(1)/max(number(0), 1), number(3)/max(number(2), 1)),
+		strays:  1 - number(3)/max(number(2), 1),
 		sampled: g.SampleRows > 0 && (from.Profile.Sampled || to.Profile.Sampled || from.table.Rows > int64(g.SampleRows)),
 		partial: g.KeyRows > 0 && number(5) >= float64(g.KeyRows) && !apart(from, to),
 	}, nil

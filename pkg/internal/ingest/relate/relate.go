@@ -169,5 +169,6 @@ func (j join) relation() catalog.Relation {
 	return catalog.Relation{
 		FromTable: j.from.table.Name, FromColumn: j.from.Name, ToTable: j.to.table.Name, ToColumn: j.to.Name,
 		Kind: catalog.RelationHeuristic, Status: catalog.RelationProposed, Confidence: j.score(), Reason: j.says + "; " + j.describe(j.to),
+		Unmatched: j.unmatched(),
 	}
 }
