@@ -14,9 +14,9 @@ type Inspection struct {
 	Notes   []string        `json:"notes"`
 	Columns []ColumnSummary `json:"columns"`
 	// Guesses are facts that change answers and rest on names alone.
-	Guesses  []Finding `json:"guesses"`
-	Findings []Finding `json:"findings"`
-	Warnings []Warning `json:"warnings"` // of checks that could not be made
+	Guesses  []DataFinding `json:"guesses"`
+	Findings []DataFinding `json:"findings"`
+	Warnings []Warning     `json:"warnings"` // of checks that could not be made
 }
 
 // ColumnSummary is one column at a glance.
@@ -39,8 +39,8 @@ type ValueCount struct {
 	Rows  int64  `json:"rows"`
 }
 
-// Finding is something about a table that a person should settle. Its code is stable.
-type Finding struct {
+// DataFinding is something about a table that a person should settle. Its code is stable.
+type DataFinding struct {
 	Code    string `json:"code"`
 	Column  string `json:"column,omitempty"`
 	Message string `json:"message"` // quotes no cell

@@ -2,6 +2,8 @@ package present
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,7 +115,7 @@ func sparkline(counts []int64) string {
 	return string(line)
 }
 
-func findings(heading string, all []catalog.Finding, width int) string {
+func findings(heading string, all []catalog.DataFinding, width int) string {
 	if len(all) == 0 {
 		return ""
 	}
@@ -128,9 +130,18 @@ func findings(heading string, all []catalog.Finding, width int) string {
 }
 
 // FindingText is a finding's message with its examples.
-func FindingText(f catalog.Finding) string {
+func FindingText(f catalog.DataFinding) string {
 	return joined([]string{f.Message, strings.Join(f.Examples, "; ")}, ": ")
 }
 
 // Command writes a remedy as it is typed in a shell.
-func Command(remedy catalog.Remedy) string { return "flyquery " + commandLine(remedy.Arguments) }
+func Command(remedy catalog.Remedy) string {
+	arguments := slices.Clone(remedy.Arguments)
+	here, _ := os.Getwd() // without it, a path stays whole
+	for i, argument := range arguments {
+		if path, err := filepath.Rel(here, argument); arguments[0] == "ingest" && err == nil && filepath.IsLocal(path) {
+			arguments[i] = path
+		}
+	}
+	return "flyquery " + commandLine(arguments)
+}

@@ -14,7 +14,7 @@ import (
 func (i *inspection) notes() []string {
 	m, notes := i.table.Meaning, []string{}
 	for _, e := range m.Entities.Value {
-		if c := i.table.Column(e.Key); !c.Profile.Unique {
+		if c := i.table.Column(e.Key); !c.Profile.Unique && e.Name != m.Row.Value && english.IsWord(e.Name) {
 			notes = append(notes, fmt.Sprintf("It has %s, told apart by %s.", count(c.Profile.Distinct, e.Name), e.Key))
 		}
 	}
@@ -82,10 +82,10 @@ func addsPhrase(a catalog.Additivity) string {
 }
 
 // guesses lists the guessed facts that would change a number if they were wrong.
-func (i *inspection) guesses() []catalog.Finding {
-	guesses := []catalog.Finding{}
+func (i *inspection) guesses() []catalog.DataFinding {
+	guesses := []catalog.DataFinding{}
 	guess := func(code, column, message string, remedies ...catalog.Remedy) {
-		guesses = append(guesses, catalog.Finding{Code: code, Column: column, Message: message, Remedies: remedies})
+		guesses = append(guesses, catalog.DataFinding{Code: code, Column: column, Message: message, Remedies: remedies})
 	}
 	date := i.table.Meaning.Date
 	if others := i.otherDates(); date.Guess() && len(others) > 0 {

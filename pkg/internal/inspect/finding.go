@@ -13,7 +13,7 @@ const mostExamples = 3
 
 // find reports something about a column, or about the table when that is nil, with
 // the command that accepts it as the last remedy. What the user has accepted is not reported again.
-func (i *inspection) find(c *catalog.Column, finding catalog.Finding) {
+func (i *inspection) find(c *catalog.Column, finding catalog.DataFinding) {
 	accepted := meaning.Accepted(i.table, c)
 	if slices.Contains(accepted, finding.Code) {
 		return

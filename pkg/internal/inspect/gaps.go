@@ -29,7 +29,7 @@ func (i *inspection) gaps(ctx context.Context) error {
 		spans = append(spans, "between "+dayOf(days[n]).Format(time.DateOnly)+" and "+dayOf(days[n+1]).Format(time.DateOnly))
 	}
 	if len(spans) > 0 {
-		i.find(c, catalog.Finding{Code: "time_gaps", Message: "it has " + count(len(spans), "long stretch") + " with no rows", Examples: spans})
+		i.find(c, catalog.DataFinding{Code: "time_gaps", Message: "it has " + count(len(spans), "long stretch") + " with no rows", Examples: spans})
 	}
 	return err
 }

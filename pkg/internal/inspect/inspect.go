@@ -35,7 +35,7 @@ func (in Inspector) Table(ctx context.Context, t *catalog.Table) (catalog.Inspec
 	i := &inspection{Inspector: in, table: t, quartiles: map[string][3]float64{}}
 	i.report = catalog.Inspection{
 		Table: t.Name, Rows: t.Rows, Row: t.Meaning.Row.Value, Key: append([]string{}, t.Meaning.Key.Value...), Date: t.Meaning.Date.Value,
-		Notes: i.notes(), Guesses: i.guesses(), Findings: []catalog.Finding{}, Warnings: []catalog.Warning{},
+		Notes: i.notes(), Guesses: i.guesses(), Findings: []catalog.DataFinding{}, Warnings: []catalog.Warning{},
 	}
 	for _, check := range []struct {
 		name string

@@ -31,7 +31,7 @@ func (i *inspection) outliers(ctx context.Context) error {
 			}
 		}
 		if len(found) > 0 {
-			i.find(c, catalog.Finding{
+			i.find(c, catalog.DataFinding{
 				Code: "outliers", Message: "it has " + count(len(found), "value") + " far from all the rest", Examples: found,
 				Remedies: []catalog.Remedy{i.annotate(c, "take them for missing", repeated("--missing", slices.Concat(c.Meaning.Missing.Value, found))...)},
 			})

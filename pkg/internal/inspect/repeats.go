@@ -17,7 +17,7 @@ func (i *inspection) repeatedRows(ctx context.Context) error {
 	}
 	extra, err := i.extraRows(ctx, columns)
 	if extra > 0 {
-		i.find(nil, catalog.Finding{
+		i.find(nil, catalog.DataFinding{
 			Code: "repeated_rows", Message: "an earlier row is repeated in full by " + count(extra, "row"), Remedies: i.reload("drop them", "--dedupe"),
 		})
 	}
@@ -67,7 +67,7 @@ func (i *inspection) repeatedKeys(ctx context.Context) error {
 			return err
 		}
 	}
-	i.find(key[0], catalog.Finding{
+	i.find(key[0], catalog.DataFinding{
 		Code: "repeated_keys", Message: "an earlier row's " + strings.Join(names, " and ") + " is repeated by " + count(extra, "row"), Examples: examples,
 		Remedies: i.reload("keep the last of each", "--key", strings.Join(names, ",")),
 	})

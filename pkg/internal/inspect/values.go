@@ -23,7 +23,7 @@ func (i *inspection) placeholders(context.Context) error {
 	for n := range i.table.Columns {
 		c := &i.table.Columns[n]
 		if missing := c.Meaning.Missing; len(missing.Value) > 0 && missing.Basis != catalog.Stated {
-			i.report.Findings = append(i.report.Findings, catalog.Finding{
+			i.report.Findings = append(i.report.Findings, catalog.DataFinding{
 				Code: "placeholders", Column: c.Name, Examples: missing.Value,
 				Message:  "a placeholder is taken for a missing value in " + count(i.report.Columns[n].Missing-c.Profile.Nulls, "row"),
 				Remedies: []catalog.Remedy{i.annotate(c, "it is one", repeated("--missing", missing.Value)...), i.annotate(c, "it is a value", "--missing", "")},
@@ -37,7 +37,7 @@ func (i *inspection) placeholders(context.Context) error {
 func (i *inspection) notesAmongValues(ctx context.Context) error {
 	for _, c := range i.columns(func(c *catalog.Column) bool { return c.Meaning.Holds.Value.Notes > 0 }) {
 		content := c.Meaning.Holds.Value
-		finding := catalog.Finding{
+		finding := catalog.DataFinding{
 			Code: "notes_among_values", Message: fmt.Sprintf("figures leave out %s with text among the %s", count(content.Notes, "row"), english.Plural(string(content.Form))),
 		}
 		read := query.Expr{Op: query.Cast, Kind: catalog.KindFloat, Args: []query.Expr{i.col(c)}}
@@ -78,7 +78,7 @@ func (i *inspection) spellings(ctx context.Context) error {
 		}
 		if len(rarer) > 0 {
 			examples, remedies := i.respell(c, rarer)
-			i.find(c, catalog.Finding{Code: "spellings", Message: "a commoner value has another spelling in " + count(len(rarer), "case"), Examples: examples, Remedies: remedies})
+			i.find(c, catalog.DataFinding{Code: "spellings", Message: "a commoner value has another spelling in " + count(len(rarer), "case"), Examples: examples, Remedies: remedies})
 		}
 	}
 	return nil
@@ -120,7 +120,7 @@ func (i *inspection) unmatched(ctx context.Context) error {
 			continue
 		}
 		values, rows := valuesOf(strays)
-		finding := catalog.Finding{Code: "unmatched_values", Message: fmt.Sprintf("%s has no partner for %s", r.To(), count(rows, "row")), Examples: values}
+		finding := catalog.DataFinding{Code: "unmatched_values", Message: fmt.Sprintf("%s has no partner for %s", r.To(), count(rows, "row")), Examples: values}
 		near, err := i.nearKeys(ctx, keys, values[:min(len(values), mostExamples)])
 		if err != nil {
 			return err

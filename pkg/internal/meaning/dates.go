@@ -73,7 +73,7 @@ func (f *field) valuesWith(date *field) []string {
 }
 
 // laterCues add to english.Sequel the short forms of dates that follow a row's own.
-var laterCues = cues("eta etd term termination cancel solved paid renewal next")
+var laterCues = cues("eta etd term termination terminated leave exit cancel solved paid renewal next")
 
 // findDate picks the date on which a row happened, and those that are about as likely.
 func (s *study) findDate() {

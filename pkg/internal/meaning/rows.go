@@ -46,7 +46,7 @@ func (f *field) numbered() bool {
 	return f.is(catalog.RoleCategory) && len(f.words) == 2 && cues("number code ref reference").has(f.words[1])
 }
 
-var serialNumber = regexp.MustCompile(`^(#|[A-Za-z]{2,5}[-#]|[A-Z]{1,5})\d[-\d]*$`)
+var serialNumber = regexp.MustCompile(`^(#|[A-Za-z]{1,5}[-#]|[A-Z]{1,5})\d[-\d]*$`)
 
 // serial reports whether the field's values look like #1001 or PO-17.
 func (f *field) serial() bool {

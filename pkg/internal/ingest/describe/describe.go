@@ -183,7 +183,10 @@ func propose(t *catalog.Table, c *catalog.Column, d agent.Description) {
 			_, _ = meaning.State(t, about, catalog.Statement{Fact: fact, Values: []string{value}, Proposed: true})
 		}
 	}
-	offer(c, "adds", d.Adds)
+	// A last value needs series that have a row on each date. A loan's balance, in a table of loans, adds up.
+	if d.Adds != string(catalog.AddsLast) || slices.Contains(t.Meaning.Key.Value, t.Meaning.Date.Value) {
+		offer(c, "adds", d.Adds)
+	}
 	offer(c, "unit", d.Unit)
 	if d.OwnDate {
 		offer(nil, "date", c.Name)
