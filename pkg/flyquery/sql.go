@@ -9,6 +9,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
+	"flyquery/pkg/internal/ask/layout"
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/engine/duckdb"
 )
@@ -58,6 +59,7 @@ func (w *Workspace) run(ctx context.Context, options SQLOptions, answer *catalog
 		answer.Snapshots[name] = c.Table(name).Snapshot
 	}
 	answer.Result, err = session.Run(ctx, options.SQL, options.MaxRows)
+	answer.Columns = layout.OfSQL(options.SQL, answer.Columns, c).WithUnits()
 	return err
 }
 

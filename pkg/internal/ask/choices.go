@@ -9,6 +9,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner"
 	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/query"
 )
 
 const mostChoices = 3
@@ -25,6 +26,7 @@ type rival struct {
 	Confidence  float64           `json:"confidence,omitempty"`
 	Lessons     []catalog.Lesson  `json:"lessons,omitempty"`
 	Plan        *planner.State    `json:"plan,omitempty"` // set when the planner can follow it up
+	Query       query.Query       `json:"query,omitzero"` // from which the compiler wrote SQL, if it did
 }
 
 // offered is a rival in its conversation. It is the content of a Choice's Thread.

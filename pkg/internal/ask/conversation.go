@@ -12,6 +12,7 @@ import (
 	"flyquery/pkg/internal/ask/outline"
 	"flyquery/pkg/internal/ask/planner"
 	"flyquery/pkg/internal/privacy"
+	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/store"
 )
 
@@ -20,7 +21,8 @@ type thread struct {
 	Questions []string       `json:"questions,omitempty"` // the latest last
 	Snapshots map[string]int `json:"snapshots,omitempty"` // of every table read so far
 	SQL       string         `json:"sql,omitempty"`
-	Plan      *planner.State `json:"plan,omitempty"` // set when the planner has the meaning of SQL
+	Plan      *planner.State `json:"plan,omitempty"`  // set when the planner has the meaning of SQL
+	Query     *query.Query   `json:"query,omitempty"` // set when the compiler wrote SQL
 }
 
 // turnState is the private part of an answer, in its Thread and in the history.
@@ -63,7 +65,7 @@ func (t *turn) recall(ctx context.Context) (err error) {
 	if t.engine, err = t.space.Engine(t.current, t.Events); err != nil {
 		return err
 	}
-	if t.After != nil && t.standsAlone(ctx) {
+	if t.readLayout(); t.After != nil && t.Question != "" && t.standsAlone(ctx) {
 		t.thread = thread{}
 	}
 	t.answer.FollowUp = t.thread.SQL != ""
@@ -118,6 +120,7 @@ func (t *turn) findEarlier(ctx context.Context) (err error) {
 	if found == nil || !found.Answer.Status.Answered() {
 		return errNothingToContinue
 	}
+	t.earlier = &found.Answer
 	if earlier := found.Answer; len(found.State) == 0 {
 		t.thread = thread{SQL: earlier.SQL, Snapshots: maps.Clone(earlier.Snapshots)}
 	} else if err := json.Unmarshal(found.State, &t.thread); err != nil {
@@ -129,10 +132,10 @@ func (t *turn) findEarlier(ctx context.Context) (err error) {
 // next is the thread after this turn.
 func (t *turn) next() thread {
 	const mostQuestions = 5
-	if t.answer.SQL == "" { // a question about the catalog is an aside
+	if t.answer.SQL == "" || t.Question == "" { // a question about the catalog, or about layout, is an aside
 		return t.thread
 	}
-	next := thread{SQL: t.answer.SQL, Questions: append(slices.Clip(t.thread.Questions), t.Question), Snapshots: map[string]int{}}
+	next := thread{SQL: t.answer.SQL, Query: t.compiledQuery(), Questions: append(slices.Clip(t.thread.Questions), t.Question), Snapshots: map[string]int{}}
 	if extra := len(next.Questions) - mostQuestions; extra > 0 {
 		next.Questions = slices.Delete(next.Questions, 1, 1+extra) // the first says what the conversation is about
 	}

@@ -60,6 +60,7 @@ func (f *Flow) Ask(ctx context.Context, req Request) (*catalog.Answer, error) {
 		t.propose,
 		t.caveats,
 		t.explain,
+		t.present,
 		t.remember,
 	)
 	if errors.Is(err, errDeclined) {
@@ -72,6 +73,9 @@ func (f *Flow) Ask(ctx context.Context, req Request) (*catalog.Answer, error) {
 func (t *turn) propose(ctx context.Context) error {
 	if t.picked != nil {
 		return t.take(ctx, t.picked)
+	}
+	if t.Question == "" {
+		return t.repeat(ctx)
 	}
 	if found, err := t.byExample(ctx); found || err != nil {
 		return err

@@ -158,7 +158,7 @@ func (t *turn) take(ctx context.Context, o *offered) error {
 	a.Candidates = []catalog.Candidate{{SQL: o.SQL, By: o.By, Votes: 1}}
 	t.plan, t.compiledJoins = nil, o.Grounding.Joins
 	if o.Plan != nil {
-		t.plan = &planner.Plan{State: *o.Plan}
+		t.plan = &planner.Plan{State: *o.Plan, Query: o.Query}
 	}
 	t.pass(o.Warnings...)
 	t.Events.Emit(event.Proposed{By: o.By, Reading: o.Reading, Candidates: a.Candidates})

@@ -14,6 +14,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
+	"flyquery/pkg/internal/ask/layout"
 	"flyquery/pkg/internal/ask/planner"
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/privacy"
@@ -66,6 +67,9 @@ type turn struct {
 
 	thread thread        // as the earlier answer left it; zero unless the question is a follow-up
 	plan   *planner.Plan // set when the planner has the answer's meaning
+
+	earlier *catalog.Answer // the one that the request names, whether or not the question follows it up
+	change  layout.Change   // what the question said of presentation. If it said nothing else, Question is now empty
 
 	digests map[string]engine.Digest // by SQL, of the queries compared so far
 	picked  *offered                 // the choice that the user picked
