@@ -1,7 +1,7 @@
 package agent
 
 // Critic chooses among queries that disagree, or repairs one that is at fault.
-var Critic = New[CriticInput, Written]("critic")
+var Critic = New[CriticInput, Written]("critic").Without("assumptions")
 
 // CriticInput is a question, and the queries tried so far.
 type CriticInput struct {
@@ -14,7 +14,9 @@ type CriticInput struct {
 
 // Attempt is a query, and what came of it.
 type Attempt struct {
-	SQL    string
-	Rows   int64
-	Faults []string // the engine's error, or the doubts about its result
+	SQL       string
+	Reasoning string // what its writer meant by it
+	Rows      int64
+	Sample    string   // its first rows, where the model may see them
+	Faults    []string // the engine's error, or the doubts about its result
 }

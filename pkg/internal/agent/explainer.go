@@ -8,7 +8,9 @@ type ExplainerInput struct {
 	Earlier  []string // the questions that this one follows up
 	Question string
 	SQL      string
-	Rows     string // the first Shown of Count
+	Rows     string   // Shown of Count, from both ends
+	Overview []string // of all the rows: ranges, ties and sums
+	Caveats  []string // assumptions, and periods that are only partly in the data
 	Shown    int
 	Count    int
 	Cut      bool // the query has more than Count rows

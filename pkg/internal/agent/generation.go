@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Generation writes candidate queries, best first.
+// Generation writes a query for each reading of a question, likeliest first.
 var Generation = New[GenerationInput, Generated]("generation")
 
 // BriefGeneration is Generation with no room for anything but SQL, for a model whose every token takes time.
@@ -16,7 +16,6 @@ type GenerationInput struct {
 	Question
 	Scope
 	Candidates int
-	Lean       bool
 	// Patterns are worked examples, for a small model to follow.
 	Patterns []Pattern
 }
@@ -28,18 +27,21 @@ type Pattern struct{ Question, SQL string }
 type Scope struct {
 	Tables, Columns, Joins, Metrics []string
 	StartingSQL                     string
+	Unclear                         []string // what grounding could not settle
 }
 
 // Generated is the generation agent's reply. It has no candidate when the tables cannot answer.
 type Generated struct {
-	Candidates []Written `json:"candidates"`
+	Candidates  []Written `json:"candidates"`
+	MissingInfo []string  `json:"missing_info,omitempty"`
 }
 
 // Written is a query from the generation agent or the critic.
 type Written struct {
-	SQL        string  `json:"sql"`
-	Reasoning  string  `json:"reasoning,omitempty"`
-	Confidence float64 `json:"confidence,omitempty" jsonschema:"minimum=0,maximum=1"`
+	SQL         string   `json:"sql"`
+	Reasoning   string   `json:"reasoning,omitempty"`
+	Assumptions []string `json:"assumptions,omitempty"`
+	Confidence  float64  `json:"confidence,omitempty" jsonschema:"minimum=0,maximum=1"`
 }
 
 // BrieflyGenerated is BriefGeneration's reply.

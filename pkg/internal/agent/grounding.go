@@ -16,6 +16,25 @@ type Question struct {
 	Text       string
 	// Hidden says that placeholders stand for private values in some of this.
 	Hidden bool
+	// These say what Notes holds, so that a prompt need not speak of the rest.
+	HasMetrics, HasTerms, HasExamples bool
+	// Lean says that the model is small, and does best with the fewest words.
+	Lean bool
+}
+
+// GroundingFor is Grounding without the fields of its reply that the question has no use for.
+func GroundingFor(q Question) Agent[Question, Grounded] {
+	a := Grounding
+	if !q.HasMetrics {
+		a = a.Without("path", "metrics", "query")
+	}
+	if !q.HasTerms {
+		a = a.Without("glossary_terms")
+	}
+	if !q.HasExamples {
+		a = a.Without("examples_used", "starting_point_sql")
+	}
+	return a
 }
 
 // The paths that grounding chooses from.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/ask/explain"
 	"flyquery/pkg/internal/llm"
@@ -20,35 +19,48 @@ func (q *inquiry) conclude(ctx context.Context) error {
 	if w == nil {
 		return q.noWinner()
 	}
+	if q.unsettled() {
+		return q.askBack(ctx)
+	}
 	agreeing := q.agreeing(w)
 	if len(q.entries) > 1 && !q.DryRun {
 		a.Confidence = float64(len(agreeing)) / float64(len(q.entries))
-		if 2*len(agreeing) <= len(q.entries) && !q.repaired {
-			q.warn(codeLowAgreement, "only %d of %d candidate queries gave this result; check its SQL", len(agreeing), len(q.entries))
-		}
 	}
-	if w.by == catalog.ByPlanner {
+	if q.lowAgreement() {
+		q.warn(codeLowAgreement, "only %d of %d candidate queries gave this result; check its SQL", len(agreeing), len(q.entries))
+	}
+	planned := find(agreeing, (*entry).planned)
+	switch {
+	case w.planned():
 		q.adopt(*q.planned)
 		q.warn(codePlannerAnswered, "the planner's query was taken, since the model wrote none that did better")
-	} else {
+	case planned != nil:
 		q.describe(w)
+		same := q.rivalOf(planned)
+		q.plan, a.Assumptions = q.planned.Plan, append(a.Assumptions, same.Assumptions...)
+		q.pass(same.Warnings...)
+	default:
+		q.describe(w)
+		a.Assumptions = append(a.Assumptions, w.assumptions...)
 	}
-	if w.by != catalog.ByPlanner && find(agreeing, func(e *entry) bool { return e.by == catalog.ByPlanner }) != nil {
-		q.plan = q.planned.Plan
-		a.Assumptions = append(a.Assumptions, q.plan.Assumptions...)
-		q.pass(q.plan.Warnings...)
+	if a.SQL = w.SQL; w.result != nil {
+		q.settle(w.SQL, w.Checked.Tables, *w.result)
+	} else if err := q.run(ctx, w.SQL); err != nil {
+		return err
 	}
-	if a.SQL = w.SQL; w.result == nil {
-		return q.run(ctx, w.SQL)
+	if planned == nil { // the planner has said so itself
+		q.pass(explain.PartialPeriods(a.SQL, a.Result, q.catalog)...)
 	}
-	q.settle(w.SQL, w.Checked.Tables, *w.result)
-	return nil
+	return q.offerEntries(ctx, q.others())
 }
 
 // describe gives the reading of a model's query, its mends and the doubts that remain.
 func (q *inquiry) describe(w *entry) {
 	a := q.answer
 	a.Reading = cmp.Or(w.reading, explain.Reading(w.SQL, q.catalog), w.reasoning, "a query of "+strings.Join(w.Checked.Tables, " and "))
+	if q.groundedByCode {
+		a.Grounding = q.groundingOf(w)
+	}
 	for _, r := range w.Repairs {
 		a.Repairs = append(a.Repairs, r)
 		q.Events.Emit(event.Repaired{Repair: r})

@@ -10,6 +10,7 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask/repair"
+	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/privacy"
 	"flyquery/pkg/internal/text"
 )
@@ -90,6 +91,9 @@ func (q *inquiry) criticise(ctx context.Context, ranking bool, entries []*entry)
 	hidden := false
 	for _, e := range entries {
 		a := agent.Attempt{SQL: q.policy.SQL(e.SQL), Rows: e.rows, Faults: q.faults(ctx, e)}
+		if !q.lean { // a small model copies what it sees into its filters
+			a.Reasoning, a.Sample = q.intent(e), q.sampleRows(ctx, e)
+		}
 		attempts, hidden = append(attempts, a), hidden || strings.Contains(a.SQL, "<hidden")
 	}
 	var reply agent.Written
@@ -100,6 +104,38 @@ func (q *inquiry) criticise(ctx context.Context, ranking bool, entries []*entry)
 		return err
 	})
 	return &entry{by: catalog.ByModel, written: q.policy.Restore(reply.SQL), reasoning: reply.Reasoning}, err
+}
+
+// intent is what a query's writer meant by it. A reading by code may quote stored values in any form.
+func (q *inquiry) intent(e *entry) string {
+	switch {
+	case e.reasoning != "" || !q.policy.ShowsResult(e.SQL):
+		return q.policy.Text(e.reasoning)
+	case e.planned():
+		return q.policy.Text(q.planned.Reading)
+	default:
+		return q.policy.Text(e.reading)
+	}
+}
+
+// sampleRows shows the start of a query's result, if the model may see it. It is only a help, so a failure gives none.
+func (q *inquiry) sampleRows(ctx context.Context, e *entry) string {
+	const most = 5
+	if e.err != nil || e.rows == 0 || q.settings.ExplainerRows == 0 || !q.policy.ShowsResult(e.SQL) {
+		return ""
+	}
+	result := e.result
+	if result == nil {
+		result = new(catalog.Result)
+		err := q.inSession(ctx, func(session engine.Session) (err error) {
+			*result, err = q.rationed(session).Run(ctx, e.SQL, most)
+			return err
+		})
+		if err != nil {
+			return ""
+		}
+	}
+	return privacy.Rows(*result, min(most, q.settings.ExplainerRows))
 }
 
 // faults words what is wrong with a query, as the privacy policy lets a model see it.

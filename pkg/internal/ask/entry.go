@@ -14,10 +14,11 @@ import (
 
 // entry is a candidate query, and what came of it.
 type entry struct {
-	by        catalog.Answerer
-	written   string
-	reasoning string // the model's
-	reading   string // the compiler's, where it wrote the query
+	by          catalog.Answerer
+	written     string
+	reasoning   string   // the model's
+	assumptions []string // the model's
+	reading     string   // the compiler's, where it wrote the query
 	outcome
 }
 
@@ -30,6 +31,8 @@ type outcome struct {
 	result *catalog.Result
 	digest *engine.Digest
 }
+
+func (e *entry) planned() bool { return e.by == catalog.ByPlanner }
 
 func (e *entry) absent() []repair.Doubt {
 	return slices.DeleteFunc(slices.Clone(e.Doubts), func(d repair.Doubt) bool { return d.Code != repair.CodeValueNotFound })
@@ -95,10 +98,16 @@ func (q *inquiry) rescue(ctx context.Context, session engine.Session, e *entry) 
 	if e.err == nil {
 		e.err = q.demandApproval(e.SQL, e.Checked.Tables)
 	}
-	if e.err == nil && e.reading == "" && q.thread.SQL == "" {
+	if e.err != nil || e.reading != "" {
+		return fatal(e.err)
+	}
+	for _, slip := range fit.Slips(q.typed(), e.SQL, q.catalog) {
+		e.Doubts = append(e.Doubts, repair.Doubt{Warning: slip})
+	}
+	if q.thread.SQL == "" {
 		e.misfits = fit.Misfits(q.typed(), e.SQL, q.catalog, q.shown.Spellings)
 	}
-	return fatal(e.err)
+	return nil
 }
 
 // measure gives each entry a result or a digest, whichever takes fewer queries.

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"flyquery/pkg/catalog"
@@ -21,12 +22,13 @@ func (t *turn) explain(ctx context.Context) error {
 		return nil
 	}
 	t.start("explain")
-	reply, err := briefly(ctx, t, agent.Explainer, t.explainerInput(), 0)
+	in := t.explainerInput()
+	reply, err := briefly(ctx, t, agent.Explainer, in, 0)
 	if err != nil {
 		return t.without(ctx, "the model's summary", err)
 	}
 	a.ChartHint = explain.Checked(catalog.ChartHint(reply.ChartHint), a.Result)
-	if number, found := explain.Unsupported(reply.Summary, t.typed(), a.Result); found {
+	if number, found := explain.Unsupported(reply.Summary, t.typed()+"\n"+strings.Join(in.Caveats, "\n"), a.Result); found {
 		t.warn(codeUncheckedSummary, "the model's summary had a number, %s, that does not follow from the result, so a plain one stands in", number)
 	} else if summary := strings.TrimSpace(reply.Summary); summary != "" {
 		a.Summary = summary
@@ -34,11 +36,14 @@ func (t *turn) explain(ctx context.Context) error {
 	return nil
 }
 
-// needsExplainer leaves to code a result with nothing to sum up. A small model's
-// words are not worth their time, unless they are all that will be shown.
+// needsExplainer leaves to code a result with nothing to sum up, such as a single value, unless the workspace has its own
+// instructions for the wording. A small model's words are not worth their time, unless they are all that will be shown.
 func (t *turn) needsExplainer() bool {
 	a := t.answer
 	if t.job == nil || t.modelDown || a.AnsweredBy == catalog.ByExample || a.SQL == "" || t.settings.ExplainerRows == 0 {
+		return false
+	}
+	if len(a.Rows) == 1 && len(a.Columns) == 1 && !t.Agents.Prompts().Overridden("explainer") {
 		return false
 	}
 	return len(a.Rows) > 0 && (!t.lean || t.settings.Display == "model") && t.policy.ShowsResult(a.SQL)
@@ -46,9 +51,24 @@ func (t *turn) needsExplainer() bool {
 
 func (t *turn) explainerInput() agent.ExplainerInput {
 	a := t.answer
-	shown := min(len(a.Rows), t.settings.ExplainerRows)
-	return agent.ExplainerInput{
-		Earlier: t.thread.Questions, Question: t.Question, SQL: t.policy.SQL(a.SQL),
-		Rows: privacy.Rows(a.Result, shown), Shown: shown, Count: len(a.Rows), Cut: a.Truncated,
+	first, last := explain.Ends(a.Result, t.settings.ExplainerRows)
+	in := agent.ExplainerInput{
+		Earlier: t.thread.Questions, Question: t.Question, SQL: t.policy.SQL(a.SQL), Rows: privacy.Rows(a.Result, len(first)),
+		Shown: len(first) + len(last), Count: len(a.Rows), Cut: a.Truncated, Overview: explain.Overview(a.Result),
 	}
+	if in.Shown < in.Count {
+		in.Rows += "\n" + strings.Join(append([]string{"…"}, privacy.Lines(last)...), "\n")
+	}
+	for _, assumption := range a.Assumptions {
+		in.Caveats = append(in.Caveats, t.policy.Text(assumption))
+	}
+	for _, w := range a.Warnings {
+		if slices.Contains(aboutFigures, w.Code) {
+			in.Caveats = append(in.Caveats, t.policy.Text(w.Message))
+		}
+	}
+	return in
 }
+
+// aboutFigures are the codes of warnings that change what a result's figures mean.
+var aboutFigures = []string{"partial_period", "unequal_periods", "not_additive", "total_rows", "mixed_currencies", "rows_left_out"}

@@ -20,16 +20,17 @@ func (q *inquiry) generate(ctx context.Context) error {
 		return nil
 	}
 	q.start("generate")
-	var written []agent.Written
+	var reply agent.Generated
 	err := q.fitting(func() (err error) {
-		written, err = q.samples(ctx)
+		reply, err = q.samples(ctx)
 		return err
 	})
 	_, ranOn := errors.AsType[*ranOnError](err)
 	if err != nil && !ranOn {
 		return err
 	}
-	entries := q.entriesOf(written)
+	q.clarify(reply.MissingInfo...)
+	entries := q.entriesOf(reply.Candidates)
 	if q.planned != nil && (len(entries) > 0 || ranOn) {
 		entries = append(entries, &entry{by: catalog.ByPlanner, written: q.planned.SQL})
 	}
@@ -50,33 +51,37 @@ func (q *inquiry) generate(ctx context.Context) error {
 	case q.planned != nil:
 		return q.enter(ctx, &entry{by: catalog.ByPlanner, written: q.planned.SQL})
 	default:
+		q.clarify(q.scope.Unclear...)
 		return q.decline("The model found no way to answer this from the tables.")
 	}
 }
 
 // samples makes independent requests at once. It fails only when all of them do.
-func (q *inquiry) samples(ctx context.Context) ([]agent.Written, error) {
+func (q *inquiry) samples(ctx context.Context) (agent.Generated, error) {
 	n := max(q.settings.Samples, 1)
-	written, errs := make([][]agent.Written, n), make([]error, n)
+	replies, errs := make([]agent.Generated, n), make([]error, n)
 	in := q.generationInput()
 	var requests sync.WaitGroup
 	for i := range n {
-		requests.Go(func() { written[i], errs[i] = q.sample(ctx, in, i) })
+		requests.Go(func() { replies[i], errs[i] = q.sample(ctx, in, i) })
 	}
 	requests.Wait()
-	failure := cmp.Or(errs...)
-	switch {
+	all := agent.Generated{MissingInfo: replies[0].MissingInfo} // the others would say the same in other words
+	for _, reply := range replies {
+		all.Candidates = append(all.Candidates, reply.Candidates...)
+	}
+	switch failure := cmp.Or(errs...); {
 	case failure == nil:
-		return slices.Concat(written...), nil
+		return all, nil
 	case !slices.Contains(errs, nil):
-		return nil, failure
+		return all, failure
 	default:
-		return slices.Concat(written...), q.without(ctx, "some of the samples", failure)
+		return all, q.without(ctx, "some of the samples", failure)
 	}
 }
 
 // sample makes the nth request. The first takes the model's likeliest reply.
-func (q *inquiry) sample(ctx context.Context, in agent.GenerationInput, n int) ([]agent.Written, error) {
+func (q *inquiry) sample(ctx context.Context, in agent.GenerationInput, n int) (agent.Generated, error) {
 	var temperature float64
 	if n > 0 {
 		temperature = q.settings.SampleTemperature
@@ -98,11 +103,12 @@ func (q *inquiry) sample(ctx context.Context, in agent.GenerationInput, n int) (
 			err = nil
 		}
 	}
-	return reply.Candidates[:min(len(reply.Candidates), max(q.settings.GenerationCandidates, 1))], err
+	reply.Candidates = reply.Candidates[:min(len(reply.Candidates), max(q.settings.GenerationCandidates, 1))]
+	return reply, err
 }
 
 func (q *inquiry) generationInput() agent.GenerationInput {
-	in := agent.GenerationInput{Question: q.question(), Scope: q.scope, Candidates: q.settings.GenerationCandidates, Lean: q.lean}
+	in := agent.GenerationInput{Question: q.question(), Scope: q.scope, Candidates: q.settings.GenerationCandidates}
 	if q.lean {
 		in.Candidates = 1
 	}
@@ -126,7 +132,7 @@ func (q *inquiry) entriesOf(written []agent.Written) []*entry {
 	var entries []*entry
 	for _, w := range written {
 		if strings.TrimSpace(w.SQL) != "" {
-			entries = append(entries, &entry{by: catalog.ByModel, written: q.policy.Restore(w.SQL), reasoning: w.Reasoning})
+			entries = append(entries, &entry{by: catalog.ByModel, written: q.policy.Restore(w.SQL), reasoning: w.Reasoning, assumptions: w.Assumptions})
 		}
 	}
 	return entries
@@ -137,12 +143,12 @@ func (q *inquiry) entriesOf(written []agent.Written) []*entry {
 func (q *inquiry) sampleFurther(ctx context.Context) error {
 	for n := max(q.settings.Samples, 1); n < q.settings.LeanSamples && !q.DryRun && !q.convinced(); n++ {
 		q.start("generate")
-		written, err := q.sample(ctx, q.generationInput(), n)
+		reply, err := q.sample(ctx, q.generationInput(), n)
 		if _, ranOn := errors.AsType[*ranOnError](err); err != nil && !ranOn {
 			return q.without(ctx, "further samples", err)
 		}
 		q.resample = true
-		if err := q.enter(ctx, q.entriesOf(written)...); err != nil {
+		if err := q.enter(ctx, q.entriesOf(reply.Candidates)...); err != nil {
 			return err
 		}
 	}

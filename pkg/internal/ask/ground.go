@@ -10,6 +10,7 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask/fit"
+	"flyquery/pkg/internal/ask/outline"
 	"flyquery/pkg/internal/llm"
 )
 
@@ -18,9 +19,11 @@ import (
 func (q *inquiry) ground(ctx context.Context) error {
 	q.start("ground")
 	linked, placed := q.shown.Linked()
-	if q.lean && placed && !slices.ContainsFunc(q.shown.Metrics, q.asksFor) {
-		q.shown = q.shown.Only(linked)
-		q.grounded(catalog.Grounding{Path: agent.PathSynthesis, Tables: (&catalog.Catalog{Tables: q.shown.Tables}).TableNames()})
+	if q.groundedByCode = q.codeCanGround(placed); q.groundedByCode {
+		if q.lean {
+			q.shown = q.shown.Only(linked)
+		}
+		q.grounded(catalog.Grounding{Path: agent.PathSynthesis, Tables: (&catalog.Catalog{Tables: q.shown.Only(linked).Tables}).TableNames()})
 		return nil
 	}
 	reply, err := q.askGrounding(ctx)
@@ -31,16 +34,15 @@ func (q *inquiry) ground(ctx context.Context) error {
 	}
 	g := q.known(reply)
 	unclear := reply.Confidence < q.settings.GroundingMinConfidence
-	if unclear {
-		q.answer.Clarification = append(q.answer.Clarification, reply.MissingInfo...)
-		if len(reply.MissingInfo) == 0 {
-			q.answer.Clarification = append(q.answer.Clarification, "The model is not sure which data the question is about.")
-		}
-	}
 	if g.Path == agent.PathSemanticLayer {
 		if err := q.fromMetrics(ctx, reply.Query, &g); err != nil {
 			return err
 		}
+	}
+	if unclear && len(reply.MissingInfo) == 0 {
+		q.clarify("The model is not sure which data the question is about.")
+	} else if unclear || q.lean || q.winner != nil { // otherwise generation may settle it
+		q.clarify(reply.MissingInfo...)
 	}
 	q.grounded(g)
 	switch {
@@ -50,8 +52,52 @@ func (q *inquiry) ground(ctx context.Context) error {
 	case !q.shown.Complete && !unclear:
 		q.shown = q.shown.Only(g.Tables)
 	}
-	q.scope = agent.Scope{Tables: g.Tables, Columns: g.Columns, Joins: g.Joins, Metrics: g.Metrics, StartingSQL: reply.StartingPointSQL}
+	q.scope = agent.Scope{Tables: g.Tables, Columns: g.Columns, Joins: g.Joins, Metrics: g.Metrics, StartingSQL: reply.StartingPointSQL, Unclear: reply.MissingInfo}
 	return nil
+}
+
+// codeCanGround reports whether the grounding call can be spared. A capable model needs only to see the whole schema,
+// and a small one that code has placed the question's words. A workspace that wrote its own instructions for the call gets it.
+func (q *inquiry) codeCanGround(placed bool) bool {
+	switch {
+	case q.settings.Grounding == "always" || slices.ContainsFunc(q.shown.Metrics, q.asksFor):
+		return false
+	case q.lean:
+		return placed
+	default:
+		return q.shown.Complete && !q.Agents.Prompts().Overridden("grounding")
+	}
+}
+
+// groundingOf lists what a query reads.
+func (q *inquiry) groundingOf(e *entry) catalog.Grounding {
+	g := catalog.Grounding{Path: agent.PathSynthesis, Tables: e.Checked.Tables}
+	o := outline.Of(e.SQL, q.catalog)
+	for _, ref := range o.Refs(o.All()) {
+		if b, ok := ref.Binding(); ok && !slices.Contains(g.Columns, b.Qualified()) {
+			g.Columns = append(g.Columns, b.Qualified())
+		}
+	}
+	for _, equation := range o.Equations() {
+		if join := equation.Left.Qualified() + " = " + equation.Right.Qualified(); !slices.Contains(g.Joins, join) {
+			g.Joins = append(g.Joins, join)
+		}
+	}
+	for _, term := range q.shown.Terms {
+		if slices.ContainsFunc(append([]string{term.Name}, term.Synonyms...), func(name string) bool { return fit.Mentions(q.typed(), name) }) {
+			g.Terms = append(g.Terms, term.Name)
+		}
+	}
+	return g
+}
+
+// clarify tells the user what is unclear, each point once.
+func (t *turn) clarify(points ...string) {
+	for _, point := range points {
+		if point = strings.TrimSpace(point); point != "" && !slices.Contains(t.answer.Clarification, point) {
+			t.answer.Clarification = append(t.answer.Clarification, point)
+		}
+	}
 }
 
 // asksFor reports whether the question has a metric's name, or another word for it.
@@ -74,7 +120,8 @@ func (q *inquiry) grounded(g catalog.Grounding) {
 func (q *inquiry) askGrounding(ctx context.Context) (reply agent.Grounded, err error) {
 	for widened := 0; ; widened++ {
 		err = q.fitting(func() (err error) {
-			reply, err = briefly(ctx, q.turn, agent.Grounding, q.question(), 0)
+			in := q.question()
+			reply, err = briefly(ctx, q.turn, agent.GroundingFor(in), in, 0)
 			return err
 		})
 		if err != nil || reply.Confidence >= q.settings.GroundingMinConfidence || widened >= q.settings.ExpandIters {

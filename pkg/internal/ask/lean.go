@@ -15,13 +15,13 @@ func (t *turn) isLean(ctx context.Context) bool {
 	if t.settings.Lean != "auto" {
 		return t.settings.Lean == "on"
 	}
-	server := t.Agents.Model("generation").URL()
-	if known, ok := t.localServers.Load(server); ok {
+	model := t.Agents.Model("generation")
+	if known, ok := t.localServers.Load(model); ok {
 		return known == true
 	}
 	local, err := t.Agents.IsLocal(ctx, "generation")
 	if err == nil {
-		t.localServers.Store(server, local)
+		t.localServers.Store(model, local)
 	}
 	return local
 }

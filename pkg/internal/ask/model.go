@@ -15,12 +15,14 @@ import (
 // inquiry is a turn that a model answers.
 type inquiry struct {
 	*turn
-	planned  *planning // the planner's own answer, if it has one and may give it
-	shown    *retrieve.Context
-	scope    agent.Scope
-	entries  []*entry // the candidates, in the order of their arrival
-	resample bool     // some of them were asked for because the first were in doubt
-	winner   *entry
+	planned *planning // the planner's own answer, if it has one and may give it
+	shown   *retrieve.Context
+	scope   agent.Scope
+	entries []*entry // the candidates, in the order of their arrival
+	// groundedByCode says that no model was asked for the tables, so the winner's SQL tells them best.
+	groundedByCode bool
+	resample       bool // some of them were asked for because the first were in doubt
+	winner         *entry
 
 	repaired  bool   // the winner is the critic's
 	lastFault *entry // the critic's last repair that did not run
@@ -42,7 +44,7 @@ func (t *turn) byModel(ctx context.Context) error {
 		q.repair,
 		q.conclude,
 	)
-	if errors.Is(err, llm.ErrDown) && t.settings.Answerer == "auto" {
+	if (errors.Is(err, llm.ErrDown) || errors.Is(err, llm.ErrBadReply)) && t.settings.Answerer == "auto" {
 		return q.fallBack(ctx, err)
 	}
 	return err
@@ -58,7 +60,7 @@ func (q *inquiry) consultPlanner(ctx context.Context) {
 	}
 }
 
-// fallBack lets the planner answer for a model that cannot be reached.
+// fallBack lets the planner answer for a model that cannot be reached, or whose replies are unusable.
 func (q *inquiry) fallBack(ctx context.Context, down error) error {
 	q.modelDown = true
 	if q.planned == nil {
@@ -66,7 +68,7 @@ func (q *inquiry) fallBack(ctx context.Context, down error) error {
 		return down
 	}
 	q.answer.Clarification = []string{}
-	q.warn(CodeModelUnavailable, "the planner answered, since the model did not: %v", down)
+	q.warn(failureCode(down), "the planner answered, since the model did not: %v", down)
 	return q.answerWith(ctx, *q.planned)
 }
 
@@ -75,13 +77,17 @@ func (t *turn) without(ctx context.Context, what string, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	code := CodeModelUnavailable
-	if errors.Is(err, llm.ErrBadReply) || errors.Is(err, llm.ErrPromptTooLong) {
-		code = codeBadReply
-	}
+	code := failureCode(err)
 	t.modelDown = t.modelDown || code == CodeModelUnavailable
 	t.warn(code, "went on without %s: %v", what, err)
 	return nil
+}
+
+func failureCode(err error) string {
+	if errors.Is(err, llm.ErrBadReply) || errors.Is(err, llm.ErrPromptTooLong) {
+		return codeBadReply
+	}
+	return CodeModelUnavailable
 }
 
 func (q *inquiry) retrieve(ctx context.Context) (err error) {
@@ -101,6 +107,7 @@ func (q *inquiry) question() agent.Question {
 	in := agent.Question{
 		Dialect: string(q.engine.Dialect()), Today: q.today(), Schema: q.shown.Schema(), Notes: q.shown.Notes(),
 		Earlier: q.thread.Questions, EarlierSQL: q.policy.SQL(q.thread.SQL), Hint: q.Hint, Text: q.Question,
+		HasMetrics: len(q.shown.Metrics) > 0, HasTerms: len(q.shown.Terms) > 0, HasExamples: len(q.shown.Examples) > 0, Lean: q.lean,
 	}
 	if q.lean {
 		in.Schema = q.shown.Brief()
@@ -108,7 +115,7 @@ func (q *inquiry) question() agent.Question {
 	if q.lean && !fit.RelativeTime.In(q.typed()) { // a small model filters on any date that it is told
 		in.Today = ""
 	}
-	in.Hidden = strings.Contains(in.EarlierSQL+in.Notes, "<hidden")
+	in.Hidden = strings.Contains(in.EarlierSQL+in.Notes+in.Schema, "<hidden")
 	return in
 }
 

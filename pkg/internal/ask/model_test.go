@@ -33,11 +33,11 @@ func TestTheLargestGroupWins(t *testing.T) {
 			stages = append(stages, started.Stage)
 		}
 	}}, "105")
-	s.called("grounding generation explainer")
-	if got := strings.Join(stages, " "); got != "retrieve ground generate check vote run explain" {
+	s.called("generation") // code grounds, and one value needs no explainer
+	if got := strings.Join(stages, " "); got != "retrieve ground generate check vote run" {
 		t.Errorf("the stages were %s", got)
 	}
-	if a.Status != catalog.StatusOK || a.SQL != paid || a.Confidence != 2.0/3 || a.Candidates[2].Votes != 2 || len(a.Usage) != 3 || a.Summary != "Here it is." {
+	if a.Status != catalog.StatusOK || a.SQL != paid || a.Confidence != 2.0/3 || a.Candidates[2].Votes != 2 || len(a.Usage) != 1 || fmt.Sprint(a.Grounding.Columns) != "[orders.amount orders.status]" {
 		t.Errorf("got %+v", a)
 	}
 	if want := "total amount of orders, from orders, where status of orders is 'paid'"; a.Reading != want {
@@ -113,17 +113,17 @@ func TestWithNoQueryThatRunsTheLastErrorIsGiven(t *testing.T) {
 		if a, err := s.try(question("profit")); err == nil || a.Status != c.status || !strings.Contains(a.Error, c.message) {
 			t.Errorf("got %s, %v", a.Status, err)
 		}
-		s.called("grounding generation " + c.asks)
+		s.called("generation " + c.asks)
 	}
 }
 
 func TestAModelMayDecline(t *testing.T) {
 	s := withModel(t)
-	s.model.Reply("grounding", grounded(0.1, "No table holds weather."))
+	s.model.Reply("generation", agent.Generated{Candidates: []agent.Written{}, MissingInfo: []string{"No table holds weather."}})
 	if a, err := s.try(question("will it rain")); err != nil || a.Status != catalog.StatusDeclined || a.Clarification[0] != "No table holds weather." {
 		t.Errorf("got %+v, %v", a, err)
 	}
-	s.called("grounding generation") // the schema was whole, so there was nothing to widen
+	s.called("generation")
 }
 
 func TestAnUnclearQuestionWidensAndIsClarified(t *testing.T) {
@@ -138,7 +138,7 @@ func TestAnUnclearQuestionWidensAndIsClarified(t *testing.T) {
 	reply.Columns = []agent.GroundedColumn{{Name: "orders.AMOUNT"}, {Name: "orders.margin"}}
 	s.model.Reply("grounding", reply)
 	a := s.answers(question("amount"), "135", codeInventedName)
-	s.called("grounding grounding grounding generation explainer")
+	s.called("grounding grounding grounding generation")
 	if requests := s.model.Requests(); len(requests[2].User) <= len(requests[0].User) || fmt.Sprint(a.Clarification, a.Grounding.Columns) != "[Which ledger?] [orders.amount]" {
 		t.Errorf("got %+v", a)
 	}
@@ -165,7 +165,7 @@ func TestADryRunReadsNoData(t *testing.T) {
 	if a := s.answers(Request{Question: "amount", DryRun: true}, ""); a.SQL != fails {
 		t.Errorf("got %+v", a)
 	}
-	s.called("grounding generation")
+	s.called("generation")
 }
 
 func TestTheExplainersNumbersAreChecked(t *testing.T) {
@@ -185,7 +185,7 @@ func TestDisplayUserSendsNoRows(t *testing.T) {
 	s := withModel(t, byRegion)
 	s.settings.Display = "user"
 	s.answers(question("by region"), "North,130 South,5")
-	s.called("grounding generation")
+	s.called("generation")
 }
 
 func TestAReplyThatIsNotTheSchemaIsAnError(t *testing.T) {
@@ -212,9 +212,9 @@ func TestNoSessionIsOpenWhileAModelThinks(t *testing.T) {
 			return llmtest.JSON(reply)
 		}
 	}
-	s.model.Handle("critic", loading(agent.Written{SQL: total}))
+	s.model.Handle("critic", loading(agent.Written{SQL: byRegion}))
 	s.model.Handle("explainer", loading(agent.Explained{Summary: "Done."}))
-	s.answers(question("amount"), "135")
+	s.answers(question("amount"), "North,130 South,5")
 }
 
 func TestAModelFollowsUpOnPinnedSnapshots(t *testing.T) {

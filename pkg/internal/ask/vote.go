@@ -29,7 +29,7 @@ func (q *inquiry) vote(ctx context.Context) error {
 		leaders[i] = groups[i][0]
 	}
 	q.winner = leaders[0]
-	if planned := find(leaders, func(e *entry) bool { return e.by == catalog.ByPlanner }); planned != nil && q.lean {
+	if planned := find(leaders, (*entry).planned); planned != nil && q.lean {
 		q.winner = planned // it is right more often than a small model, or than its critic
 		return nil
 	}

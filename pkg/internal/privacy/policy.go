@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"flyquery/internal/sqllex"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/text"
 	"flyquery/pkg/settings"
@@ -46,15 +47,31 @@ func (p *Policy) ShowsResult(sql string) bool { return p.sharesRows && !p.readsP
 
 // Table returns a copy of t that holds only what a model may see.
 func (p *Policy) Table(t catalog.Table) catalog.Table {
+	whole := t
+	// Some facts quote another column than their own.
+	masked := func(column string, values ...string) []string {
+		if c := whole.Column(column); c != nil && p.Shows(*c) {
+			return values
+		}
+		return p.hide(values)
+	}
 	t.Columns = slices.Clone(t.Columns)
-	for i, c := range t.Columns {
+	for i, c := range whole.Columns {
 		t.Columns[i] = p.Column(c)
+		if event := c.Meaning.Event.Value; len(event.Values) > 0 {
+			t.Columns[i].Meaning.Event.Value.Values = masked(event.Status, event.Values...)
+		}
+	}
+	t.Meaning.Totals.Value = slices.Clone(t.Meaning.Totals.Value)
+	for i, total := range t.Meaning.Totals.Value {
+		t.Meaning.Totals.Value[i].Label = masked(total.Column, total.Label)[0]
 	}
 	return t
 }
 
 // Column returns c with only what a model may see.
 func (p *Policy) Column(c catalog.Column) catalog.Column {
+	c.Meaning.Event.Value.Values = nil // they are another column's, so only Table can judge them
 	if p.Shows(c) {
 		return c
 	}
@@ -69,8 +86,31 @@ func (p *Policy) Column(c catalog.Column) catalog.Column {
 	if strings.Contains(strings.ToUpper(c.Type), "ENUM(") { // such a type lists its values
 		c.Type = "VARCHAR"
 	}
+	m := &c.Meaning
+	m.Missing.Value, m.Flag.Value.Yes, m.Flag.Value.No = p.hide(m.Missing.Value), p.hide(m.Flag.Value.Yes), nil
+	if m.Unit.Value.Kind == catalog.UnitMoney {
+		m.Unit.Value.Name = ""
+	}
 	c.Profile.Min, c.Profile.Max, c.Profile.Values, c.Profile.Complete = "", "", nil, false
 	return c
+}
+
+// hide puts placeholders for the stored values that a fact quotes, so that a model can still filter on them.
+func (p *Policy) hide(values []string) []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	shown := slices.Clone(values)
+	for i, value := range values {
+		if structural.MatchString(value) {
+			continue
+		}
+		s := secret{sqllex.String, value}
+		if !slices.Contains(p.hidden, s) {
+			p.hidden = append(p.hidden, s)
+		}
+		shown[i] = placeholderOf(slices.Index(p.hidden, s))
+	}
+	return shown
 }
 
 // Successors returns the added columns of a snapshot, tagged as personal where

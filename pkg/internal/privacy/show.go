@@ -83,12 +83,18 @@ func Rows(result catalog.Result, limit int) string {
 	for i, column := range result.Columns {
 		cells[i] = fmt.Sprintf("%.*q", longestValue, column.Name)
 	}
-	lines := []string{strings.Join(cells, ", ")}
-	for _, row := range result.Rows[:min(limit, len(result.Rows))] {
-		for i, value := range row {
-			cells[i] = show(value.Kind, value.Text)
+	return strings.Join(append([]string{strings.Join(cells, ", ")}, Lines(result.Rows[:min(limit, len(result.Rows))])...), "\n")
+}
+
+// Lines writes each row as data. Ask ShowsResult first.
+func Lines(rows []catalog.Row) []string {
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		cells := make([]string, len(row))
+		for j, value := range row {
+			cells[j] = show(value.Kind, value.Text)
 		}
-		lines = append(lines, strings.Join(cells, ", "))
+		lines[i] = strings.Join(cells, ", ")
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }

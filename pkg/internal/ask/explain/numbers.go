@@ -100,9 +100,10 @@ func derived(r catalog.Result) (amounts, percentages []float64) {
 		if len(values) == 0 || !slices.Contains(measures, column) {
 			continue
 		}
-		total := 0.0
-		for _, n := range values {
-			total += n
+		total := sum(values)
+		for _, extreme := range []float64{slices.Min(values), slices.Max(values)} {
+			ties := count(values, extreme)
+			amounts = append(amounts, float64(ties), float64(len(values)-ties))
 		}
 		for i, n := range values {
 			percentages = append(percentages, 100*n)

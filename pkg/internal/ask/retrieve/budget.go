@@ -85,7 +85,7 @@ func (s *search) fitted(name string, tokens int) catalog.Table {
 	tokens -= tokensIn(s.renderTable(t))
 	var kept []int
 	for _, i := range s.rankColumns(name) {
-		if cost := tokensIn(s.renderColumn(all[i])); cost <= tokens || len(kept) == 0 {
+		if cost := tokensIn(s.renderColumn(t, all[i])); cost <= tokens || len(kept) == 0 {
 			kept, tokens = append(kept, i), tokens-cost
 		}
 	}

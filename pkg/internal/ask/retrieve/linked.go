@@ -101,7 +101,7 @@ func (s *search) reference(table, column string) (catalog.Relation, bool) {
 }
 
 // Brief is Schema in the fewest tokens. It lists no values, from which a small
-// model would make up filters, and keeps only what a user said of a column.
+// model would make up filters, and keeps only what a user said, and the facts that change a sum.
 func (c *Context) Brief() string {
 	var schema strings.Builder
 	for _, t := range c.Tables {
@@ -113,11 +113,19 @@ func (c *Context) Brief() string {
 				definition += fmt.Sprintf(" REFERENCES %s(%s)", sqlName(r.ToTable), sqlName(r.ToColumn))
 			}
 			columns = append(columns, definition)
-			if facts := joinFacts(oneLine(column.Description), alsoCalled(column.Synonyms)); facts != "" && column.DescribedBy != catalog.AuthorModel {
+			facts := addsFact(column.Meaning.Adds)
+			if column.DescribedBy != catalog.AuthorModel {
+				facts = joinFacts(oneLine(column.Description), alsoCalled(column.Synonyms), facts)
+			}
+			if facts != "" {
 				notes += fmt.Sprintf("-- %s: %s\n", sqlName(column.Name), facts)
 			}
 		}
-		fmt.Fprintf(&schema, "CREATE TABLE %s (%s);%s\n%s", sqlName(t.Name), strings.Join(columns, ", "), comment(oneLine(t.Description), alsoCalled(t.Synonyms)), notes)
+		var date string
+		if t.Meaning.Date.Basis == catalog.Stated {
+			date = dateFact(t)
+		}
+		fmt.Fprintf(&schema, "CREATE TABLE %s (%s);%s\n%s", sqlName(t.Name), strings.Join(columns, ", "), comment(oneLine(t.Description), alsoCalled(t.Synonyms), date, totalsFact(t)), notes)
 	}
-	return strings.TrimSpace(schema.String() + renderOthers(c.Others, c.tokens))
+	return strings.TrimSpace(schema.String() + renderCalendar(c.search.Catalog.Calendar) + renderOthers(c.Others, c.tokens))
 }

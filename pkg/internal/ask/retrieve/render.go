@@ -24,31 +24,35 @@ func (c *Context) Schema() string {
 	for _, r := range c.Relations {
 		schema.WriteString(renderJoin(r))
 	}
+	schema.WriteString(renderCalendar(c.search.Catalog.Calendar))
 	schema.WriteString(renderOthers(c.Others, c.tokens))
 	return strings.TrimSpace(schema.String())
 }
 
 func (s *search) renderTable(t catalog.Table) string {
 	var table strings.Builder
-	fmt.Fprintf(&table, "CREATE TABLE %s (%s\n", sqlName(t.Name), comment(oneLine(t.Description), alsoCalled(t.Synonyms)))
+	fmt.Fprintf(&table, "CREATE TABLE %s (%s\n", sqlName(t.Name), comment(oneLine(t.Description), alsoCalled(t.Synonyms), joinFacts(tableFacts(t)...)))
 	for _, c := range t.Columns {
-		table.WriteString(s.renderColumn(c))
+		table.WriteString(s.renderColumn(t, c))
 	}
 	if missing := len(s.Catalog.Table(t.Name).Columns) - len(t.Columns); missing > 0 {
-		fmt.Fprintf(&table, "  -- and %d more columns\n", missing)
+		fmt.Fprintf(&table, "-- and %d more columns\n", missing)
 	}
 	return table.String() + ");\n"
 }
 
-func (s *search) renderColumn(c catalog.Column) string {
-	var header, synonyms string
+func (s *search) renderColumn(t catalog.Table, c catalog.Column) string {
+	var header, synonyms, held string
 	if squeezed(c.Header) != squeezed(c.Name) && c.Header != "" {
 		header = "headed " + privacy.Quote(c.Header)
 	}
 	if c.DescribedBy != catalog.AuthorModel { // a model needs no telling what a model guessed
 		synonyms = alsoCalled(slices.Concat(c.Synonyms, c.FormerNames))
 	}
-	return fmt.Sprintf("  %s %s,%s\n", sqlName(c.Name), oneLine(c.Type), comment(oneLine(c.Description), header, synonyms, s.Policy.Values(c)))
+	if c.Kind != catalog.KindInteger || !s.joins.uses(t.Name, c.Name) { // the range of an id tells nothing
+		held = s.Policy.Values(c)
+	}
+	return fmt.Sprintf("%s %s,%s\n", sqlName(c.Name), oneLine(c.Type), comment(oneLine(c.Description), header, synonyms, held, joinFacts(columnFacts(t, c)...)))
 }
 
 var separators = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "")
@@ -81,7 +85,7 @@ func (c *Context) Notes() string {
 		section("Metrics", c.Metrics, renderMetric) +
 			section("Glossary", c.Terms, renderTerm) +
 			section("Approved examples", c.Examples, renderExample) +
-			section("Stored values that the question may mean", c.Spellings, renderSpelling))
+			section("Stored values that the question may mean", c.Spellings, c.renderSpelling))
 }
 
 func section[T any](title string, items []T, render func(T) string) string {
@@ -96,7 +100,7 @@ func section[T any](title string, items []T, render func(T) string) string {
 }
 
 func renderMetric(m catalog.Metric) string {
-	return m.Name + " = " + m.Expression + comment(oneLine(m.Description), alsoCalled(m.Synonyms))
+	return m.Name + " = " + m.Expression + comment(oneLine(m.Description), alsoCalled(m.Synonyms), labelled("dated by ", m.Date))
 }
 
 func renderTerm(t catalog.Term) string {
@@ -107,8 +111,8 @@ func renderExample(e catalog.Example) string {
 	return "-- " + oneLine(e.Question) + "\n" + strings.TrimSpace(e.SQL)
 }
 
-func renderSpelling(m values.Match) string {
-	return fmt.Sprintf("%s.%s = %s", sqlName(m.Table), sqlName(m.Column), privacy.Quote(m.Value))
+func (c *Context) renderSpelling(m values.Match) string {
+	return fmt.Sprintf("%s.%s = %s%s", sqlName(m.Table), sqlName(m.Column), privacy.Quote(m.Value), comment(c.search.remarks[m]))
 }
 
 func alsoCalled(names []string) string {

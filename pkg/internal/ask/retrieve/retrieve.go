@@ -47,7 +47,8 @@ type Context struct {
 type search struct {
 	Request
 	words     []string
-	matches   []values.Match // private ones too: they help to rank, and are never shown
+	matches   []values.Match          // private ones too: they help to rank, and are never shown
+	remarks   map[values.Match]string // on those that stand for more
 	knowledge knowledge
 	joins     graph
 	ranked    []string // every table's name, likeliest first; nil until a schema does not fit
@@ -57,8 +58,7 @@ type search struct {
 // Retrieve gathers the context of a question.
 func Retrieve(ctx context.Context, req Request) (*Context, error) {
 	s := &search{Request: req, words: terms(req.Question), joins: newGraph(req.Catalog)}
-	var err error
-	if s.matches, err = lookUp(ctx, req.Index, req.Question, req.Catalog); err != nil {
+	if err := s.lookUp(ctx); err != nil {
 		return nil, err
 	}
 	s.knowledge = bearing(req.Catalog, s.words, req.Settings.RetrievedExamples)

@@ -79,17 +79,17 @@ const localReaders = "local readers of Austen in sao paulo"
 func TestASmallSchemaIsSentWhole(t *testing.T) {
 	req := withKnowledge(library(t, 0))
 	c := ask(t, req, localReaders)
-	const want = `CREATE TABLE readers (
-  id INTEGER, -- 1 to 2
-  city VARCHAR, -- one of 'Oslo', 'São Paulo'
+	const want = `CREATE TABLE readers ( -- 2 rows
+id INTEGER,
+city VARCHAR, -- one of 'Oslo', 'São Paulo'
 );
-CREATE TABLE loans (
-  a INTEGER, -- 1 to 1
-  b INTEGER, -- 1 to 1
+CREATE TABLE loans ( -- 1 rows
+a INTEGER,
+b INTEGER,
 );
-CREATE TABLE books (
-  id INTEGER, -- 1 to 1
-  writer VARCHAR, -- one of 'Jane Austen'
+CREATE TABLE books ( -- 1 rows
+id INTEGER,
+writer VARCHAR, -- one of 'Jane Austen'
 );
 -- join: loans.a = readers.id
 -- join: loans.b = books.id
