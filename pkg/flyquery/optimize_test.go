@@ -100,8 +100,8 @@ func TestOptimizeKeepsTheCurrentPromptsAndStopsAtItsBudget(t *testing.T) {
 func TestABudgetTooSmallToStartIsStillKept(t *testing.T) {
 	q := newQuiz(t)
 	q.script(needsNetRule)
-	_, err := q.open().Optimize(t.Context(), flyquery.OptimizeOptions{Suite: q.suite, MaxCalls: 7})
-	if sent := len(q.model.Requests()); !errors.Is(err, llm.ErrBudget) || sent != 7 {
+	_, err := q.open().Optimize(t.Context(), flyquery.OptimizeOptions{Suite: q.suite, MaxCalls: 5})
+	if sent := len(q.model.Requests()); !errors.Is(err, llm.ErrBudget) || sent != 5 {
 		t.Errorf("%d requests, %v", sent, err)
 	}
 }
@@ -251,7 +251,7 @@ func TestOptimizeReachesTheExplainer(t *testing.T) {
 		return "Try harder."
 	})
 	run := q.optimize(flyquery.OptimizeOptions{})
-	if run.Finding != catalog.FindingBetter || len(run.Changes) != 1 || run.Changes[0].Agent != "explainer" || run.Rewrites != 3 {
+	if run.Finding != catalog.FindingBetter || len(run.Changes) != 1 || run.Changes[0].Agent != "explainer" || run.Rewrites != 2 {
 		t.Errorf("got %+v", run)
 	}
 }

@@ -38,7 +38,7 @@ func ownCommands() []command {
 		{"/approve", "[QUESTION]", "keep this answer as an example", (*model).approve, completeWords},
 		{"/ingest", "PATH…", "load files or a folder", (*model).ingest, completePath},
 		{"/review", "", "decide on pending joins and renames", (*model).review, nil},
-		{"/model", "[NAME [URL]]", "name a model, or off for the planner", (*model).model, oneOf("anthropic", "ollama:", "openai:", "gemini:", "openrouter:", "off")},
+		{"/model", "[NAME [URL]]", "choose a model, or off for the planner", (*model).model, oneOf("anthropic", "ollama:", "lmstudio:", "openai:", "gemini:", "openrouter:", "off")},
 		{"/rows", "", "page through the last result", (*model).showRows, nil},
 		{"/stages", "", "open the stages of the last answer", (*model).showStages, nil},
 		{"/quit", "", "leave", (*model).quit, nil},

@@ -26,6 +26,8 @@ type source struct {
 
 	mu    sync.Mutex
 	space *flyquery.Workspace
+	// chosen names the model of a workspace that is yet to be opened.
+	chosen *settings.Settings
 }
 
 func (s *source) get(ctx context.Context, create bool, events event.Sink) (_ *flyquery.Workspace, err error) {
@@ -33,6 +35,9 @@ func (s *source) get(ctx context.Context, create bool, events event.Sink) (_ *fl
 	defer s.mu.Unlock()
 	if s.space == nil {
 		s.space, err = s.open(ctx, create, events)
+		if err == nil && s.chosen != nil {
+			s.space, err = s.space.WithModel(s.chosen.Models, s.chosen.Asking)
+		}
 	}
 	return s.space, err
 }
@@ -52,15 +57,20 @@ func (s *source) known(ctx context.Context) (*flyquery.Workspace, *catalog.Catal
 
 func (s *source) changeModel(ctx context.Context, to settings.Settings) error {
 	space, err := s.get(ctx, false, nil)
-	if err != nil {
-		return err
+	switch {
+	case err == nil:
+		space, err = space.WithModel(to.Models, to.Asking)
+	case errors.Is(err, ErrNoData) && to.Model == "":
+		err = nil
+	case errors.Is(err, ErrNoData):
+		_, err = flyquery.LocateModel(ctx, to.Models)
 	}
-	if space, err = space.WithModel(to.Models, to.Asking); err != nil {
+	if err != nil {
 		return err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.space = space
+	s.space, s.chosen = space, &to
 	return nil
 }
 

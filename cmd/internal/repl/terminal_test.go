@@ -56,7 +56,7 @@ func sitDown(t *testing.T, w *flyquery.Workspace) *user {
 	u := &user{t: t, clipboard: make(chan string, 1)}
 	ctx, end := context.WithCancel(t.Context())
 	s := settings.Default()
-	s.Lean = "off" // so that every agent is called, though the model is on loopback
+	s.Lean, s.Grounding = "off", "always" // so that every agent is called, though the model is on loopback
 	m := newModel(ctx, Options{
 		Settings: s, Colours: colorprofile.ANSI256,
 		Open:        func(context.Context, bool, event.Sink) (*flyquery.Workspace, error) { return w, nil },

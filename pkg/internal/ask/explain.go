@@ -36,17 +36,15 @@ func (t *turn) explain(ctx context.Context) error {
 	return nil
 }
 
-// needsExplainer leaves to code a result with nothing to sum up, such as a single value, unless the workspace has its own
-// instructions for the wording. A small model's words are not worth their time, unless they are all that will be shown.
+// needsExplainer leaves to code a single value, unless the workspace has its own instructions for the
+// wording, and all of a small model's results. Neither holds where the summary is all that will be shown.
 func (t *turn) needsExplainer() bool {
 	a := t.answer
 	if t.job == nil || t.modelDown || a.AnsweredBy == catalog.ByExample || a.SQL == "" || t.settings.ExplainerRows == 0 {
 		return false
 	}
-	if len(a.Rows) == 1 && len(a.Columns) == 1 && !t.Agents.Prompts().Overridden("explainer") {
-		return false
-	}
-	return len(a.Rows) > 0 && (!t.lean || t.settings.Display == "model") && t.policy.ShowsResult(a.SQL)
+	plain := len(a.Rows) == 1 && len(a.Columns) == 1 && !t.Agents.Prompts().Overridden("explainer")
+	return len(a.Rows) > 0 && (!t.lean && !plain || t.settings.Display == "model") && t.policy.ShowsResult(a.SQL)
 }
 
 func (t *turn) explainerInput() agent.ExplainerInput {
