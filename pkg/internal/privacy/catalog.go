@@ -28,6 +28,18 @@ func (p *Policy) Catalog() *catalog.Catalog {
 	return &c
 }
 
+// Personal lists the personal columns of some tables, as table.column.
+func Personal(tables []catalog.Table) (names []string) {
+	for _, t := range tables {
+		for _, c := range t.Columns {
+			if personal(c) {
+				names = append(names, t.Name+"."+c.Name)
+			}
+		}
+	}
+	return names
+}
+
 // Definitions returns copies in which private literals are hidden, also where the prose repeats them.
 func (p *Policy) Definitions(metrics []catalog.Metric, terms []catalog.Term, examples []catalog.Example) ([]catalog.Metric, []catalog.Term, []catalog.Example) {
 	metrics, terms, examples = slices.Clone(metrics), slices.Clone(terms), slices.Clone(examples)
@@ -51,10 +63,7 @@ func (p *Policy) Index(index values.Index) values.Index {
 	if !p.sharesValues {
 		return noValues{}
 	}
-	return values.Filter(index, func(m values.Match) bool {
-		_, column, err := p.catalog.FindColumn(m.Table + "." + m.Column)
-		return err == nil && p.Shows(*column)
-	})
+	return values.Filter(index, func(m values.Match) bool { return p.showsNamed(m.Table + "." + m.Column) })
 }
 
 type noValues struct{}

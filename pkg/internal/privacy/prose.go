@@ -57,11 +57,16 @@ var errorClass = regexp.MustCompile(`^[A-Za-z ]{1,30} Error:|^[A-Z_]{4,40}:`)
 // Error words a query's failure as a model may see it.
 func (p *Policy) Error(sql string, err error) string {
 	p.SQL(sql) // finds the literals to hide
-	// The engine's excerpt of the query adds nothing, and may stop in the middle of a literal.
-	message, _, _ := strings.Cut(err.Error(), "\nLINE ")
+	message := WithoutExcerpt(err.Error())
 	if known, ok := errors.AsType[engineError](err); ok && !known.QuotesData() || p.ShowsResult(sql) {
-		return p.Text(strings.TrimSpace(message))
+		return p.Text(message)
 	}
 	return cmp.Or(errorClass.FindString(message), "Error:") +
 		" the query failed on a stored value, which is private. A cast or a function may not suit every row; TRY_CAST gives NULL where CAST fails."
+}
+
+// WithoutExcerpt drops an engine's excerpt of the query from its message. It adds nothing, and may stop in the middle of a literal.
+func WithoutExcerpt(message string) string {
+	message, _, _ = strings.Cut(message, "\nLINE ")
+	return strings.TrimSpace(message)
 }
