@@ -131,6 +131,7 @@ func TestInAPseudoTerminal(t *testing.T) {
 	}
 	t.Run("a session loads, asks, cancels and leaves", b.testSession)
 	t.Run("a signal in the pager restores a terminal without colour", b.testSignal)
+	t.Run("a session runs and completes the command line's commands", b.testSharedCommands)
 	t.Run("one answer comes with its chart", b.testOneAnswer)
 }
 
@@ -149,6 +150,21 @@ func (b binary) testSession(t *testing.T) {
 	}
 	c.send("/new how many customers\r", "120")
 	c.send("", "answered by the planner")
+	c.send("\x04", "")
+	c.ends(0)
+}
+
+func (b binary) testSharedCommands(t *testing.T) {
+	c := openConsole(t, b.in(t.TempDir(), "ask", "--file", bookstoreFile(t, "orders.csv")))
+	c.send("", "order_date")
+	c.send("/metrics add workload count( * )\r", "write /metrics add NAME EXPRESSION")
+	c.send("/glossary add online --filter=\"channel = 'web'\"\r", "added term online")
+	c.send("/glossary rem\t", "ove")
+	c.send("onl\t", "ine")
+	c.send("\r", "removed term online")
+	c.send("/annotate orders --date shipped_date\r", "updated table orders")
+	c.send("/calendar --fiscal-year-start april\r", "calendar")
+	c.send("/inspect\r", "channel")
 	c.send("\x04", "")
 	c.ends(0)
 }

@@ -49,8 +49,10 @@ func replCommands(w *flyquery.Workspace, s settings.Settings, t *term.Terminal) 
 	}
 	root.AddCommand(
 		newAnnotate(a),
+		newCalendar(a),
 		newExamples(a),
 		newGlossary(a),
+		newInspect(a),
 		newMetrics(a),
 		newRelations(a),
 	)

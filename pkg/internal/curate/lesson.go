@@ -1,7 +1,9 @@
 package curate
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"flyquery/pkg/catalog"
 )
@@ -36,8 +38,14 @@ func learnWord(cat *catalog.Catalog, term catalog.Term) (catalog.Memory, error) 
 func learnDate(cat *catalog.Catalog, subject, column string) (catalog.Memory, error) {
 	memory := catalog.Memory{Text: fmt.Sprintf("the date of %s is %s", subject, column)}
 	if m := cat.Metric(subject); m != nil && cat.Table(subject) == nil {
-		memory.Undo, m.Date = []string{"metrics", "add", m.Name, m.Expression, "--date", "COLUMN"}, column
-		return memory, SettleMetric(cat, m, "")
+		before := m.Date
+		m.Date = column
+		if err := SettleMetric(cat, m, ""); err != nil {
+			return memory, err
+		}
+		table, _, _ := strings.Cut(m.Date, ".")
+		memory.Undo = []string{"metrics", "add", m.Name, m.Expression, "--date", cmp.Or(before, table+"."+cat.Table(table).Meaning.Date.Value)}
+		return memory, nil
 	}
 	memory.Undo = []string{"tables", "annotate", subject, "--unset", "date"}
 	_, err := Annotate(cat, Annotation{Name: subject, Facts: []catalog.Statement{{Fact: "date", Values: []string{column}}}})
