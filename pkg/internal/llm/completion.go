@@ -3,8 +3,6 @@ package llm
 import (
 	"cmp"
 	"context"
-
-	"github.com/openai/openai-go/v3"
 )
 
 // completion is the part of a chat reply that flyquery reads.
@@ -22,7 +20,7 @@ type completion struct {
 // EstimateTokens guesses high: names, numbers and SQL take more tokens than prose.
 func EstimateTokens(text string) int { return (len(text) + 2) / 3 }
 
-func (c *Client) complete(ctx context.Context, req Request, params openai.ChatCompletionNewParams) (completion, error) {
+func (c *Client) complete(ctx context.Context, req Request, params chatParams) (completion, error) {
 	var reply completion
 	err := c.metered(req.Account, req.Model, EstimateTokens(req.System+req.User), func() (counted, error) {
 		if err := c.post(ctx, req.Model, req.Events, "chat/completions", params, &reply); err != nil {

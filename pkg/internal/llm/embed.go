@@ -5,12 +5,15 @@ import (
 	"errors"
 	"slices"
 	"strings"
-
-	"github.com/openai/openai-go/v3"
 )
 
 // embeddingBatch is below the smallest limit among the providers, Gemini's 100.
 const embeddingBatch = 64
+
+type embeddingParams struct {
+	Model string   `json:"model"`
+	Input []string `json:"input"`
+}
 
 type embeddings struct {
 	Data  []embedding `json:"data"`
@@ -27,7 +30,7 @@ func (c *Client) Embed(ctx context.Context, account Account, m Model, texts []st
 	var vectors [][]float32
 	for batch := range slices.Chunk(texts, embeddingBatch) {
 		var reply embeddings
-		params := openai.EmbeddingNewParams{Model: m.Name, Input: openai.EmbeddingNewParamsInputUnion{OfArrayOfStrings: batch}}
+		params := embeddingParams{Model: m.Name, Input: batch}
 		err := c.metered(account, m, EstimateTokens(strings.Join(batch, " ")), func() (counted, error) {
 			err := c.post(ctx, m, account.Events, "embeddings", params, &reply)
 			return reply.Usage, err

@@ -35,6 +35,7 @@ func TestFailuresSayHowToMendThem(t *testing.T) {
 	}{
 		"lasting rate limit": {"local", limited("0"), ErrDown, "FLYQUERY_MODEL_RETRIES", 3},
 		"wait of an hour":    {"local", limited("3600"), ErrDown, "FLYQUERY_MODEL_MAX_WAIT", 1},
+		"wait until a date":  {"local", limited(time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)), ErrDown, "FLYQUERY_MODEL_MAX_WAIT", 1},
 		"server error":       {"local", complaint(503, "<html>\x1b[2Jbusy</html>"), ErrDown, `\x1b[2Jbusy`, 3},
 		"spent quota":        {"openai:gpt-5", complaint(429, `{"error": {"code": "insufficient_quota", "message": "See your plan"}}`), ErrRefused, "no credit", 1},
 		"model not pulled":   {"ollama:big", complaint(404, `{"error": "model 'big' not found"}`), ErrRefused, "ollama pull big", 1},
@@ -73,6 +74,17 @@ func TestAnEndpointThatIsDown(t *testing.T) {
 	_ = r.wantFailure(ErrDown, "cannot reach local at "+server.URL, "start the server")
 }
 
+func TestALostConnectionIsTriedAgain(t *testing.T) {
+	r, server := scripted(t, "local")
+	server.Handle("judge", func(llmtest.Request) llmtest.Response {
+		if len(server.Requests()) == 1 {
+			panic(http.ErrAbortHandler)
+		}
+		return llmtest.JSON(yes)
+	})
+	r.wantAnswer()
+}
+
 // hang leaves requests unanswered until the test ends, and calls arrived for each.
 func hang(t *testing.T, server *llmtest.Server, arrived func()) {
 	server.Handle("judge", func(llmtest.Request) llmtest.Response {
@@ -86,6 +98,9 @@ func TestATimeoutNamesItsSetting(t *testing.T) {
 	r, server := scripted(t, "local", func(s *settings.Models) { s.ModelTimeout = 20 * time.Millisecond })
 	hang(t, server, func() {})
 	_ = r.wantFailure(ErrDown, "FLYQUERY_MODEL_TIMEOUT")
+	if sent := len(server.Requests()); sent > 1 {
+		t.Errorf("it waited %d times", sent)
+	}
 }
 
 func TestCancellingEndsACallAndIsNoOutage(t *testing.T) {

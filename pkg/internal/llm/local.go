@@ -3,9 +3,7 @@ package llm
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 )
@@ -70,21 +68,7 @@ func (c *Client) list(ctx context.Context, e endpoint) ([]listedModel, error) {
 
 // get leaves reply as it is when the server answers with anything else.
 func (c *Client) get(ctx context.Context, e endpoint, path string, reply any) error {
-	address, err := url.JoinPath(e.url, path)
-	if err != nil {
-		return err
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return err
-	}
-	if req.Header, err = e.headers(); err != nil {
-		return err
-	}
-	res, err := (&http.Client{Transport: c.transport, CheckRedirect: stayOnServer}).Do(req)
-	if err != nil {
-		return err
-	}
-	_ = json.NewDecoder(io.LimitReader(res.Body, maxReplyBytes)).Decode(reply)
-	return res.Body.Close()
+	body, _, err := c.send(ctx, e, http.MethodGet, path, nil)
+	_ = json.Unmarshal(body, reply)
+	return err
 }

@@ -4,9 +4,6 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/shared"
 )
 
 // quirks are what a model has refused. Each only ever moves on, so retries end.
@@ -85,37 +82,6 @@ func (q quirks) after(e *statusError) quirks {
 		q.noEffort = true
 	}
 	return q
-}
-
-// params leaves out n and seed, which several endpoints refuse.
-func (c *Client) params(req Request, shape schema, q quirks) openai.ChatCompletionNewParams {
-	params := openai.ChatCompletionNewParams{
-		Model:    req.Model.Name,
-		Messages: []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(req.System), openai.UserMessage(req.User)},
-	}
-	if !q.noTemperature {
-		params.Temperature = openai.Float(req.Temperature)
-	}
-	if !q.noEffort {
-		params.ReasoningEffort = shared.ReasoningEffort(c.reasoningEffort(req))
-	}
-	switch q.limit {
-	case maxTokens:
-		params.MaxTokens = openai.Int(int64(req.MaxTokens))
-	case maxCompletionTokens:
-		params.MaxCompletionTokens = openai.Int(int64(req.MaxTokens))
-	case noLimit:
-	}
-	switch q.format {
-	case strictSchema:
-		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
-			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: req.Agent, Strict: openai.Bool(true), Schema: shape.wire},
-		}
-	case anyJSON:
-		params.ResponseFormat.OfJSONObject = &shared.ResponseFormatJSONObjectParam{}
-	case noFormat:
-	}
-	return params
 }
 
 func containsAny(text string, parts ...string) bool {

@@ -34,8 +34,7 @@ func (e *statusError) Error() string { return "HTTP " + strconv.Itoa(e.status) }
 
 // parseStatus returns nil for a success. OpenRouter reports some failures in the body of a 200.
 func parseStatus(res *http.Response, body []byte) *statusError {
-	e := &statusError{status: res.StatusCode, location: res.Header.Get("Location")}
-	e.retryAfter, _ = time.ParseDuration(res.Header.Get("Retry-After") + "s")
+	e := &statusError{status: res.StatusCode, location: res.Header.Get("Location"), retryAfter: retryAfter(res.Header)}
 	complaint := findComplaint(body)
 	if complaint == nil && e.status < http.StatusMultipleChoices {
 		return nil
@@ -57,6 +56,19 @@ func parseStatus(res *http.Response, body []byte) *statusError {
 		}
 	}
 	return e
+}
+
+// retryAfter reads the wait that a reply asks for: in milliseconds at OpenAI and Azure, else in seconds or as a date.
+func retryAfter(header http.Header) time.Duration {
+	for _, written := range []string{header.Get("Retry-After-Ms") + "ms", header.Get("Retry-After") + "s"} {
+		if wait, err := time.ParseDuration(written); err == nil {
+			return wait
+		}
+	}
+	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		return time.Until(date).Round(time.Second)
+	}
+	return 0
 }
 
 // read takes a complaint that is a string or an object. A field of an unexpected type is skipped.

@@ -2,19 +2,18 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net"
 	"net/http"
 	"net/url"
 	"time"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
+	"github.com/cenkalti/backoff/v5"
 
 	"flyquery/pkg/event"
 )
@@ -22,41 +21,112 @@ import (
 // maxReplyBytes is far above any reply within the token limit, and keeps a wrong address from filling the memory.
 const maxReplyBytes = 64 << 20
 
-// post sends one request, with openai-go's retries. An error status comes back as a *statusError.
-func (c *Client) post(ctx context.Context, m Model, events event.Sink, path string, params json.Marshaler, reply any) error {
+// post sends a request, and again after a failure that may pass. An error status comes back as a *statusError.
+func (c *Client) post(ctx context.Context, m Model, events event.Sink, path string, params, reply any) error {
 	if m.endpoint.hosted && m.endpoint.key() == "" {
 		return fail(ErrRefused, "%s needs a key; %s", m, m.endpoint.keyAdvice())
 	}
-	headers, err := m.endpoint.headers()
+	request, err := json.Marshal(params)
 	if err != nil {
 		return err
 	}
-	watch := watcher{model: m, headers: headers, events: events, retries: c.settings.ModelRetries, maxWait: c.settings.ModelMaxWait}
-	// openai.NewClient would add the key, address and headers of the OPENAI_* variables.
-	sdk := openai.Client{Options: []option.RequestOption{
-		option.WithBaseURL(m.URL()),
-		option.WithHTTPClient(&http.Client{Transport: c.transport, CheckRedirect: stayOnServer}),
-		option.WithRequestTimeout(c.settings.ModelTimeout),
-		option.WithMaxRetries(c.settings.ModelRetries),
-		option.WithMaxRetryDelay(c.settings.ModelMaxWait),
-		option.WithMiddleware(watch.attempt),
-	}}
-	var body []byte
-	err = sdk.Post(ctx, path, params, &body)
-	_, network := errors.AsType[*net.OpError](err) // a connection has a deadline of its own
+	var failure error // of the latest attempt
+	attempt := func() (body []byte, _ error) {
+		body, failure = c.attempt(ctx, m, path, request)
+		return body, c.retrying(failure)
+	}
+	pauses := backoff.NewExponentialBackOff()
+	pauses.MaxInterval = c.settings.ModelMaxWait * 2 / 3 // a pause is drawn from half to one and a half times the interval
+	pauses.InitialInterval = min(pauses.InitialInterval, pauses.MaxInterval)
+	body, _ := backoff.Retry(ctx, attempt, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0),
+		backoff.WithMaxTries(uint(max(c.settings.ModelRetries, 0)+1)),
+		backoff.WithNotify(func(error, time.Duration) { announceRetry(events, m, failure) }))
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case errors.Is(err, context.DeadlineExceeded) && !network:
-		return fail(ErrDown, "%s did not reply within %s; FLYQUERY_MODEL_TIMEOUT raises the limit", m, c.settings.ModelTimeout)
-	case watch.last != nil:
-		return watch.last
-	case err != nil:
-		return unreachable(m, err)
+	case failure != nil:
+		return failure
 	case json.Unmarshal(body, reply) != nil:
 		return fail(ErrRefused, "%s does not speak the OpenAI protocol: it sent %s; check --base-url, which usually ends in /v1", m.URL(), m.endpoint.quote(string(body)))
 	}
 	return nil
+}
+
+// attempt posts once, within the time limit.
+func (c *Client) attempt(ctx context.Context, m Model, path string, request []byte) ([]byte, error) {
+	if limit := c.settings.ModelTimeout; limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	body, status, err := c.send(ctx, m.endpoint, http.MethodPost, path, request)
+	_, network := errors.AsType[*net.OpError](err) // a connection has a deadline of its own
+	switch {
+	case errors.Is(err, ErrRefused):
+		return nil, err
+	case errors.Is(err, context.DeadlineExceeded) && !network:
+		return nil, fail(errTimedOut, "%s did not reply within %s; FLYQUERY_MODEL_TIMEOUT raises the limit", m, c.settings.ModelTimeout)
+	case err != nil:
+		return nil, unreachable(m, err)
+	case status != nil:
+		return nil, status
+	}
+	return body, nil
+}
+
+// errTimedOut is an ErrDown that is not worth another wait.
+var errTimedOut = fmt.Errorf("%w: it timed out", ErrDown)
+
+// retrying tells backoff whether, and when, to try again after a failure.
+func (c *Client) retrying(failure error) error {
+	status, answered := errors.AsType[*statusError](failure)
+	switch {
+	case failure == nil, !answered && errors.Is(failure, ErrDown) && !errors.Is(failure, errTimedOut):
+		return failure
+	case !answered || !status.passing() || status.retryAfter > c.settings.ModelMaxWait:
+		return backoff.Permanent(failure)
+	case status.retryAfter > 0:
+		return &backoff.RetryAfterError{Duration: status.retryAfter}
+	default:
+		return failure
+	}
+}
+
+func announceRetry(events event.Sink, m Model, failure error) {
+	status, answered := errors.AsType[*statusError](failure)
+	if !answered {
+		return
+	}
+	reason := fmt.Sprintf("%s answered %d %s; trying again", m, status.status, http.StatusText(status.status))
+	if status.retryAfter > 0 {
+		reason += " in " + status.retryAfter.String()
+	}
+	events.Emit(event.Waiting{Reason: reason})
+}
+
+// send makes one request. It returns the reply's body, and the endpoint's complaint if the reply is one.
+func (c *Client) send(ctx context.Context, e endpoint, method, path string, request []byte) ([]byte, *statusError, error) {
+	address, err := url.JoinPath(e.url, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	req, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(request))
+	if err != nil {
+		return nil, nil, err
+	}
+	if req.Header, err = e.headers(); err != nil {
+		return nil, nil, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("Accept", "application/json")
+	req.Header.Set("User-Agent", cmp.Or(req.Header.Get("User-Agent"), "flyquery"))
+	res, err := (&http.Client{Transport: c.transport, CheckRedirect: stayOnServer}).Do(req)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer res.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(res.Body, maxReplyBytes))
+	return body, parseStatus(res, body), err
 }
 
 // stayOnServer keeps the key and the prompt from following a redirect to anyone else.
@@ -83,49 +153,4 @@ func unreachable(m Model, err error) error {
 		advice = "start it with `lms server start`, or check LMSTUDIO_HOST"
 	}
 	return fail(ErrDown, "cannot reach %s at %s: %s; %s", m, m.URL(), m.endpoint.redact(err.Error()), advice)
-}
-
-// watcher sees each attempt of one request before openai-go decides whether to try again.
-type watcher struct {
-	model   Model
-	headers http.Header
-	events  event.Sink
-	retries int
-	maxWait time.Duration
-	last    *statusError // of the latest attempt
-}
-
-func (w *watcher) attempt(req *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-	w.last = nil
-	maps.Copy(req.Header, w.headers)
-	res, err := next(req)
-	if err != nil {
-		return nil, err
-	}
-	body, err := io.ReadAll(io.LimitReader(res.Body, maxReplyBytes))
-	if err = errors.Join(err, res.Body.Close()); err != nil {
-		return nil, err
-	}
-	res.Body = io.NopCloser(bytes.NewReader(body))
-	if w.last = parseStatus(res, body); w.last != nil {
-		w.steer(res)
-	}
-	return res, nil
-}
-
-// steer makes openai-go treat a failure as what it is, and reports the pause that follows.
-func (w *watcher) steer(res *http.Response) {
-	res.StatusCode = w.last.status
-	again := w.last.passing() && w.retries > 0 && w.last.retryAfter <= w.maxWait
-	res.Header.Set("X-Should-Retry", fmt.Sprint(again))
-	if !again {
-		return
-	}
-	w.retries--
-	reason := fmt.Sprintf("%s answered %d %s; trying again", w.model, w.last.status, http.StatusText(w.last.status))
-	if w.last.retryAfter > 0 {
-		res.Header.Set("Retry-After", fmt.Sprint(w.last.retryAfter.Seconds()))
-		reason += " in " + w.last.retryAfter.String()
-	}
-	w.events.Emit(event.Waiting{Reason: reason})
 }
