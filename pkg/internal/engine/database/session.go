@@ -2,13 +2,11 @@ package database
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/engine/remote"
-	"flyquery/pkg/internal/sqltree"
 )
 
 // Open implements engine.Engine. The session connects at its first query.
@@ -72,10 +70,6 @@ func (s *session) Digest(ctx context.Context, sql string) (engine.Digest, error)
 	var d digester
 	_, err = s.query(ctx, Request{SQL: p.SQL, Limit: s.settings.QueryTimeout, Each: d.add})
 	return d.digest(), p.locate(err)
-}
-
-func (*session) Parse(context.Context, string) (*sqltree.Node, error) {
-	return nil, errors.ErrUnsupported
 }
 
 func (s *session) Close() error {

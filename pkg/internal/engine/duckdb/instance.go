@@ -33,6 +33,7 @@ func start(ctx context.Context, limits settings.Limits, spill string) (*instance
 	options := url.Values{
 		"autoinstall_known_extensions": {"false"},
 		"autoload_known_extensions":    {"false"},
+		"disabled_optimizers":          {"window_self_join"}, // it gives wrong rows when a query filters on a window's average
 		"memory_limit":                 {fmt.Sprintf("%dKiB", limits.MemoryLimitMB*engineKiBPerMB)},
 	}
 	connector, err := driver.NewConnector("?"+options.Encode(), nil)

@@ -3,14 +3,12 @@ package trino
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/engine/remote"
 	"flyquery/pkg/internal/query"
-	"flyquery/pkg/internal/sqltree"
 	"flyquery/pkg/settings"
 )
 
@@ -117,10 +115,6 @@ func (s *session) Run(ctx context.Context, sql string, limit int) (catalog.Resul
 	}
 	result, err := s.fetch(ctx, request{sql: p.CutAfter(limit), inSchema: true}, limit)
 	return result, whileRunning(err)
-}
-
-func (*session) Parse(context.Context, string) (*sqltree.Node, error) {
-	return nil, errors.ErrUnsupported
 }
 
 func (*session) Close() error { return nil }
