@@ -1,5 +1,5 @@
 # DuckDB and SQLite are linked through cgo, so a run builds only for the system
-# that it is on. .github/workflows/release.yaml runs it on each.
+# that it is on. .ci/release prepares a run, and .github/workflows/release.yaml makes one on each system.
 version: 2
 
 project_name: flyquery
@@ -11,7 +11,9 @@ builds:
     skip: '{{ ne (print .Runtime.Goos "_" .Runtime.Goarch) "linux_amd64" }}'
     env: [CGO_ENABLED=1]
     flags: [-trimpath]
-    ldflags: ["-s -w -X flyquery/cmd.release={{ .Version }}"]
+    ldflags:
+      - -s -w -X flyquery/cmd.release={{ .Version }}
+      - '{{ with index .Env "STATIC_LIBRARIES" }}-extldflags=-L{{ . }}{{ end }}'
   - <<: *build
     id: linux_arm64
     targets: [linux_arm64]
@@ -36,6 +38,7 @@ archives:
         formats: [zip]
     files:
       - README.md
+      - NOTICES.txt
       - docs/*
       - examples/bookstore/data/*
 

@@ -10,7 +10,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -163,7 +162,7 @@ func askEachLine(ctx context.Context, a *app, options askOptions) error {
 			continue
 		}
 		switch err := askOne(ctx, a, options); {
-		case ctx.Err() != nil || errors.Is(err, syscall.EPIPE):
+		case ctx.Err() != nil || closedPipe(err):
 			return err
 		case errors.Is(err, exitError(exitDeclined)):
 			worst = cmp.Or(worst, err)

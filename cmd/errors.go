@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,7 @@ func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e))
 
 // exit reports a command's error, and chooses its exit code.
 func (a *app) exit(ctx context.Context, command *cobra.Command, err error) int {
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	if err == nil || closedPipe(err) {
 		return exitDone
 	}
 	if ctx.Err() != nil {

@@ -17,38 +17,48 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
+        include:
+          # A binary needs the glibc that it was built with, or nearly, so Linux builds in Debian 12.
+          - {os: ubuntu-24.04, container: "buildpack-deps:bookworm"}
+          - {os: ubuntu-24.04-arm, container: "buildpack-deps:bookworm"}
+          - {os: macos-15}
+          - {os: macos-15-intel}
+          - {os: windows-2025}
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
-      - uses: actions/setup-go@v5
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
-      - name: Install the C compiler that DuckDB's Windows library needs
-        if: runner.os == 'Windows'
-        run: |
-          /c/msys64/usr/bin/pacman -Sy --noconfirm mingw-w64-ucrt-x86_64-gcc
-          echo 'C:\msys64\ucrt64\bin' >> "$GITHUB_PATH"
-      - uses: goreleaser/goreleaser-action@v6
+          go-version: 1.26.x # go.mod names the oldest that works, which lacks the security fixes
+          check-latest: true
+      - uses: mamba-org/setup-micromamba@v3
+        if: runner.os != 'macOS'
+        with:
+          init-shell: none
+      - uses: goreleaser/goreleaser-action@v7
         with:
           version: "~> v2"
-          args: release --clean ${{ github.ref_type != 'tag' && '--snapshot' || '' }}
+          install-only: true
+      - run: .ci/release ${{ github.ref_type != 'tag' && '--snapshot' || '' }}
       - run: .ci/try-archive
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: dist/flyquery_*
 
+  # A system whose build fails does not hold back the others' archives; the run still shows as failed.
   publish:
-    if: github.ref_type == 'tag'
+    if: ${{ !cancelled() && github.ref_type == 'tag' }}
     needs: build
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" flyquery_* --repo "$GITHUB_REPOSITORY" --generate-notes

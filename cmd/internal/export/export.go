@@ -69,7 +69,7 @@ func Rows(ctx context.Context, w *flyquery.Workspace, answer *catalog.Answer, pa
 	}
 	if extension(path) == ".parquet" {
 		written.Rows, written.uncounted = int64(len(answer.Rows)), answer.Truncated
-		return written, replace(path, func(draft *os.File) error { return w.WriteParquet(ctx, answer, draft.Name()) })
+		return written, replace(path, func(draft string) error { return w.WriteParquet(ctx, answer, draft) })
 	}
 	rows := func(each func(catalog.Row) error) error {
 		return w.Stream(ctx, answer, func(row catalog.Row) error {
