@@ -29,7 +29,7 @@ func (w *Workspace) AddDraft(ctx context.Context, options DraftOptions) (catalog
 	var edit catalog.Edit
 	err = w.View().filtered.rehearse(ctx, nil, func(draft *catalog.Catalog, trial curate.Trial) (err error) {
 		if edit, err = options.addTo(draft); err != nil {
-			return err
+			return asInvalid(err)
 		}
 		return trial.Try(ctx, draft, &edit)
 	})
@@ -78,4 +78,13 @@ func checkDraft(kind catalog.Subject, name, sql string, exists bool) error {
 	default:
 		return nil
 	}
+}
+
+// asInvalid gives a kind to a complaint about a definition that has none.
+func asInvalid(err error) error {
+	e := ErrorOf(err)
+	if e.Kind == ErrorOther {
+		e.Kind = ErrorInvalid
+	}
+	return e
 }

@@ -123,7 +123,22 @@ func (v *View) answer(ctx context.Context, req ask.Request, flow func(context.Co
 		shown.Result = catalog.Result{}
 		shown.Warnings = append(shown.Warnings, catalog.Warning{Code: WarningRowsWithheld, Message: "the query is valid, but was not run: " + v.whyWithheld(c, a)})
 	}
+	if unseen := v.unseen(c); shown.Status == catalog.StatusDeclined && len(shown.Choices) == 0 && unseen != "" {
+		shown.Clarification = append(shown.Clarification, "The words were not looked for among "+unseen+", since a model may not see them.")
+	}
 	return shown, nil
+}
+
+// unseen is empty when a model may see every value.
+func (v *View) unseen(c *catalog.Catalog) string {
+	switch {
+	case v.whole.settings.Share != "values":
+		return "the stored values"
+	case len(privacy.Personal(c.Tables)) > 0:
+		return "the values of personal columns"
+	default:
+		return ""
+	}
 }
 
 func (v *View) whyWithheld(c *catalog.Catalog, a *catalog.Answer) string {

@@ -88,7 +88,7 @@ async def reads(a: Assistant) -> None:
 
     followed = await a.ok("ask", question="only Xvnorth", after=asked["id"])
     assert [row[-1] for row in followed["rows"]] == [totals[0][1]], followed
-    mended = await a.ok("run_sql", sql="SELECT count(*) FROM ordrs WHERE region = 'xvnorth'")
+    mended = await a.ok("run_sql", sql="SELECT TOP 1 count(*) FROM orders WHERE region = 'xvnorth'")
     assert mended["rows"] == [[100]] and codes(mended) == ["mended", "mended"], mended
     inflated = await a.ok("run_sql", sql="SELECT sum(c.id) FROM customers c JOIN orders o ON o.customer_id = c.id")
     assert "inflated_sum" in codes(inflated), inflated

@@ -47,7 +47,7 @@ type column struct {
 func describe(a *catalog.Answer) reply {
 	r := reply{
 		ID: a.ID, Status: a.Status, Reading: a.Reading, Assumptions: a.Assumptions, Warnings: a.Warnings,
-		Clarification: a.Clarification, Suggestions: a.Suggestions, Summary: a.Summary, SQL: a.SQL,
+		Clarification: a.Clarification, Suggestions: a.Suggestions, Summary: cut(a.Summary, longestCell), SQL: a.SQL,
 	}
 	for i, c := range a.Choices {
 		r.Choices = append(r.Choices, choice{i + 1, c.Reading, c.SQL})

@@ -35,6 +35,8 @@ type askInput struct {
 func (s *server) ask(ctx context.Context, in askInput) (_ []mcp.Content, err error) {
 	options := flyquery.AskOptions{Question: in.Question, Pick: in.Pick, MaxRows: s.rows(in.MaxRows)}
 	switch {
+	case in.Pick == 0 && in.Question == "":
+		return nil, invalid("there is nothing to answer", "give a question, or after and pick")
 	case in.Pick != 0 && in.After == 0:
 		return nil, invalid("a pick needs the reply that offered the choices", "give its id as after")
 	case in.After != 0:

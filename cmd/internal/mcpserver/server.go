@@ -5,6 +5,7 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"sort"
 	"strings"
@@ -90,7 +91,7 @@ func add[In any](s *server, t tool, run func(context.Context, In) ([]mcp.Content
 			return nil, nil, err
 		}
 		defer s.slots.Release(slots)
-		content, err := run(ctx, in)
+		content, err := recovering(ctx, run, in)
 		if err == nil {
 			return &mcp.CallToolResult{Content: content}, nil, nil
 		}
@@ -99,6 +100,16 @@ func add[In any](s *server, t tool, run func(context.Context, In) ([]mcp.Content
 		content, err = s.jsonReply(map[string]flyquery.Error{"error": failure})
 		return &mcp.CallToolResult{Content: content, IsError: true}, nil, err
 	})
+}
+
+// recovering keeps a bug in one call from ending the session. The panic's value is dropped, since it could hold anything.
+func recovering[In any](ctx context.Context, run func(context.Context, In) ([]mcp.Content, error), in In) (_ []mcp.Content, err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("this call met a bug in flyquery; the same request on the command line shows where")
+		}
+	}()
+	return run(ctx, in)
 }
 
 func invalid(message, remedy string) error {

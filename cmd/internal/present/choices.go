@@ -25,15 +25,15 @@ func Choices(a *catalog.Answer, width int) string {
 func Remembered(a *catalog.Answer, width int) string {
 	var lines []string
 	for _, m := range a.Remembered {
-		lines = append(lines, Done("remembered: "+m.Text, width), "  "+Aside("to undo: flyquery "+commandLine(m.Undo), 0))
+		lines = append(lines, Done("remembered: "+m.Text, width), "  "+Aside("to undo: flyquery "+CommandLine(m.Undo...), 0))
 	}
 	return Lines(lines...)
 }
 
 var plainArgument = regexp.MustCompile(`^[\pL\pN_./=-]+$`)
 
-// commandLine quotes arguments for a POSIX shell.
-func commandLine(args []string) string {
+// CommandLine quotes arguments for a POSIX shell.
+func CommandLine(args ...string) string {
 	words := make([]string, len(args))
 	for i, arg := range args {
 		switch {

@@ -143,5 +143,5 @@ func Command(remedy catalog.Remedy) string {
 			arguments[i] = path
 		}
 	}
-	return "flyquery " + commandLine(arguments)
+	return "flyquery " + CommandLine(arguments...)
 }

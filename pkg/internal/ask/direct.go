@@ -45,7 +45,8 @@ func (f *Flow) Metrics(ctx context.Context, req Request, flat agent.MetricQuery)
 func (f *Flow) direct(ctx context.Context, req Request, propose func(*turn) error) (*catalog.Answer, error) {
 	t := f.begin(req)
 	t.answer.AnsweredBy = catalog.ByModel
-	return t.finish(ctx, inOrder(ctx, t.recall, func(context.Context) error { return propose(t) }, t.caveats, t.explain))
+	label := func(ctx context.Context) error { return t.layOut(ctx, catalog.Presentation{}) }
+	return t.finish(ctx, inOrder(ctx, t.recall, func(context.Context) error { return propose(t) }, t.caveats, t.explain, label))
 }
 
 // findMetrics fails for a name that no published metric has, and lists those that there are.

@@ -32,6 +32,8 @@ func (t *turn) byPlanner(ctx context.Context) error {
 
 func (t *turn) modelAdvice() []string {
 	switch {
+	case t.space.IsFiltered(): // a model is asking
+		return nil
 	case t.Agents == nil:
 		return []string{"A model can take on harder questions: " + nameAModel + "."}
 	case t.job == nil:

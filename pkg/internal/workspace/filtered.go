@@ -23,6 +23,9 @@ func (w *Workspace) Filtered() *Workspace {
 	return &filtered
 }
 
+// IsFiltered reports whether Filtered made the workspace.
+func (w *Workspace) IsFiltered() bool { return w.filtered }
+
 type filteredEngine struct {
 	engine   engine.Engine
 	settings settings.Settings

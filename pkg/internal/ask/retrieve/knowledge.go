@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"flyquery/pkg/catalog"
-	"flyquery/pkg/internal/privacy"
 )
 
 // mostDefinitions bounds the metrics, and the terms, in a prompt.
@@ -78,21 +77,3 @@ func (k knowledge) note(sql string) {
 }
 
 func (k knowledge) mentions(name string) bool { return k.names[strings.ToLower(name)] }
-
-// shown returns copies in which private literals are hidden, also where the prose repeats them.
-func (k knowledge) shown(policy *privacy.Policy) ([]catalog.Metric, []catalog.Term, []catalog.Example) {
-	metrics, glossary, examples := slices.Clone(k.metrics), slices.Clone(k.terms), slices.Clone(k.examples)
-	for i, m := range metrics {
-		metrics[i].Expression = policy.SQL(m.Expression)
-		metrics[i].Description = policy.Text(m.Description)
-	}
-	for i, t := range glossary {
-		glossary[i].Filter = policy.SQL(t.Filter)
-		glossary[i].Definition = policy.Text(t.Definition)
-	}
-	for i, e := range examples {
-		examples[i].SQL = policy.SQL(e.SQL)
-		examples[i].Question = policy.Text(e.Question)
-	}
-	return metrics, glossary, examples
-}

@@ -162,6 +162,6 @@ func (s *search) context(chosen map[string]catalog.Table, tokens int) *Context {
 			c.Spellings = append(c.Spellings, m)
 		}
 	}
-	c.Metrics, c.Terms, c.Examples = s.knowledge.shown(s.Policy)
+	c.Metrics, c.Terms, c.Examples = s.Policy.Definitions(s.knowledge.metrics, s.knowledge.terms, s.knowledge.examples)
 	return c
 }
