@@ -10,7 +10,6 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask/repair"
-	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/privacy"
 	"flyquery/pkg/internal/text"
 )
@@ -118,24 +117,16 @@ func (q *inquiry) intent(e *entry) string {
 	}
 }
 
-// sampleRows shows the start of a query's result, if the model may see it. It is only a help, so a failure gives none.
+// sampleRows shows the start of a query's result, if the model may see it.
 func (q *inquiry) sampleRows(ctx context.Context, e *entry) string {
 	const most = 5
 	if e.err != nil || e.rows == 0 || q.settings.ExplainerRows == 0 || !q.policy.ShowsResult(e.SQL) {
 		return ""
 	}
-	result := e.result
-	if result == nil {
-		result = new(catalog.Result)
-		err := q.inSession(ctx, func(session engine.Session) (err error) {
-			*result, err = q.rationed(session).Run(ctx, e.SQL, most)
-			return err
-		})
-		if err != nil {
-			return ""
-		}
+	if q.fetchPreview(ctx, e); e.preview == nil {
+		return ""
 	}
-	return privacy.Rows(*result, min(most, q.settings.ExplainerRows))
+	return privacy.Rows(*e.preview, min(most, q.settings.ExplainerRows))
 }
 
 // faults words what is wrong with a query, as the privacy policy lets a model see it.

@@ -30,6 +30,8 @@ type outcome struct {
 	// A lone query's result is fetched at once. Its digest is computed only if a rival turns up.
 	result *catalog.Result
 	digest *engine.Digest
+	// preview is the start of the result, for a query whose rival has another.
+	preview *catalog.Result
 }
 
 func (e *entry) planned() bool { return e.by == catalog.ByPlanner }

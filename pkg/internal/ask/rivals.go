@@ -12,7 +12,7 @@ import (
 )
 
 // lowAgreement reports whether no more than half of the candidates gave the winner's result.
-// A capable model's query is in no doubt for that the planner alone differs.
+// A capable model's query is not in doubt when only the planner differs.
 func (q *inquiry) lowAgreement() bool {
 	agreeing := q.agreeing(q.winner)
 	objects := func(e *entry) bool { return !slices.Contains(agreeing, e) && (q.lean || e.by != catalog.ByPlanner) }
@@ -34,7 +34,7 @@ func (q *inquiry) others() []*entry {
 	for _, group := range groups {
 		e := group[0]
 		lessSound := len(e.Doubts) > len(w.Doubts) || q.lean && e.flaws() > w.flaws()
-		if e.digest != nil && e.rows > 0 && e.ballotDigest() != w.ballotDigest() && !lessSound {
+		if e.digest != nil && e.rows > 0 && q.differs(e) && !lessSound {
 			others = append(others, e)
 		}
 	}

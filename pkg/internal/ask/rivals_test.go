@@ -113,3 +113,11 @@ func TestAPartialPeriodIsSaidToUserAndExplainer(t *testing.T) {
 	}
 	s.wasTold("explainer", "order_date starts on 2024-01-31")
 }
+
+func TestMoreColumnsAreNoSecondReading(t *testing.T) {
+	s := withModel(t, "SELECT status, avg(amount) / 9 FROM orders GROUP BY 1 ORDER BY 1", "SELECT count(*), round(avg(amount) / 9, 2), status FROM orders GROUP BY 3")
+	if a, err := s.try(question("amount by status")); err != nil || len(a.Choices) > 0 {
+		t.Errorf("got %+v, %v", a, err)
+	}
+	s.called("generation explainer")
+}

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -24,6 +25,11 @@ func (q *inquiry) vote(ctx context.Context) error {
 	if len(groups) == 0 {
 		return nil
 	}
+	if len(groups) > 1 {
+		for _, group := range groups {
+			q.fetchPreview(ctx, group[0])
+		}
+	}
 	leaders := make([]*entry, tied)
 	for i := range leaders {
 		leaders[i] = groups[i][0]
@@ -33,10 +39,31 @@ func (q *inquiry) vote(ctx context.Context) error {
 		q.winner = planned // it is right more often than a small model, or than its critic
 		return nil
 	}
-	if tied == 1 || q.DryRun || q.resample {
+	if q.DryRun || q.resample || !slices.ContainsFunc(leaders[1:], q.differs) {
 		return nil
 	}
 	return q.rank(ctx, leaders)
+}
+
+// fetchPreview reads the start of a query's result. It is only a help, so a failure leaves none.
+func (q *inquiry) fetchPreview(ctx context.Context, e *entry) {
+	const most = 200
+	if e.preview = cmp.Or(e.preview, e.result); e.preview != nil || e.err != nil {
+		return
+	}
+	_ = q.inSession(ctx, func(session engine.Session) error {
+		result, err := q.rationed(session).Run(ctx, e.SQL, most)
+		if err == nil {
+			e.preview = &result
+		}
+		return err
+	})
+}
+
+// differs reports whether a query gives another answer than the winner, and not just other columns beside it.
+func (q *inquiry) differs(e *entry) bool {
+	w := q.winner
+	return e.ballotDigest() != w.ballotDigest() && (e.preview == nil || w.preview == nil || !vote.Restates(*e.preview, *w.preview))
 }
 
 // tally groups the entries that ran by their results, best first.

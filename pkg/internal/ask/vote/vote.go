@@ -3,8 +3,11 @@ package vote
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strconv"
 
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
 )
 
@@ -60,4 +63,42 @@ func score(b bool) int {
 		return 1
 	}
 	return 0
+}
+
+// Restates reports whether two whole results differ only in that one has more columns, or more decimals.
+func Restates(a, b catalog.Result) bool {
+	if a.Truncated || b.Truncated || len(a.Rows) != len(b.Rows) {
+		return false
+	}
+	if len(a.Columns) > len(b.Columns) {
+		a, b = b, a
+	}
+	var all, shared []int // the narrower one's columns, and where the wider has each
+	for i := range a.Columns {
+		values, j := project(a, i), 0
+		for j < len(b.Columns) && !slices.Equal(values, project(b, j)) {
+			j++
+		}
+		if j == len(b.Columns) {
+			return false
+		}
+		all, shared = append(all, i), append(shared, j)
+	}
+	return slices.Equal(project(a, all...), project(b, shared...))
+}
+
+// project writes some columns of each row, and sorts the rows. It rounds a number as a reader would.
+func project(r catalog.Result, columns ...int) []string {
+	rows := make([]string, len(r.Rows))
+	for i, row := range r.Rows {
+		for _, column := range columns {
+			value := row[column].Text
+			if n, err := strconv.ParseFloat(value, 64); err == nil && row[column].Kind.Numeric() && math.Abs(n) >= 1 {
+				value = strconv.FormatFloat(n, 'f', 2, 64)
+			}
+			rows[i] += strconv.Quote(value)
+		}
+	}
+	slices.Sort(rows)
+	return rows
 }

@@ -2,8 +2,10 @@ package vote
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
 )
 
@@ -26,6 +28,33 @@ func TestTally(t *testing.T) {
 	} {
 		if groups, tied := Tally(c.ballots); fmt.Sprint(groups, tied) != c.want {
 			t.Errorf("%s: got %v %d, want %s", name, groups, tied, c.want)
+		}
+	}
+}
+
+func TestRestates(t *testing.T) {
+	result := func(rows ...string) (r catalog.Result) {
+		for _, cells := range rows {
+			var row catalog.Row
+			for cell := range strings.FieldsSeq(cells) {
+				row = append(row, catalog.Value{Kind: catalog.KindDecimal, Text: cell})
+			}
+			r.Rows, r.Columns = append(r.Rows, row), make([]catalog.Field, len(row))
+		}
+		return r
+	}
+	for _, c := range []struct {
+		other catalog.Result
+		want  bool
+	}{
+		{result("b", "a"), true},
+		{result("7 2.33 b", "7 1 a"), true},
+		{result("a 2.333", "b 1"), false}, // the same values, paired otherwise
+		{result("a 1", "b 2.4"), false},
+		{result("a 1"), false},
+	} {
+		if got := Restates(result("a 1", "b 2.333"), c.other); got != c.want {
+			t.Errorf("%v: got %v", c.other.Rows, got)
 		}
 	}
 }
