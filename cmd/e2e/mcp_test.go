@@ -3,12 +3,16 @@
 package e2e_test
 
 import (
+	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -74,6 +78,42 @@ func (d *desk) plantShop() {
 	d.run("glossary", "add", "vip", "Only Zqba Zqsmith counts.", "--filter", "name = 'Zqba Zqsmith'")
 	d.run("examples", "add", "the grid", "PIVOT (SELECT region, amount FROM orders) ON region IN (Xvnorth, Xvsouth) USING sum(amount)")
 	d.run("examples", "add", "the favourite", "SELECT count(*) AS zqba_zqsmith_rows FROM customers WHERE name = 'Zqba Zqsmith' -- or Zqca")
+}
+
+// TestMCPEnds stops the server in both of the ways that clients do, while a query runs.
+func TestMCPEnds(t *testing.T) {
+	t.Parallel()
+	const requests = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"run_sql","arguments":{"sql":"SELECT sum(a.range * b.range) FROM range(1000000000) a, range(1000000000) b"}}}
+{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"run_sql","arguments":{"sql":"SELECT count(*) FROM sales"}}}
+`
+	for _, signalled := range []bool{false, true} {
+		d := newDesk(t)
+		d.writeSales(1, 3)
+		d.env = []string{"FLYQUERY_QUERY_TIMEOUT=2m"}
+		c := d.command("mcp", "--file", "sales.csv")
+		in, inErr := c.StdinPipe()
+		out, outErr := c.StdoutPipe()
+		d.must(errors.Join(inErr, outErr, c.Start()))
+		fmt.Fprint(in, requests)
+		replies := bufio.NewScanner(out)
+		if !replies.Scan() || !replies.Scan() || !strings.Contains(replies.Text(), "[[3]]") {
+			t.Fatalf("the quick query gave %s", replies.Text())
+		}
+		if signalled {
+			d.must(c.Process.Signal(syscall.SIGTERM))
+		} else {
+			d.must(in.Close())
+		}
+		if rest, _ := io.ReadAll(out); strings.Contains(string(rest), "time limit") {
+			t.Errorf("the query ran on: %s", rest)
+		}
+		if err := c.Wait(); err != nil && !signalled {
+			t.Error(err)
+		}
+		d.leftNothing()
+	}
 }
 
 // TestMCPConfig starts the server as a client would: by the printed lines, from another folder.

@@ -37,7 +37,7 @@ func (w *Workspace) View() *View {
 
 // Ask answers a question from the approved examples or with the planner, which here knows no private
 // value. A follow-up or a pick needs After, an answer of a View, and a pick is never remembered.
-// The answer is nil with an error.
+// The answer is nil with an error. Its Thread, which JSON leaves out, is not filtered: keep it from the model.
 func (v *View) Ask(ctx context.Context, options AskOptions) (*catalog.Answer, error) {
 	if after := options.After; options.Continue || after == nil && options.Pick != 0 || after != nil && after.Thread == nil {
 		return nil, &Error{Kind: ErrorInvalid, Message: "there is no earlier answer to follow up or pick from", Remedy: "ask the whole question"}

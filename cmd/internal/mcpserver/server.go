@@ -52,11 +52,24 @@ func Serve(ctx context.Context, w *flyquery.Workspace, options Options, in io.Re
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "flyquery", Version: options.Version}, &mcp.ServerOptions{
 		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
+	s.mcp.AddReceivingMiddleware(endingWith(ctx))
 	s.addCatalogTools()
 	s.addQueryTools()
 	s.addChartTool()
 	s.addChangingTools()
 	return s.mcp.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+}
+
+// endingWith cancels each call when the server's context ends. The SDK would wait for them.
+func endingWith(serving context.Context) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(serving, cancel)()
+			return next(ctx, method, request)
+		}
+	}
 }
 
 type unclosed struct{ io.Writer }

@@ -12,7 +12,7 @@ import (
 // or without it, through a star, a position or a whole row. In doubt it says yes.
 // It reads tokens, not a parse, so as to cope with broken SQL, and reads them as each engine would.
 func (p *Policy) readsPersonal(sql string) bool {
-	return slices.ContainsFunc([]sqllex.Syntax{sqllex.Lenient, sqllex.DuckDB, sqllex.MySQL, sqllex.Trino}, func(syntax sqllex.Syntax) bool {
+	return slices.ContainsFunc([]sqllex.Syntax{sqllex.Lenient, sqllex.DuckDB, sqllex.PostgreSQL, sqllex.MySQL, sqllex.Trino}, func(syntax sqllex.Syntax) bool {
 		return p.tokensReadPersonal(syntax.Tokens(sql))
 	})
 }
