@@ -43,3 +43,24 @@ func TestAJoinThatAQuestionNeedsIsOffered(t *testing.T) {
 	u.types("1")
 	u.reads("approved relation", "answered by the planner")
 }
+
+func TestAReadingIsTakenWithOneKeyAndRemembered(t *testing.T) {
+	url := scriptedModel(t, map[string]string{
+		"grounding":  grounded,
+		"generation": `{"candidates":[{"sql":"SELECT min(pages) FROM books"},{"sql":"SELECT count(*) FROM books"},{"sql":"SELECT count(DISTINCT genre) FROM books"}]}`,
+		"critic":     `{"sql":"SELECT min(pages) FROM books","confidence":0.9}`,
+	})
+	u := sitDown(t, bookstore(t, "books"))
+	u.enters("/model scripted " + url)
+	u.enters(oddQuestion)
+	u.reads("it could also mean", "answered by the model")
+	u.sees("press a number")
+	u.types("1")
+	u.reads("/pick 1", "36", "remembered", "examples remove 1")
+	u.enters("/pick 2")
+	u.reads("is 8.", "remembered")
+	u.enters(oddQuestion)
+	u.reads("is 8.", "answered by an approved example")
+	u.enters("/pick 1")
+	u.reads("error: /pick takes")
+}

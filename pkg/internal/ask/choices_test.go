@@ -141,3 +141,13 @@ func TestAJoinThatWaitsIsNamed(t *testing.T) {
 		t.Errorf("a join was offered for nothing: %q", a.Clarification)
 	}
 }
+
+func TestAPickOfAFollowUpIsNoExample(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.answers(question("how many orders"), "3")
+	s.offers(Request{Question: "and the rest", Continue: true}, byCount, byAmount)
+	if a := s.answers(Request{Pick: 2}, "135", codeNotRemembered); !a.FollowUp || len(a.Remembered) > 0 {
+		t.Errorf("picked %+v", a)
+	}
+}

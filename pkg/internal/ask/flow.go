@@ -77,8 +77,10 @@ func (t *turn) propose(ctx context.Context) error {
 	if t.Question == "" {
 		return t.repeat(ctx)
 	}
-	if found, err := t.byExample(ctx); found || err != nil {
-		return err
+	if t.Pick == 0 { // a pick may be meant to correct the one that left an example
+		if found, err := t.byExample(ctx); found || err != nil {
+			return err
+		}
 	}
 	if t.job == nil {
 		return t.choose(ctx, t.byPlanner(ctx))

@@ -69,7 +69,7 @@ func (t *turn) lastChoices(ctx context.Context) (question string, choices []json
 func (t *turn) nth(choices []json.RawMessage, n int) (*offered, error) {
 	t.open = choices
 	if n < 1 || n > len(choices) {
-		return nil, fmt.Errorf("there is no choice %d; the question has %d", n, len(choices))
+		return nil, fmt.Errorf("there is no choice %d; the question offered %d", n, len(choices))
 	}
 	var o offered
 	return &o, json.Unmarshal(choices[n-1], &o)
@@ -99,35 +99,46 @@ func (t *turn) choose(ctx context.Context, outcome error) (err error) {
 			return err
 		}
 		return t.take(ctx, t.picked)
-	case !declined:
-		return nil
 	}
-	n, example := t.pickedBefore()
-	if example == nil && !t.Guess {
-		return outcome
+	if n, example := t.pickedBefore(); example != nil {
+		return t.takeAgain(ctx, n, example)
 	}
-	o, err := t.nth(threadsOf(choices), n)
+	if declined && t.Guess {
+		return t.guess(ctx)
+	}
+	return outcome
+}
+
+// takeAgain takes the choice that an example stands for.
+func (t *turn) takeAgain(ctx context.Context, n int, example *catalog.Example) error {
+	o, err := t.nth(threadsOf(t.answer.Choices), n)
 	if err != nil {
 		return err
 	}
-	doubt := strings.Join(t.answer.Clarification[:min(1, len(t.answer.Clarification))], "")
-	if err := t.take(ctx, o); err != nil {
+	o.Assumptions = append(o.Assumptions, fmt.Sprintf("This is the reading of example %d.", example.ID))
+	t.answer.Warnings = slices.DeleteFunc(t.answer.Warnings, func(w catalog.Warning) bool { return w.Code == codeExampleSkipped })
+	return t.take(ctx, o)
+}
+
+// guess takes the first choice, and leaves the others on offer.
+func (t *turn) guess(ctx context.Context) error {
+	choices, doubt := t.answer.Choices, strings.Join(t.answer.Clarification, " ")
+	var first offered
+	if err := json.Unmarshal(choices[0].Thread, &first); err != nil {
 		return err
 	}
-	if example != nil {
-		t.answer.Warnings = slices.DeleteFunc(t.answer.Warnings, func(w catalog.Warning) bool { return w.Code == codeExampleSkipped })
-		t.answer.Assumptions = append(t.answer.Assumptions, fmt.Sprintf("the reading that you picked before (example %d)", example.ID))
-		return nil
+	if err := t.take(ctx, &first); err != nil {
+		return err
 	}
-	t.answer.Choices, t.open = choices[1:], nil
-	t.warn(codeGuessed, "%s", strings.TrimSpace("this reading is a guess, so check it. "+doubt))
+	t.answer.Choices = choices[1:]
+	t.warn(codeGuessed, "this reading is a guess, so check it. %s", doubt)
 	return nil
 }
 
 var sqlDate = regexp.MustCompile(`\b\d{4}-\d\d-\d\d\b`)
 
-// pickedBefore finds the choice that an example of the same question stands for, or else gives the first. It is
-// reached when the example could not answer outright, as when "last month" has moved on, so dates may differ.
+// pickedBefore finds the choice that an example of the same question stands for. It is needed when the example
+// could not answer outright, as when "last month" has moved on, so the dates may differ.
 func (t *turn) pickedBefore() (n int, by *catalog.Example) {
 	undated := func(sql string) string { return sqlDate.ReplaceAllString(strings.TrimSpace(sql), "") }
 	for _, e := range slices.Backward(t.catalog.Examples) {
@@ -144,7 +155,7 @@ func (t *turn) pickedBefore() (n int, by *catalog.Example) {
 			return i + 1, &e
 		}
 	}
-	return 1, nil
+	return 0, nil
 }
 
 // take answers with a choice, in place of whatever the answer has said so far.

@@ -22,8 +22,11 @@ func (t *turn) remember(ctx context.Context) error {
 		t.learnt(memory, err)
 	}
 	// An example answers its question whatever came before, so a follow-up or a question with a hint cannot be one.
-	if !t.answer.FollowUp && t.Hint == "" && !t.settledByLessons(ctx) {
+	switch alone := !t.answer.FollowUp && t.Hint == ""; {
+	case alone && !t.settledByLessons(ctx):
 		t.learnt(t.keepAsExample(ctx))
+	case !alone && len(t.picked.Lessons) == 0:
+		t.warn(codeNotRemembered, "the pick was not remembered, since the question leans on an earlier one or on a hint")
 	}
 	return ctx.Err()
 }

@@ -67,6 +67,7 @@ func (s *Store) turns(ctx context.Context, clauses string, args ...any) ([]Turn,
 		if err := rows.Scan(&id, &doc, &t.State); err != nil {
 			return err
 		}
+		t.Answer.Choices = []catalog.Choice{} // format 1 stored none
 		err := json.Unmarshal(doc, &t.Answer)
 		t.Answer.ID = id
 		return err
