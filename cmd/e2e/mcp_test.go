@@ -98,7 +98,8 @@ func TestMCPEnds(t *testing.T) {
 		d.must(errors.Join(inErr, outErr, c.Start()))
 		fmt.Fprint(in, requests)
 		replies := bufio.NewScanner(out)
-		if !replies.Scan() || !replies.Scan() || !strings.Contains(replies.Text(), "[[3]]") {
+		replies.Scan() // the handshake's
+		if !replies.Scan() || !strings.Contains(replies.Text(), "[[3]]") {
 			t.Fatalf("the quick query gave %s", replies.Text())
 		}
 		if signalled {
