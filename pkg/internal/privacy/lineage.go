@@ -22,7 +22,7 @@ func (p *Policy) tokensReadPersonal(tokens []sqllex.Token) bool {
 		if !slices.ContainsFunc(table.Columns, personal) {
 			continue
 		}
-		if disguisesName(tokens) || slices.ContainsFunc(tokens, naming(table.Name)) &&
+		if disguisesName(tokens) || namesWithSchema(tokens, table) || slices.ContainsFunc(tokens, naming(table.Name)) &&
 			(namesPersonal(tokens, table) || hasWildcard(tokens) || readsWholeRows(tokens, table)) {
 			return true
 		}
@@ -35,6 +35,18 @@ func disguisesName(tokens []sqllex.Token) bool {
 	for i, t := range tokens {
 		before := sqllex.At(tokens, i-1)
 		if before.Is("u") && t.Is("&") || before.Kind == sqllex.String && t.Kind == sqllex.String {
+			return true
+		}
+	}
+	return false
+}
+
+// namesWithSchema reports whether a database's table is written as schema.table, which need not hold its name in the catalog.
+func namesWithSchema(tokens []sqllex.Token, table catalog.Table) bool {
+	stored := sqllex.Trino.Tokens(table.Storage)
+	schema, name := naming(sqllex.At(stored, len(stored)-3).Value()), naming(sqllex.At(stored, len(stored)-1).Value())
+	for i, t := range tokens {
+		if t.Is(".") && schema(sqllex.At(tokens, i-1)) && name(sqllex.At(tokens, i+1)) {
 			return true
 		}
 	}

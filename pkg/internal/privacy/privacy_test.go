@@ -19,7 +19,7 @@ var (
 	email  = catalog.Column{Name: "email", Header: "E-Mail", Kind: catalog.KindText, Profile: catalog.Profile{Personal: true, Values: []string{"z@example.org"}}}
 	salary = catalog.Column{Name: "salary", Kind: catalog.KindInteger, Notes: catalog.Notes{Personal: true, FormerNames: []string{"pay"}}, Profile: catalog.Profile{Min: "98765", Max: "98765"}}
 	people = &catalog.Catalog{Tables: []catalog.Table{
-		{Name: "people", Columns: []catalog.Column{{Name: "id"}, city, email, salary}},
+		{Name: "people", Storage: `"hr"."staff"`, Columns: []catalog.Column{{Name: "id"}, city, email, salary}},
 		{Name: "orders", Columns: []catalog.Column{{Name: "id"}, {Name: "total"}}},
 	}}
 )
@@ -73,6 +73,7 @@ var resultShown = map[string]bool{
 	"SELECT v FROM people UNPIVOT (v FOR k IN (city))":       false,
 	"SELECT 'it''s', /* ' */ E'\\'', email FROM people -- '": false,
 	"FROM 'people'":                                          false,
+	"SELECT email FROM hr.staff":                             false,
 	"TABLE people":                                           false,
 	"SELECT p.to_json() FROM people p":                       false,
 	"SELECT p.row_to_json FROM people p":                     false,
