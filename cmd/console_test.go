@@ -132,6 +132,7 @@ func TestInAPseudoTerminal(t *testing.T) {
 	t.Run("a session loads, asks, cancels and leaves", b.testSession)
 	t.Run("a signal in the pager restores a terminal without colour", b.testSignal)
 	t.Run("a session runs and completes the command line's commands", b.testSharedCommands)
+	t.Run("a question is asked back, in a pipe and for a key", b.testAskingBack)
 	t.Run("one answer comes with its chart", b.testOneAnswer)
 }
 
