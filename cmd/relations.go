@@ -17,7 +17,7 @@ func newRelations(a *app) *cobra.Command {
 	add := &cobra.Command{
 		Use:               "add TABLE.COLUMN TABLE.COLUMN",
 		Short:             "Join a column to the unique column that it refers to",
-		Example:           "  flyquery relations add orders.buyer customers.id",
+		Example:           "  flyquery relations add orders.buyer customers.id\n  flyquery relations add sales.store,month targets.store,month",
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: a.complete(qualifiedColumns),
 		RunE: func(c *cobra.Command, args []string) error {

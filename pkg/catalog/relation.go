@@ -1,8 +1,11 @@
 package catalog
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-// Relation is a join between two columns. The To side is the unique one.
+// Relation is a join between two columns, or two lists of them. The To side is the unique one.
 type Relation struct {
 	ID         int            `json:"id"`
 	FromTable  string         `json:"from_table"`
@@ -20,22 +23,42 @@ type Relation struct {
 	Broken bool `json:"broken,omitempty"`
 	// Unmatched is the share of the From side's filled rows that find no partner.
 	Unmatched Fact[float64] `json:"unmatched,omitzero"`
+	// AlsoFrom and AlsoTo hold the further columns of a join on several, in step, with commas between them.
+	AlsoFrom string `json:"also_from,omitempty"`
+	AlsoTo   string `json:"also_to,omitempty"`
 }
 
-// From is the referring column, as table.column.
-func (r Relation) From() string { return r.FromTable + "." + r.FromColumn }
+// Columns lists the referring columns and those of the key, in step.
+func (r Relation) Columns() (from, to []string) {
+	from, to = []string{r.FromColumn}, []string{r.ToColumn}
+	if r.AlsoFrom == "" {
+		return from, to
+	}
+	return append(from, strings.Split(r.AlsoFrom, ",")...), append(to, strings.Split(r.AlsoTo, ",")...)
+}
 
-// To is the key, as table.column.
-func (r Relation) To() string { return r.ToTable + "." + r.ToColumn }
+// From is the referring column, as table.column, or several as table.column,column.
+func (r Relation) From() string { return relationEnd(r.FromTable, r.FromColumn, r.AlsoFrom) }
+
+// To is the key, in the same form as From.
+func (r Relation) To() string { return relationEnd(r.ToTable, r.ToColumn, r.AlsoTo) }
+
+func relationEnd(table, column, also string) string {
+	if also != "" {
+		column += "," + also
+	}
+	return table + "." + column
+}
 
 func (r Relation) String() string { return r.From() + " = " + r.To() }
 
 // Ends is equal for relations between the same two columns, in either direction.
 func (r Relation) Ends() [2]string { return [2]string{min(r.From(), r.To()), max(r.From(), r.To())} }
 
-// Joins reports whether one of the relation's ends is this column.
+// Joins reports whether one of the relation's ends has this column.
 func (r Relation) Joins(table, column string) bool {
-	return (r.FromTable == table && r.FromColumn == column) || (r.ToTable == table && r.ToColumn == column)
+	from, to := r.Columns()
+	return r.FromTable == table && slices.Contains(from, column) || r.ToTable == table && slices.Contains(to, column)
 }
 
 // Detected reports whether the relation rests on the detector's word alone.

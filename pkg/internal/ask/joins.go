@@ -11,7 +11,7 @@ import (
 )
 
 func joinText(r catalog.Relation) string {
-	return r.FromTable + "." + r.FromColumn + " = " + r.ToTable + "." + r.ToColumn
+	return r.String()
 }
 
 func joinsOf(relations []catalog.Relation) []string {
@@ -24,7 +24,13 @@ func joinsOf(relations []catalog.Relation) []string {
 
 func follows(e outline.Equation, r catalog.Relation) bool {
 	left, right := e.Left.Qualified(), e.Right.Qualified()
-	return joinText(r) == left+" = "+right || joinText(r) == right+" = "+left
+	from, to := r.Columns()
+	for i := range from {
+		if a, b := r.FromTable+"."+from[i], r.ToTable+"."+to[i]; a == left && b == right || a == right && b == left {
+			return true
+		}
+	}
+	return false
 }
 
 // relationsIn lists the known relations that the answer's query joins by.

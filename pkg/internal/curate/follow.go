@@ -137,8 +137,12 @@ func follow(cat *catalog.Catalog, table string, renames map[string]string, chose
 	}
 	for i := range cat.Relations {
 		if r := &cat.Relations[i]; chosen(relationLabel(*r)) {
-			rename(r.FromTable, &r.FromColumn)
-			rename(r.ToTable, &r.ToColumn)
+			from, to := r.Columns()
+			for j := range from {
+				rename(r.FromTable, &from[j])
+				rename(r.ToTable, &to[j])
+			}
+			*r = joining(*r, from, to)
 		}
 	}
 	for _, r := range references(cat) {

@@ -2,7 +2,9 @@ package curate
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"flyquery/pkg/catalog"
 )
@@ -12,26 +14,68 @@ func FindRelation(cat *catalog.Catalog, id int) (*catalog.Relation, error) {
 	return byID(cat.Relations, "relation", id, func(r catalog.Relation) int { return r.ID })
 }
 
-// NewRelation is a user's join of two columns, each as table.column, towards the unique one. It is not yet measured.
+// NewRelation is a user's join towards a unique key. Each end is table.column, or
+// table.column,column for a join on several. It is not yet measured.
 func NewRelation(cat *catalog.Catalog, from, to string) (catalog.Relation, error) {
-	fromTable, fromColumn, err := cat.FindColumn(from)
+	referring, err := findEnd(cat, from)
 	if err != nil {
 		return catalog.Relation{}, err
 	}
-	toTable, toColumn, err := cat.FindColumn(to)
-	if err != nil {
+	key, err := findEnd(cat, to)
+	switch {
+	case err != nil:
 		return catalog.Relation{}, err
-	}
-	if fromColumn == toColumn {
+	case len(referring.columns) != len(key.columns):
+		return catalog.Relation{}, fmt.Errorf("%s and %s differ in their number of columns; a join pairs them in order", from, to)
+	case referring.table == key.table && slices.Equal(referring.columns, key.columns):
 		return catalog.Relation{}, errors.New("a column cannot join itself; name the key that it refers to")
+	case referring.unique() && !key.unique():
+		referring, key = key, referring
 	}
-	if fromColumn.Profile.Unique && !toColumn.Profile.Unique {
-		fromTable, fromColumn, toTable, toColumn = toTable, toColumn, fromTable, fromColumn
-	}
-	return catalog.Relation{
-		FromTable: fromTable.Name, FromColumn: fromColumn.Name, ToTable: toTable.Name, ToColumn: toColumn.Name,
+	return joining(catalog.Relation{
+		FromTable: referring.table.Name, ToTable: key.table.Name,
 		Kind: catalog.RelationManual, Status: catalog.RelationApproved, Confidence: 1, Reason: "stated by a user",
-	}, nil
+	}, referring.columns, key.columns), nil
+}
+
+// joining is the inverse of Relation.Columns.
+func joining(r catalog.Relation, from, to []string) catalog.Relation {
+	r.FromColumn, r.AlsoFrom = from[0], strings.Join(from[1:], ",")
+	r.ToColumn, r.AlsoTo = to[0], strings.Join(to[1:], ",")
+	return r
+}
+
+// joinEnd is one side of a join.
+type joinEnd struct {
+	table   *catalog.Table
+	columns []string
+}
+
+// findEnd also takes a further column with its table, as in sales.store,sales.day.
+func findEnd(cat *catalog.Catalog, written string) (joinEnd, error) {
+	if t, c, err := cat.FindColumn(written); err == nil { // a warehouse's column may have a comma in its name
+		return joinEnd{t, []string{c.Name}}, nil
+	}
+	var end joinEnd
+	table, columns, _ := strings.Cut(written, ".")
+	for name := range strings.SplitSeq(columns, ",") {
+		t, c, err := cat.FindColumn(table + "." + strings.TrimPrefix(strings.TrimSpace(name), table+"."))
+		if err != nil {
+			return end, err
+		}
+		if slices.Contains(end.columns, c.Name) {
+			return end, fmt.Errorf("%s names %s twice", written, c.Name)
+		}
+		end = joinEnd{t, append(end.columns, c.Name)}
+	}
+	return end, nil
+}
+
+// unique reports whether the catalog knows that no two rows agree on the columns.
+func (e joinEnd) unique() bool {
+	key := e.table.Meaning.Key.Value
+	return slices.ContainsFunc(e.columns, func(name string) bool { return e.table.Column(name).Profile.Unique }) ||
+		len(key) > 1 && !slices.ContainsFunc(key, func(name string) bool { return !slices.Contains(e.columns, name) })
 }
 
 // Approve stores a measured relation as a user's own. It takes the place of

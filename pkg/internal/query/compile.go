@@ -1,6 +1,7 @@
 package query
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,50 +36,55 @@ func Compile(q Query, cat *catalog.Catalog, d Dialect) (Compiled, error) {
 // Compiler compiles many queries on one catalog, and keeps the join paths that it finds. It is not safe for concurrent use.
 type Compiler struct {
 	cat     *catalog.Catalog
+	tables  map[string]*catalog.Table
 	graph   *Graph
 	dialect forms
 }
 
 // NewCompiler indexes a catalog, which must not change while the compiler is in use.
 func NewCompiler(cat *catalog.Catalog, d Dialect) *Compiler {
-	return &Compiler{cat: cat, graph: NewGraph(cat), dialect: d.forms()}
+	cat = cat.WithLongViews()
+	tables := make(map[string]*catalog.Table, len(cat.Tables))
+	for i := range cat.Tables {
+		tables[cat.Tables[i].Name] = &cat.Tables[i]
+	}
+	return &Compiler{cat: cat, tables: tables, graph: NewGraph(cat), dialect: d.forms()}
 }
 
 // Compile is the function of that name, on the compiler's catalog and dialect.
-func (shared *Compiler) Compile(q Query) (Compiled, error) {
-	c := &compiler{cat: shared.cat, graph: shared.graph, dialect: shared.dialect}
+func (c *Compiler) Compile(q Query) (Compiled, error) {
+	one := &compilation{Compiler: *c}
 	if len(q.Prefer) > 0 {
-		c.graph = c.graph.Preferring(q.Prefer)
+		one.graph = c.graph.Preferring(q.Prefer)
 	}
-	q = c.resolve(q)
-	c.used.Names = Names(q)
-	if c.err == nil {
-		c.used.SQL = c.query(q, true)
+	q = one.resolve(q, true)
+	if one.err == nil {
+		one.used.Names, one.used.SQL = Names(q), one.query(q, true)
 	}
-	if c.err != nil {
-		return Compiled{}, c.err
+	if one.err != nil {
+		return Compiled{}, one.err
 	}
-	return c.used, nil
+	return one.used, nil
 }
 
-// compiler keeps the first error, so that its methods can return plain text.
-type compiler struct {
-	cat     *catalog.Catalog
-	graph   *Graph
-	dialect forms
-	used    Compiled
-	err     error
+// compilation is the work on one query. It keeps the first error, so that its methods can return plain text.
+type compilation struct {
+	Compiler
+	used     Compiled
+	resolved map[*Query]*Query // a nested query is often named many times
+	lookups  int
+	err      error
 }
 
-func (c *compiler) fail(err error) {
+func (c *compilation) invalid(format string, args ...any) {
+	c.fail(&InvalidError{fmt.Sprintf(format, args...)})
+}
+
+func (c *compilation) fail(err error) {
 	if c.err == nil {
 		c.err = err
 	}
 }
-
-func (c *Compiled) table(name string)           { c.Tables = including(c.Tables, name) }
-func (c *Compiled) column(e Expr)               { c.Columns = including(c.Columns, e.Table+"."+e.Column) }
-func (c *Compiled) relation(r catalog.Relation) { c.Relations = including(c.Relations, r) }
 
 func including[T comparable](list []T, item T) []T {
 	if slices.Contains(list, item) {
@@ -93,6 +99,7 @@ type statement struct {
 	columns, where, groupBy, having, qualify, sort []string
 	from                                           string
 	limit                                          int
+	scope                                          *scope // if set, the lookups that its expressions need are joined after from
 }
 
 func (s statement) String() string {
@@ -100,7 +107,7 @@ func (s statement) String() string {
 	if s.distinct {
 		sql += "DISTINCT "
 	}
-	sql += strings.Join(s.columns, ", ") + "\nFROM " + s.from +
+	sql += strings.Join(s.columns, ", ") + "\nFROM " + s.from + s.scope.lookupJoins() +
 		clause("WHERE", s.where, " AND ") + clause("GROUP BY", s.groupBy, ", ") + clause("HAVING", s.having, " AND ") +
 		clause("QUALIFY", s.qualify, " AND ") + clause("ORDER BY", s.sort, ", ")
 	if s.limit > 0 {
@@ -135,7 +142,10 @@ func nested(sql string) string {
 }
 
 // query writes a resolved query. Only the outermost one, or one with a limit, needs its rows sorted.
-func (c *compiler) query(q Query, outermost bool) string {
+func (c *compilation) query(q Query, outermost bool) string {
+	if q.filtersWindows() {
+		q = q.layered()
+	}
 	names := Names(q)
 	s, q, st := c.rows(q)
 	if c.err != nil {
@@ -150,7 +160,7 @@ func (c *compiler) query(q Query, outermost bool) string {
 	}
 	for i, o := range q.Select {
 		column := s.sql(o.Expr)
-		if o.Expr.Op != Column || o.Expr.Column != names[i] {
+		if o.Expr.Op != Column || !strings.HasSuffix("."+column, "."+name(names[i])) {
 			column += " AS " + name(names[i])
 		}
 		st.columns = append(st.columns, column)
@@ -240,13 +250,13 @@ func (s *scope) ranked(q Query, st statement, names []string) statement {
 	if !q.Ties {
 		function, order = "row_number", q.fullOrder(s.cat)
 	}
-	rank := function + "()" + s.over(q.Within, order)
+	rank := function + "()" + s.over(q.Within, order, "")
 	if s.dialect.qualify {
 		st.qualify = []string{rank + " <= " + strconv.Itoa(q.Limit)}
 		st.sort = s.sortKeys(q, names)
 		return st
 	}
-	st.columns = append(st.columns, rank+" AS _rank", "row_number()"+s.over(nil, q.fullOrder(s.cat))+" AS _place")
+	st.columns = append(st.columns, rank+" AS _rank", "row_number()"+s.over(nil, q.fullOrder(s.cat), "")+" AS _place")
 	return statement{
 		columns: mapped(names, name),
 		from:    nested(st.String()) + " AS ranked",

@@ -17,8 +17,9 @@ const (
 type forms struct {
 	operators                       map[Op]string
 	weekday, weekdayName, monthName string
+	steps                           string // joins the whole numbers from 0 to {0}, as steps.n
 	toInteger                       string
-	layout                          *strings.Replacer // rewrites the layout of a ParseDate
+	layout                          *strings.Replacer // rewrites the layout of a ParseDate or a parseTime
 	qualify                         bool              // it has a QUALIFY clause
 }
 
@@ -34,17 +35,22 @@ const startsBetween = "date_diff('{unit}', date_trunc('{unit}', CAST({0} AS TIME
 
 var duckDBForms = forms{
 	operators: map[Op]string{
-		Divide:    "{0} / nullif({1}, 0)",
-		Between:   "date_diff('{unit}', {0}, {1})",
-		Shift:     "({0} + INTERVAL '{1} {unit}')",
-		ParseDate: "CAST(try_strptime({0}, {1}) AS DATE)",
-		EndsWith:  "ends_with(lower({0}), lower({1}))",
-		Average:   "avg({0}){filter}",
+		Divide:        "{0} / nullif({1}, 0)",
+		Between:       "date_diff('{unit}', {0}, {1})",
+		Shift:         "({0} + INTERVAL '{1} {unit}')",
+		ParseDate:     "CAST(try_strptime({0}, {1}) AS DATE)",
+		parseTime:     "try_strptime({0}, {1})",
+		advance:       "({0} + {1} * INTERVAL '1 {unit}')",
+		inZone:        "timezone({1}, CAST({0} AS TIMESTAMPTZ))",
+		intervalHours: "(epoch({0}) / 3600)",
+		EndsWith:      "ends_with(lower({0}), lower({1}))",
+		Average:       "avg({0}){filter}",
 		// The cast keeps a value between two decimals from being cut to their places.
 		Median:     "median({distinct}CAST({value} AS DOUBLE)){filter}",
 		Percentile: "quantile_cont({distinct}CAST({value} AS DOUBLE), {1}){filter}",
 	},
 	weekday: "isodow({0})", weekdayName: "dayname({0})", monthName: "monthname({0})",
+	steps:     "CROSS JOIN UNNEST(generate_series(0, {0})) AS steps (n)",
 	toInteger: "TRY_CAST({0} AS BIGINT)",
 	layout:    strings.NewReplacer(),
 	qualify:   true,
@@ -52,22 +58,29 @@ var duckDBForms = forms{
 
 var trinoForms = forms{
 	operators: map[Op]string{
-		Divide:     "CAST({0} AS DOUBLE) / nullif({1}, 0)",
-		Between:    startsBetween,
-		Least:      "array_min(filter(ARRAY[{*}], x -> x IS NOT NULL))", // its own least gives NULL when any argument is
-		Greatest:   "array_max(filter(ARRAY[{*}], x -> x IS NOT NULL))",
-		Shift:      "date_add('{unit}', {1}, {0})",
-		ParseDate:  "CAST(try(date_parse({0}, {1})) AS DATE)",
-		EndsWith:   "starts_with(reverse(lower({0})), reverse(lower({1})))",
-		Average:    "avg({distinct}CAST({value} AS DOUBLE)){filter}",
-		Median:     strings.ReplaceAll(trinoPercentile, "{1}", "0.5"),
-		Percentile: trinoPercentile,
+		Divide:        "CAST({0} AS DOUBLE) / nullif({1}, 0)",
+		Between:       startsBetween,
+		Least:         "array_min(filter(ARRAY[{*}], x -> x IS NOT NULL))", // its own least gives NULL when any argument is
+		Greatest:      "array_max(filter(ARRAY[{*}], x -> x IS NOT NULL))",
+		Shift:         "date_add('{unit}', {1}, {0})",
+		ParseDate:     "CAST(try(date_parse({0}, {1})) AS DATE)",
+		parseTime:     "try(date_parse({0}, {1}))",
+		advance:       "date_add('{unit}', {1}, {0})",
+		inZone:        "CAST(at_timezone(CAST({0} AS TIMESTAMP(6) WITH TIME ZONE), {1}) AS TIMESTAMP(6))",
+		intervalHours: "(to_milliseconds({0}) / 36e5)",
+		EndsWith:      "starts_with(reverse(lower({0})), reverse(lower({1})))",
+		Average:       "avg({distinct}CAST({value} AS DOUBLE)){filter}",
+		Median:        strings.ReplaceAll(trinoPercentile, "{1}", "0.5"),
+		Percentile:    trinoPercentile,
 	},
 	weekday:     "day_of_week({0})",
 	weekdayName: "date_format(CAST({0} AS TIMESTAMP), '%W')",
 	monthName:   "date_format(CAST({0} AS TIMESTAMP), '%M')",
 	toInteger:   "TRY_CAST(TRY_CAST({0} AS DECIMAL(38, 10)) AS BIGINT)", // '2.6' is no BIGINT to it
-	layout:      strings.NewReplacer("%B", "%M"),
+	layout:      strings.NewReplacer("%B", "%M", "%M", "%i", "%A", "%W", "%-d", "%e", "%-m", "%c", "%-H", "%k", "%-I", "%l"),
+	// A sequence holds at most 10,000 numbers.
+	steps: "CROSS JOIN UNNEST(sequence(0, greatest({0}, 0), 10000)) AS blocks (n)\n" +
+		"CROSS JOIN UNNEST(sequence(blocks.n, greatest(blocks.n, least({0}, blocks.n + 9999)))) AS steps (n)",
 }
 
 // trinoPercentile interpolates in the sorted values, since Trino's own percentile is approximate.

@@ -32,11 +32,18 @@ type Expr struct {
 	// Per makes an aggregate take one value for each combination of these, such as an order's total among its lines.
 	Per []Expr `json:"per,omitempty"`
 	// Plain makes an aggregate take its rows as they are, even of a balance, a ratio or several currencies.
+	// It makes a Not or a NotEqual drop the rows with no value, as SQL does.
 	Plain bool `json:"plain,omitempty"`
 	N     int  `json:"n,omitempty"` // of a window function: how many periods, or tiles
 
 	// Label is what a reading and an output call the expression, such as a metric's name.
 	Label string `json:"label,omitempty"`
+
+	// The compiler sets the rest, on its own copy.
+	column   *catalog.Column // whose stored values the expression gives
+	origin   *Expr           // of a nested query's output: what it computes
+	nullKeys bool            // of a Lookup: a missing key matches a missing key
+	level    bool            // of a Sum: it takes last values, so a period with no rows is not 0
 }
 
 // Op is what an expression does.
@@ -142,6 +149,20 @@ const (
 	Rank          Op = "rank"    // value: 1 for the highest
 	RankUp        Op = "rank_up" // value: 1 for the lowest
 	Tile          Op = "tile"    // value: which of N equal groups holds the row, from the lowest
+)
+
+// The compiler's own operators, which a query cannot name.
+const (
+	verbatim      Op = "verbatim" // Text is SQL
+	differs       Op = "differs"  // NotEqual, which also holds when a value is missing
+	matches       Op = "matches"  // Equal, which also holds when both are missing
+	now           Op = "now"
+	inZone        Op = "in_zone"    // an instant, and a zone's name: the time on the clocks there
+	advance       Op = "advance"    // Shift, by a number that is no literal
+	parseTime     Op = "parse_time" // text, and a strptime layout: a timestamp
+	timeOfDay     Op = "time_of_day"
+	splitPart     Op = "split_part"
+	intervalHours Op = "interval_hours"
 )
 
 // Aggregate reports whether the operator sums up many rows in one value.

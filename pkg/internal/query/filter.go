@@ -1,15 +1,12 @@
 package query
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // filter prepares conditions for a scope that holds all that it must show.
 // It joins the tables that add no rows, and turns a condition on any other
 // into an Exists, so that filtering never repeats a row.
 func (s *scope) filter(conditions []Expr) []Expr {
-	trial := &scope{compiler: s.compiler, graph: s.graph, nodes: slices.Clone(s.nodes)}
+	trial := &scope{compilation: s.compilation, nodes: slices.Clone(s.nodes)}
 	if s.fail(trial.join(sourcesOf(conditions))); s.err != nil {
 		return nil
 	}
@@ -76,7 +73,7 @@ func conjuncts(conditions []Expr) []Expr {
 }
 
 func (s *scope) exists(e Expr) string {
-	inner := &scope{compiler: s.compiler, graph: s.graph, outer: s}
+	inner := &scope{compilation: s.compilation, outer: s, plain: s.plain}
 	s.fail(inner.joinNearest([]string{e.Table}, ""))
 	if s.err == nil {
 		s.fail(inner.join(sourcesOf(e.Args)))
@@ -84,7 +81,7 @@ func (s *scope) exists(e Expr) string {
 	if s.err != nil {
 		return ""
 	}
-	conditions := mapped(e.Args, inner.condition)
+	conditions := mapped(inner.withoutTotals(Query{Where: e.Args}).Where, inner.condition)
 	tables, ties := inner.from()
-	return "EXISTS " + nested("SELECT 1\nFROM "+tables+"\nWHERE "+strings.Join(append(ties, conditions...), " AND "))
+	return "EXISTS " + nested(statement{columns: []string{"1"}, from: tables, where: append(ties, conditions...), scope: inner}.String())
 }

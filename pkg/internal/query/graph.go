@@ -33,8 +33,8 @@ func (s Step) tables() (from, to string) {
 	return s.Relation.FromTable, s.Relation.ToTable
 }
 
-// Key names the step's foreign key, as table.column.
-func (s Step) Key() string { return s.Relation.FromTable + "." + s.Relation.FromColumn }
+// Key names the step's foreign key, as Relation.From does.
+func (s Step) Key() string { return s.Relation.From() }
 
 // Path is a cheapest way from one table to another.
 type Path struct {
@@ -59,18 +59,31 @@ const (
 // Graph finds join paths along the usable relations. It is not safe for concurrent use.
 type Graph struct {
 	steps    map[string][]Step
+	views    map[string]bool // the long views, at which a path may start or end, but which it never crosses
 	prefer   []string
 	searches map[string]*search
 }
 
 // NewGraph indexes a catalog's relations.
 func NewGraph(cat *catalog.Catalog) *Graph {
-	g := &Graph{steps: map[string][]Step{}}
-	for _, r := range cat.Relations {
+	g := &Graph{steps: map[string][]Step{}, views: map[string]bool{}}
+	relations := slices.Clip(cat.Relations)
+	for i := range cat.Tables {
+		if view := &cat.Tables[i]; view.LongViewOf != "" {
+			g.views[view.Name] = true
+			for _, r := range cat.Relations {
+				if r.FromTable == view.LongViewOf && view.Column(r.FromColumn) != nil {
+					r.FromTable = view.Name
+					relations = append(relations, r)
+				}
+			}
+		}
+	}
+	for _, r := range relations {
 		up := Step{Relation: r}
 		mirrored := func(s Step) bool {
 			_, to := s.tables()
-			return to == r.ToTable && s.Start().Same(up.Start()) && s.End().Same(up.End())
+			return to == r.ToTable && s.Start().Same(up.Start()) && s.End().Same(up.End()) && (s.Relation.AlsoFrom == r.AlsoFrom || s.Relation.AlsoTo == r.AlsoFrom)
 		}
 		if r.Usable && !slices.ContainsFunc(g.steps[r.FromTable], mirrored) {
 			g.steps[r.FromTable] = append(g.steps[r.FromTable], up)
@@ -82,16 +95,16 @@ func NewGraph(cat *catalog.Catalog) *Graph {
 
 // Preferring returns a graph in which these foreign keys win a tie.
 func (g *Graph) Preferring(keys []string) *Graph {
-	return &Graph{steps: g.steps, prefer: keys, searches: map[string]*search{}}
+	return &Graph{steps: g.steps, views: g.views, prefer: keys, searches: map[string]*search{}}
 }
 
 // Steps lists the ways out of a table.
 func (g *Graph) Steps(table string) []Step { return g.steps[table] }
 
-// Follow returns the step up a foreign key.
+// Follow returns the step up a foreign key of one column.
 func (g *Graph) Follow(table, column string) (Step, bool) {
 	for _, s := range g.steps[table] {
-		if !s.Down && s.Relation.FromColumn == column {
+		if !s.Down && s.Relation.FromColumn == column && s.Relation.AlsoFrom == "" {
 			return s, true
 		}
 	}
@@ -142,6 +155,9 @@ func (g *Graph) advance(s *search) {
 }
 
 func (g *Graph) extend(s *search, table string, p Path) {
+	if g.views[table] && len(p.Steps) > 0 {
+		return
+	}
 	for _, step := range g.steps[table] {
 		_, to := step.tables()
 		if _, settled := s.best[to]; !settled {

@@ -11,7 +11,12 @@ import (
 
 // Names gives the name of each output. They differ from each other, and depend on the query alone.
 func Names(q Query) []string {
-	short := mapped(q.Select, func(o Output) string { return cmp.Or(o.Name, o.Expr.name()) })
+	short := mapped(q.Select, func(o Output) string {
+		if o.Name != "" {
+			return o.Name
+		}
+		return o.Expr.name()
+	})
 	var names []string
 	for i, o := range q.Select {
 		base := short[i]
@@ -32,6 +37,7 @@ func Names(q Query) []string {
 var namePrefixes = map[Op]string{
 	Sum: "total", Average: "average", Min: "min", Max: "max", Median: "median",
 	StdDev: "stddev", Variance: "variance", Running: "running", Previous: "previous", Total: "overall",
+	MovingSum: "moving_sum", MovingAverage: "moving_average",
 }
 
 func (e Expr) name() string {
@@ -49,10 +55,18 @@ func (e Expr) name() string {
 		return "p" + strings.ReplaceAll(percent(e.Args[1]), ".", "_") + "_" + e.Args[0].name()
 	case e.Op == Between:
 		return string(e.Unit) + "s"
-	case e.Unit != "":
+	case e.Op == Correlation:
+		return "correlation"
+	case e.Op == Rank || e.Op == RankUp:
+		return "rank"
+	case (e.Op == Bin || e.Op == Band || e.Op == Tile) && len(e.Args) > 0:
+		return e.Args[0].name() + "_" + string(e.Op)
+	case e.Op == Previous && e.Unit != "" && len(e.Args) > 0:
+		return "previous_" + string(e.Unit) + "_" + e.Args[0].name()
+	case e.Unit != "" && !e.Op.window():
 		return string(e.Unit)
-	case e.Op == Subquery && e.Query != nil && len(e.Query.Select) > 0:
-		return Names(*e.Query)[0]
+	case (e.Op == Subquery || e.Op == Lookup) && e.Query != nil && len(e.Query.Select) > 0:
+		return Names(*e.Query)[len(e.Query.Select)-1]
 	case len(e.Args) == 0:
 		return "value"
 	case namePrefixes[e.Op] != "":

@@ -4,6 +4,10 @@
 // A query names columns of any tables and leaves the joins to the compiler.
 // Each aggregate has a home, the finest table among its columns, and takes a
 // row of that table at most once in each group, whatever else is joined.
+//
+// Compiling has two passes. The first (resolve.go) checks each name and type,
+// and rewrites the query to follow the catalog's facts (facts.go). The second
+// (compile.go) chooses the joins and writes the SQL.
 package query
 
 import "slices"
@@ -43,6 +47,8 @@ type Query struct {
 	Prefer []string `json:"prefer,omitempty"`
 	// Plain takes the rows as they are stored, whatever the catalog says that they mean.
 	Plain bool `json:"plain,omitempty"`
+
+	currencies []string // the outputs that the compiler added, to keep currencies apart
 }
 
 // Operand is a result that is combined with another of as many columns.

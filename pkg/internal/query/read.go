@@ -13,6 +13,9 @@ import (
 // Read says in English what a query computes, as in "total amount of orders, by region, where status is 'paid'".
 func Read(q Query, cat *catalog.Catalog) string {
 	r := reader{cat: cat, subject: q.From}
+	if len(q.With) > 0 && slices.EqualFunc(q.Select, Names(*q.Over), func(o Output, name string) bool { return o.Expr.Same(output(name)) }) {
+		return strings.Join(append([]string{r.over(q)}, r.clauses(q)...), ", ")
+	}
 	if sources := sourcesOf(slices.Concat(q.aggregates(), q.Exprs())); q.From == "" && len(sources) > 0 {
 		r.subject = sources[0].table
 	}
@@ -26,6 +29,12 @@ func (r reader) clauses(q Query) []string {
 	}
 	if len(q.Having) > 0 {
 		parts = append(parts, "keeping those whose "+r.conditions(q.Having))
+	}
+	if q.Fill != nil {
+		parts = append(parts, "with a row even where there is nothing")
+	}
+	if len(q.Qualify) > 0 {
+		parts = append(parts, "showing those whose "+r.conditions(q.Qualify))
 	}
 	if order := r.order(q); order != "" {
 		parts = append(parts, order)
@@ -56,7 +65,7 @@ func (r reader) outputs(q Query) string {
 	of := " of " + r.table(r.subject)
 	switch {
 	case q.Over != nil:
-		of = " over (" + Read(*q.Over, r.cat) + ")"
+		of = " over " + r.over(q)
 	case len(measures) > 0 && (named || len(r.cat.Tables) == 1):
 		of = ""
 	}
@@ -72,6 +81,20 @@ func (r reader) outputs(q Query) string {
 	default:
 		return list(others, "and") + of
 	}
+}
+
+var setWords = map[SetOp]string{Union: " or in ", UnionAll: " and also in ", Intersect: " and in ", Except: " but not in "}
+
+// over reads the queries that another reads.
+func (r reader) over(q Query) string {
+	phrase := "(" + Read(*q.Over, r.cat) + ")"
+	if len(q.With) == 0 {
+		return phrase
+	}
+	for _, o := range q.With {
+		phrase += setWords[o.Op] + "(" + Read(o.Query, r.cat) + ")"
+	}
+	return "what is in " + phrase
 }
 
 // measure spells out what a label stands for, the one time that it is shown.

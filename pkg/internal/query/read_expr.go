@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,6 +26,10 @@ func (r reader) expr(e Expr) string {
 		return readLiteral(e)
 	case e.Op == Subquery:
 		return "(" + Read(*e.Query, r.cat) + ")"
+	case e.Op == Lookup:
+		return r.lookup(e)
+	case e.Op.window():
+		return r.window(e)
 	case e.Op == Case:
 		return r.choice(e.Args)
 	case e.Op.Aggregate():
@@ -32,7 +37,62 @@ func (r reader) expr(e Expr) string {
 	case operators[e.Op].kind == kindTruth:
 		return r.condition(e)
 	}
-	return fill(operators[e.Op].english, r.operands(e), "{unit}", string(e.Unit))
+	return fill(operators[e.Op].english, r.operands(e), "{unit}", e.Unit.word())
+}
+
+func (u Unit) word() string { return strings.ReplaceAll(string(u), "_", " ") }
+
+// lookup reads as in "earliest day for its customer".
+func (r reader) lookup(e Expr) string {
+	q, keys := *e.Query, list(mapped(e.Args, r.expr), "and")
+	phrase := r.expr(q.value()) + " for its " + keys
+	if q.Limit == 1 && len(q.OrderBy) > 0 {
+		first := q.OrderBy[0]
+		end := r.direction(first) + " "
+		phrase = r.expr(q.value()) + " with the " + end + strings.TrimPrefix(r.expr(first.Expr), end) + " for its " + keys
+		q.Limit, q.OrderBy = 0, nil
+	}
+	if q.Over != nil {
+		phrase += " over " + r.over(q)
+	}
+	if clauses := r.clauses(q); len(clauses) > 0 {
+		phrase += " (" + strings.Join(clauses, ", ") + ")"
+	}
+	return phrase
+}
+
+func (r reader) window(e Expr) string {
+	args := r.operands(e)
+	phrase, series := fill(operators[e.Op].english, args), args[1:]
+	if e.Op.timed() {
+		series = args[2:]
+	}
+	span := func(n int) string {
+		unit := cmp.Or(e.Unit, e.Args[1].period(), "row")
+		if unit == yearNumber {
+			unit = Year
+		}
+		if n == 1 {
+			return "1 " + unit.word()
+		}
+		return fmt.Sprintf("%d %ss", n, unit.word())
+	}
+	switch {
+	case e.Op == Previous && e.N < 0:
+		phrase = args[0] + " " + span(-e.N) + " later"
+	case e.Op == Previous && (e.N > 1 || e.Unit != ""):
+		phrase = args[0] + " " + span(max(e.N, 1)) + " before"
+	case e.Op == MovingSum || e.Op == MovingAverage:
+		phrase += " over " + span(e.N)
+	case e.Op == Tile:
+		phrase += fmt.Sprintf(" (of %d, lowest first)", e.N)
+	case e.Op != Rank && e.Op != RankUp:
+		return phrase
+	}
+	if len(series) > 0 {
+		phrase += " within each " + list(series, "and")
+	}
+	return phrase
 }
 
 func (r reader) operands(e Expr) []string {
@@ -98,6 +158,9 @@ func (r reader) aggregate(e Expr) string {
 		phrase = r.direction(Order{e, e.Op == Max}) + " " + r.expr(e.Args[0])
 	default:
 		phrase = fill(operators[e.Op].english, r.operands(e))
+	}
+	if len(e.Per) > 0 {
+		phrase += " (once for each " + list(mapped(e.Per, r.expr), "and") + ")"
 	}
 	if e.Filter != nil {
 		phrase += " (where " + r.expr(*e.Filter) + ")"

@@ -8,56 +8,77 @@ import (
 
 // rows writes the FROM and WHERE of a query. It returns the scope in which to
 // write the rest, and the query as it reads there.
-func (c *compiler) rows(q Query) (*scope, Query, statement) {
-	if q.Over != nil {
-		s := c.derived()
-		return s, q, statement{from: nested(c.query(*q.Over, false)) + " AS " + derivedAlias, where: mapped(q.Where, s.condition)}
-	}
+func (c *compilation) rows(q Query) (*scope, Query, statement) {
 	stages := c.stages(q)
-	if len(stages) > 1 {
+	if len(stages) > 1 || q.Fill != nil {
 		return c.merged(q, stages)
 	}
-	s, q, st := c.joined(q, stages[0])
-	if c.err == nil && stages[0].inflated(s) {
-		return c.merged(q, stages)
+	s, own, st := c.joined(q, stages[0])
+	if c.err != nil || !stages[0].inflated(s) {
+		return s, own, st
 	}
-	return s, q, st
+	keys := q.keys()
+	st, aggregates := c.stage(q, stages[0], keys)
+	st.columns, st.groupBy = nil, nil
+	return st.scope, q.reading(keys, stages[0].aggregates, aggregates), st
 }
 
 const derivedAlias = "base"
 
-// derived is the scope of a query that reads another.
-func (c *compiler) derived() *scope {
-	return &scope{compiler: c, graph: c.graph, nodes: []*node{{alias: derivedAlias}}}
+// derived gives the scope and the FROM of a query that reads another.
+func (c *compilation) derived(sql string) (*scope, statement) {
+	s := &scope{compilation: c, nodes: []*node{{alias: derivedAlias}}}
+	return s, statement{from: nested(sql) + " AS " + derivedAlias, scope: s}
 }
 
-// stage is the aggregates that share a home.
+// combined writes the queries that another reads. Brackets keep them in their order, since INTERSECT would come first.
+func (c *compilation) combined(q Query) string {
+	sql := c.query(*q.Over, false)
+	for i, o := range q.With {
+		if i == 0 || o.Op != q.With[i-1].Op {
+			sql = nested(sql)
+		}
+		sql += " " + strings.ToUpper(string(o.Op)) + " " + nested(c.query(o.Query, false))
+	}
+	return sql
+}
+
+// stage is the aggregates that take the same rows, each of them once.
 type stage struct {
-	home       []source // several only when no table among the columns is the finest
+	home       []source // several only when no table among the columns is the finest; none for a nested query's rows
+	per        []Expr   // the aggregates' Per
 	aggregates []Expr
 }
 
-func (c *compiler) stages(q Query) []stage {
+func (c *compilation) stages(q Query) []stage {
 	var stages []stage
 	for _, a := range q.aggregates() {
-		home := c.finest(a.sources())
-		if len(home) == 0 {
-			home = c.subject(q)
-		}
-		i := slices.IndexFunc(stages, func(s stage) bool { return slices.Equal(s.home, home) })
+		home := c.home(q, a.sources())
+		i := slices.IndexFunc(stages, func(s stage) bool { return slices.Equal(s.home, home) && slices.EqualFunc(s.per, a.Per, Expr.Same) })
 		if i < 0 {
-			i, stages = len(stages), append(stages, stage{home: home})
+			i, stages = len(stages), append(stages, stage{home: home, per: a.Per})
 		}
 		stages[i].aggregates = append(stages[i].aggregates, a)
 	}
 	if len(stages) == 0 {
-		return []stage{{home: c.subject(q)}}
+		return []stage{{home: c.home(q, nil)}}
 	}
 	return stages
 }
 
+func (c *compilation) home(q Query, sources []source) []source {
+	switch {
+	case q.Over != nil:
+		return nil
+	case len(sources) > 0:
+		return c.finest(sources)
+	default:
+		return c.subject(q)
+	}
+}
+
 // subject is the table whose rows a query is about.
-func (c *compiler) subject(q Query) []source {
+func (c *compilation) subject(q Query) []source {
 	if q.From != "" {
 		return []source{{table: q.From}}
 	}
@@ -77,7 +98,7 @@ func (q Query) shown() []Expr {
 }
 
 // finest drops each table that another of them refers to. A table reached through a key counts as the key's own.
-func (c *compiler) finest(sources []source) []source {
+func (c *compilation) finest(sources []source) []source {
 	var finest []source
 	for _, src := range sources {
 		if owner, _, _ := strings.Cut(src.via, "."); owner != "" {
@@ -90,16 +111,22 @@ func (c *compiler) finest(sources []source) []source {
 	return finest
 }
 
-func (c *compiler) refers(from, to source) bool {
+func (c *compilation) refers(from, to source) bool {
 	path, ok := c.graph.Path(from.table, to.table)
 	return ok && path.Up()
 }
 
 // joined joins a stage's home to all that the query reads.
-func (c *compiler) joined(q Query, stage stage) (*scope, Query, statement) {
-	s := &scope{compiler: c, graph: c.graph}
+func (c *compilation) joined(q Query, stage stage) (*scope, Query, statement) {
+	s := &scope{compilation: c, plain: q.Plain, qualified: q.looksUp()}
 	if c.err != nil {
 		return s, q, statement{}
+	}
+	if q.Over != nil {
+		s, st := c.derived(c.combined(q))
+		s.qualified = q.looksUp()
+		st.where = mapped(q.Where, s.condition)
+		return s, q, st
 	}
 	s.add(stage.home[0], nil, Step{})
 	c.fail(s.join(sourcesOf(q.shown())))
@@ -113,87 +140,124 @@ func (c *compiler) joined(q Query, stage stage) (*scope, Query, statement) {
 	if c.err != nil {
 		return s, q, statement{}
 	}
+	q.Where = where
+	q = s.withoutTotals(q)
 	from, _ := s.from()
-	return s, q, statement{from: from, where: mapped(where, s.condition)}
+	return s, q, statement{from: from, where: mapped(q.Where, s.condition), scope: s}
 }
 
-// inflated reports whether the joins would make an aggregate take a row twice.
+// inflated reports whether an aggregate would take a value twice, through a join or in a parent's several rows.
 func (st stage) inflated(s *scope) bool {
-	sensitive := func(a Expr) bool { return a.Op != Min && a.Op != Max && !a.Distinct }
-	return slices.ContainsFunc(st.aggregates, sensitive) && s.repeats(st.home)
+	return slices.ContainsFunc(st.aggregates, Expr.countsRepeats) && (len(st.per) > 0 || s.repeats(st.home))
 }
+
+func (e Expr) countsRepeats() bool { return e.Op != Min && e.Op != Max && !e.Distinct }
 
 // merged computes each stage apart, and lines their groups up. A union does
 // that, since a join would lose the groups that one stage lacks or whose key is NULL.
-func (c *compiler) merged(q Query, stages []stage) (*scope, Query, statement) {
-	keys, aggregates := q.keys(), q.aggregates()
-	parts := mapped(stages, func(st stage) string { return c.stage(q, st, keys, aggregates).String() })
+func (c *compilation) merged(q Query, stages []stage) (*scope, Query, statement) {
+	keys, all := q.keys(), q.aggregates()
+	var parts []string
+	// Each part has NULL for the aggregates of the others.
+	add := func(st statement, own, written []Expr) {
+		for i, a := range all {
+			value := "NULL"
+			if j := slices.IndexFunc(own, a.Same); j >= 0 && c.err == nil {
+				value = st.scope.sql(written[j])
+			}
+			st.columns = append(st.columns, value+" AS "+valueName(i))
+		}
+		parts = append(parts, st.String())
+	}
+	for _, stage := range stages {
+		st, written := c.stage(q, stage, keys)
+		add(st, stage.aggregates, written)
+	}
+	if q.Fill != nil && c.err == nil {
+		add(c.spine(q, stages[0], keys), nil, nil)
+	}
+	values := make([]Expr, len(all))
+	for i, a := range all {
+		values[i] = Call(Max, output(valueName(i)))
+		if a.Op == Count || a.Op == Sum && q.Fill != nil && !a.level {
+			values[i] = Call(Coalesce, values[i], Number(0))
+		}
+	}
+	s, st := c.derived(strings.Join(parts, "\nUNION ALL\n"))
+	return s, q.reading(keys, all, values), st
+}
+
+// reading rewrites a query for rows that are already filtered and have its keys as columns. Each aggregate becomes its value.
+func (q Query) reading(keys, aggregates, values []Expr) Query {
 	var replace func(Expr) Expr
 	replace = func(e Expr) Expr {
 		if i := slices.IndexFunc(keys, e.Same); i >= 0 {
-			return Expr{Op: Column, Column: keyName(i), Unit: e.period()}
+			return output(keyName(i)).giving(e)
 		}
 		if i := slices.IndexFunc(aggregates, e.Same); i >= 0 {
-			value := Call(Max, Col("", valueName(i)))
-			if e.Op == Count {
-				return Call(Coalesce, value, Number(0))
-			}
-			return value
+			return values[i]
 		}
-		e.Args = mapped(e.Args, replace)
-		return e
+		return e.below(replace)
 	}
 	q.Where = nil
-	return c.derived(), q.each(replace), statement{from: nested(strings.Join(parts, "\nUNION ALL\n")) + " AS " + derivedAlias}
+	return q.each(replace)
 }
 
 func keyName(i int) string   { return "key_" + strconv.Itoa(i+1) }
 func valueName(i int) string { return "value_" + strconv.Itoa(i+1) }
 
-// stage writes the groups of one stage, with NULL for the aggregates of the others.
-func (c *compiler) stage(q Query, stage stage, keys, all []Expr) statement {
-	own := Query{Select: Outputs(stage.aggregates...), GroupBy: keys, Where: q.Where}
+// stage writes the groups of one stage, with their keys. It also returns its aggregates as they read there.
+func (c *compilation) stage(q Query, stage stage, keys []Expr) (statement, []Expr) {
+	own := q.rowsFor(stage.aggregates...)
+	own.GroupBy = keys
 	s, own, st := c.joined(own, stage)
 	if c.err != nil {
-		return st
+		return st, stage.aggregates
 	}
 	s.qualified = true
 	st.groupBy = mapped(keys, s.sql)
 	for i, key := range st.groupBy {
 		st.columns = append(st.columns, key+" AS "+keyName(i))
 	}
-	values := mapped(own.Select, func(o Output) Expr { return o.Expr })
+	aggregates := mapped(own.Select, func(o Output) Expr { return o.Expr })
 	if stage.inflated(s) {
-		st, values = s.once(st, stage.home, values)
-		s = c.derived()
+		return s.once(st, stage, aggregates)
 	}
-	for i, a := range all {
-		value := "NULL"
-		if j := slices.IndexFunc(stage.aggregates, a.Same); j >= 0 {
-			value = s.sql(values[j])
-		}
-		st.columns = append(st.columns, value+" AS "+valueName(i))
-	}
-	return st
+	return st, aggregates
 }
 
-// once reduces the joined rows to one for each group and row of the home. It
-// returns a statement that groups those, and the aggregates as they read there.
-func (s *scope) once(joined statement, home []source, aggregates []Expr) (statement, []Expr) {
+// rowsFor asks for other outputs of the query's rows.
+func (q Query) rowsFor(outputs ...Expr) Query {
+	return Query{From: q.From, Over: q.Over, With: q.With, Where: q.Where, Plain: q.Plain, Select: Outputs(outputs...)}
+}
+
+// once reduces the joined rows to one for each group and row of the home, or value of Per.
+// It returns a statement that groups those, and the aggregates as they read there.
+func (s *scope) once(joined statement, stage stage, aggregates []Expr) (statement, []Expr) {
 	var keys []string
 	for i := range joined.groupBy {
 		keys = append(keys, keyName(i))
 	}
-	aggregates = slices.Clone(aggregates)
-	for i, a := range aggregates {
+	aggregates = mapped(aggregates, func(a Expr) Expr {
 		if len(a.Args) == 0 {
 			a.Args = []Expr{Number(1)}
 		}
-		input := Col("", "input_"+strconv.Itoa(i+1))
-		joined.columns = append(joined.columns, s.sql(Expr{Op: Max, Args: a.Args[:1], Filter: a.Filter})+" AS "+input.Column)
-		aggregates[i] = Expr{Op: a.Op, Args: append([]Expr{input}, a.Args[1:]...), Distinct: a.Distinct}
+		inputs := slices.Clone(a.Args)
+		for i, arg := range a.Args {
+			if i == 0 || a.Op == Correlation {
+				inputs[i] = output("input_" + strconv.Itoa(len(joined.columns)-len(keys)+1))
+				joined.columns = append(joined.columns, s.sql(Expr{Op: Max, Args: []Expr{arg}, Filter: a.Filter})+" AS "+inputs[i].Column)
+			}
+		}
+		return Expr{Op: a.Op, Args: inputs, Distinct: a.Distinct}
+	})
+	if len(stage.per) > 0 {
+		joined.groupBy = slices.Concat(joined.groupBy, mapped(stage.per, s.sql))
+	} else {
+		joined.groupBy = slices.Concat(joined.groupBy, mapped(stage.home, s.identity))
+		joined.from, _ = s.from()
 	}
-	joined.groupBy = slices.Concat(joined.groupBy, mapped(home, s.identity))
-	joined.from, _ = s.from()
-	return statement{columns: slices.Clone(keys), from: nested(joined.String()) + " AS " + derivedAlias, groupBy: keys}, aggregates
+	_, st := s.derived(joined.String())
+	st.columns, st.groupBy = slices.Clone(keys), keys
+	return st, aggregates
 }

@@ -1,9 +1,12 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"flyquery/pkg/catalog"
 )
 
 // source is one use of a table: plainly, or as reached through a foreign key.
@@ -15,7 +18,9 @@ func (e Expr) sources() []source {
 	case e.Op == Exists:
 		return nil
 	case e.Op == Column || e.Op == Count && e.Table != "":
-		return []source{{e.Table, e.Via}}
+		return append([]source{{e.Table, e.Via}}, sourcesOf(e.Per)...)
+	case len(e.Per) > 0:
+		return sourcesOf(slices.Concat(e.Args, e.Per))
 	default:
 		return sourcesOf(e.Args)
 	}
@@ -45,10 +50,11 @@ type node struct {
 
 // scope is the tables of one SELECT. That of an EXISTS also sees the tables outside it.
 type scope struct {
-	*compiler
-	graph *Graph
+	*compilation
 	outer *scope
 	nodes []*node
+	joins []lookupJoin
+	plain bool // as Query.Plain
 	// qualified says that columns are written with their table even when there is only one.
 	qualified bool
 }
@@ -174,8 +180,7 @@ func (s *scope) from() (tables string, ties []string) {
 			b.WriteString(table)
 			continue
 		}
-		s.used.relation(n.step.Relation)
-		on := fmt.Sprintf("%s.%s = %s.%s", name(n.alias), name(n.step.End().Column), name(n.parent.alias), name(n.step.Start().Column))
+		on := s.on(n)
 		switch {
 		case i == 0:
 			b.WriteString(table)
@@ -192,26 +197,66 @@ func (s *scope) from() (tables string, ties []string) {
 	return b.String(), ties
 }
 
-func (s *scope) table(n *node) string {
-	s.used.table(n.table)
-	switch {
-	case n.numbered:
-		return fmt.Sprintf("(SELECT *, row_number() OVER () AS %s FROM %s) AS %s", rowNumber, name(n.table), name(n.alias))
-	case n.alias != n.table:
-		return name(n.table) + " AS " + name(n.alias)
-	default:
-		return name(n.table)
+// on writes the condition that joins a table to its parent.
+func (s *scope) on(n *node) string {
+	r := n.step.Relation
+	r.FromTable = s.storedName(r.FromTable)
+	s.used.Relations = including(s.used.Relations, r)
+	outer, own := r.Columns()
+	if n.step.Down {
+		outer, own = own, outer
 	}
+	for i := range own {
+		own[i] = n.column(own[i]) + " = " + n.parent.column(outer[i])
+	}
+	return strings.Join(own, " AND ")
+}
+
+func (n *node) column(column string) string { return name(n.alias) + "." + name(column) }
+
+// storedName is the name of a table, or of the one that a long view is made from.
+func (c *compilation) storedName(table string) string {
+	return cmp.Or(c.findTable(table).LongViewOf, table)
+}
+
+func (s *scope) table(n *node) string {
+	s.used.Tables = including(s.used.Tables, s.storedName(n.table))
+	rows := name(n.table)
+	t := s.findTable(n.table)
+	if t.LongViewOf != "" {
+		rows = nested(s.longView(t))
+	}
+	if t.LongViewOf != "" || n.alias != n.table {
+		rows += " AS " + name(n.alias)
+	}
+	if n.numbered {
+		return fmt.Sprintf("(SELECT *, row_number() OVER () AS %s FROM %s) AS %s", rowNumber, rows, name(n.alias))
+	}
+	return rows
+}
+
+// longView writes a SELECT for each period column. The view's last two columns are the period and its value.
+func (c *compilation) longView(view *catalog.Table) string {
+	wide := c.findTable(view.LongViewOf)
+	periods, names := wide.Meaning.Periods.Value, mapped(view.ColumnNames(), name)
+	kept, period, value := names[:len(names)-2], names[len(names)-2], names[len(names)-1]
+	parts := make([]string, len(periods.Columns))
+	for i, column := range periods.Columns {
+		label := storedValue(periods.Kind, periods.Labels[i])
+		columns := append(slices.Clip(kept), literal(label)+" AS "+period, name(c.findColumn(wide, column).Name)+" AS "+value)
+		parts[i] = "SELECT " + strings.Join(columns, ", ") + " FROM " + name(wide.Name)
+	}
+	return strings.Join(parts, "\nUNION ALL ")
 }
 
 // identity writes a column that tells a table's rows apart.
 func (s *scope) identity(src source) string {
 	n := s.find(src)
-	for _, c := range s.cat.Table(n.table).Columns {
+	for _, c := range s.findTable(n.table).Columns {
 		if c.Profile.Unique && c.Profile.Nulls == 0 && !c.Profile.Sampled && !c.Kind.Temporal() {
-			return name(n.alias) + "." + name(c.Name)
+			return n.column(c.Name)
 		}
 	}
 	n.numbered = true
-	return name(n.alias) + "." + rowNumber
+	return n.column(rowNumber)
 }

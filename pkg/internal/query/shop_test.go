@@ -7,6 +7,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/query"
+	"flyquery/pkg/internal/query/querytest"
 	"flyquery/pkg/internal/workspace/workspacetest"
 )
 
@@ -18,7 +19,7 @@ type shop struct {
 
 func openShop(t *testing.T) shop {
 	t.Helper()
-	w := workspacetest.New(t,
+	s := openTables(t,
 		workspacetest.Table{Name: "towns", Query: `FROM (VALUES (1, 'Ayr'), (2, 'Bath')) t(id, name)`},
 		workspacetest.Table{Name: "people", Query: `FROM (VALUES (1, 'Ann', 1, 2, NULL), (2, 'O''Neil', 2, 2, 1), (3, 'Cy', 1, 1, 1)) t(id, name, born_in, lives_in, mentor)`},
 		workspacetest.Table{Name: "order", Query: `FROM (VALUES
@@ -28,13 +29,20 @@ func openShop(t *testing.T) shop {
 		workspacetest.Table{Name: "tags", Query: `FROM (VALUES (1, 'red'), (1, 'new'), (2, 'red')) t(item, tag)`},
 		workspacetest.Table{Name: "notes", Query: `SELECT 'alone' AS note`},
 	)
-	cat, err := w.Catalog(t.Context())
-	check(t, err)
+	cat := s.cat
 	for _, r := range []string{"people born_in towns", "people lives_in towns", "people mentor people", "order person people", "lines order order", "lines item items", "tags item items"} {
 		parts := strings.Fields(r)
 		cat.Relations = append(cat.Relations, catalog.Relation{FromTable: parts[0], FromColumn: parts[1], ToTable: parts[2], ToColumn: "id", Usable: true})
 	}
 	cat.Relations = append(cat.Relations, catalog.Relation{FromTable: "notes", FromColumn: "note", ToTable: "towns", ToColumn: "name"})
+	return s
+}
+
+func openTables(t *testing.T, tables ...workspacetest.Table) shop {
+	t.Helper()
+	w := workspacetest.New(t, tables...)
+	cat, err := w.Catalog(t.Context())
+	check(t, err)
 	e, err := w.Engine(cat, nil)
 	check(t, err)
 	session, err := e.Open(t.Context(), cat.Tables)
@@ -66,18 +74,7 @@ func (s shop) rows(t *testing.T, sql string) string {
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, sql)
 	}
-	var rows []string
-	for _, row := range result.Rows {
-		var cells []string
-		for _, v := range row {
-			if v.IsNull() {
-				v.Text = "-"
-			}
-			cells = append(cells, strings.TrimSuffix(v.Text, ".0"))
-		}
-		rows = append(rows, strings.Join(cells, " "))
-	}
-	return strings.Join(rows, "; ")
+	return querytest.Show(result.Rows)
 }
 
 var (

@@ -45,6 +45,16 @@ func (s *scope) sql(e Expr) string {
 		return s.column(e)
 	case e.Op == Literal:
 		return literal(e)
+	case e.Op == verbatim:
+		return e.Text
+	case e.Op == Lookup:
+		return s.lookup(e)
+	case e.Op == Bin:
+		return "(" + s.sql(Call(Multiply, binNumber(e.Args[0], e.Args[1]), e.Args[1])) + ")"
+	case e.Op == Band:
+		return s.sql(e.banded(e.bandLabels()))
+	case e.Unit.fiscal() && !e.Op.window():
+		return "(" + s.sql(s.fiscal(e)) + ")"
 	case e.Op == Subquery:
 		return nested(s.query(*e.Query, false))
 	case e.Op == Exists:
@@ -56,13 +66,15 @@ func (s *scope) sql(e Expr) string {
 	case e.Op == Not && e.Args[0].Op == Exists:
 		return "NOT " + s.exists(e.Args[0])
 	case e.Op == Not && e.Args[0].Op == IsNull:
-		return s.operands(e.Args[0])[0] + " IS NOT NULL"
+		return strings.TrimSuffix(s.sql(e.Args[0]), " IS NULL") + " IS NOT NULL"
+	case e.Op == IsNull && e.Args[0].Op == Column: // which is how a query asks for the rows with no partner
+		return s.ownColumn(e.Args[0]) + " IS NULL"
 	case e.Op == In && e.Query != nil:
 		return s.operands(e)[0] + " IN " + nested(s.query(withoutNull(*e.Query), false))
 	case e.Op == Concat:
 		parts := mapped(e.Args, func(a Expr) string { return "CAST(" + s.sql(a) + " AS VARCHAR)" })
 		return "(" + strings.Join(parts, " || ") + ")"
-	case e.Op == ParseDate:
+	case e.Op == ParseDate || e.Op == parseTime:
 		e.Args = []Expr{e.Args[0], String(s.dialect.layout.Replace(e.Args[1].Text))}
 	case e.Op.Aggregate():
 		return s.aggregate(e)
@@ -124,17 +136,40 @@ func (e Expr) splits(i int) bool {
 	return outer != tightest && e.Op != Not && (inner < outer || inner == outer && (i > 0 || outer == comparison))
 }
 
+// column takes a join's key from the table that refers to it, where some of its values have no partner.
 func (s *scope) column(e Expr) string {
+	for n := s.find(source{e.Table, e.Via}); n != nil && n.parent != nil && !n.step.Down && !s.plain; n = n.parent {
+		r := n.step.Relation
+		if r.Unmatched.Value == 0 {
+			continue
+		}
+		if n.table == e.Table && r.ToColumn == e.Column && KindOf(n.step.Start(), s.cat) == KindOf(e, s.cat) {
+			return n.parent.column(r.FromColumn)
+		}
+		s.warn(Unmatched(r))
+	}
+	return s.ownColumn(e)
+}
+
+func (s *scope) ownColumn(e Expr) string {
 	n := s.find(source{e.Table, e.Via})
 	switch {
 	case n == nil:
-		s.fail(&InvalidError{e.Table + "." + e.Column + " is read where its table is not"})
+		s.invalid("%s.%s is read where its table is not", e.Table, e.Column)
 		return ""
 	case s.qualified || len(s.visible()) > 1:
-		return name(n.alias) + "." + name(e.Column)
+		return n.column(e.Column)
 	default:
 		return name(e.Column)
 	}
+}
+
+// storedValue is a literal from the catalog, which a user may have edited. What is not of its kind stays text.
+func storedValue(kind catalog.Kind, text string) Expr {
+	if e := Lit(kind, text); kind != catalog.KindNull && e.problem() == "" {
+		return e
+	}
+	return String(text)
 }
 
 func literal(e Expr) string {
@@ -152,7 +187,7 @@ func literal(e Expr) string {
 
 // withoutNull keeps NULL out of a list, where it would make every NOT IN unknown.
 func withoutNull(q Query) Query {
-	known := Call(Not, Call(IsNull, q.Select[0].Expr))
+	known := known(q.Select[0].Expr)
 	if known.Aggregated() {
 		q.Having = append(slices.Clip(q.Having), known)
 	} else if !slices.ContainsFunc(q.Where, known.Same) {
@@ -187,46 +222,4 @@ func (s *scope) aggregate(e Expr) string {
 	value := args[0]
 	args[0] = distinct + value
 	return fill(s.template(e), args, "{distinct}", distinct, "{value}", value, "{filter}", filter)
-}
-
-func (s *scope) window(e Expr) string {
-	value := s.sql(e.Args[0])
-	if e.Op == Total {
-		return "sum(" + value + ")" + s.over(e.Args[1:], nil)
-	}
-	time := e.Args[1]
-	over := s.over(e.Args[2:], []Order{{Expr: time}})
-	if e.Op == Running {
-		return "sum(" + value + ")" + over
-	}
-	previous, now := "lag("+value+")"+over, s.sql(time)
-	before := "lag(" + now + ")" + over
-	switch unit := time.period(); unit {
-	case "":
-		return previous
-	case yearNumber:
-		return "CASE WHEN " + now + " - " + before + " = 1 THEN " + previous + " END"
-	default:
-		return "CASE WHEN date_diff('" + string(unit) + "', " + before + ", " + now + ") = 1 THEN " + previous + " END"
-	}
-}
-
-const yearNumber Unit = "year number"
-
-// period is the step between two values of an expression that lie side by side in time, if it has one.
-func (e Expr) period() Unit {
-	switch {
-	case e.Op == Part && e.Unit == Year:
-		return yearNumber
-	case e.Op == Truncate || e.Op == Column && e.Table == "" && (e.Unit == yearNumber || slices.Contains(units, e.Unit)):
-		return e.Unit
-	default:
-		return ""
-	}
-}
-
-func (s *scope) over(partition []Expr, order []Order) string {
-	keys := mapped(order, func(o Order) string { return s.sql(o.Expr) + o.direction() })
-	parts := strings.TrimPrefix(clause("PARTITION BY", mapped(partition, s.sql), ", "), "\n") + " " + strings.TrimPrefix(clause("ORDER BY", keys, ", "), "\n")
-	return " OVER (" + strings.TrimSpace(parts) + ")"
 }

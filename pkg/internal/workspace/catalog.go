@@ -56,10 +56,13 @@ func (w *Workspace) markUsable(c *catalog.Catalog) {
 	for i, t := range c.Tables {
 		tables[t.Name] = &c.Tables[i]
 	}
-	exists := func(table, column string) bool { return tables[table] != nil && tables[table].Column(column) != nil }
+	exists := func(table string, columns []string) bool {
+		return tables[table] != nil && !slices.ContainsFunc(columns, func(name string) bool { return tables[table].Column(name) == nil })
+	}
 	for i, r := range c.Relations {
+		from, to := r.Columns()
 		c.Relations[i].Usable = r.UsableAt(s.RelationHeuristicMinConfidence, s.RequireJoinApproval) &&
-			exists(r.FromTable, r.FromColumn) && exists(r.ToTable, r.ToColumn)
+			exists(r.FromTable, from) && exists(r.ToTable, to)
 	}
 }
 

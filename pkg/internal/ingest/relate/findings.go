@@ -95,16 +95,16 @@ func (g gauge) remeasure(ctx context.Context, cat *catalog.Catalog, r catalog.Re
 		r.Broken, r.Reason = broken, r.Reason+"; "+found
 		return r
 	}
-	from, to := find(cat, r.FromTable, r.FromColumn), find(cat, r.ToTable, r.ToColumn)
+	from, to := ends(cat, r)
 	switch {
-	case from == nil:
+	case slices.Contains(from, nil):
 		return conclude(true, r.From()+" is gone"), nil
-	case to == nil:
+	case slices.Contains(to, nil):
 		return conclude(true, r.To()+" is gone"), nil
 	}
-	measured, err := g.measure(ctx, from, to)
+	measured, err := g.measureAll(ctx, from, to)
 	r.Unmatched = measured.unmatched()
-	return conclude(measured.flaw != "" || (measured.share == 0 && !measured.partial), measured.describe(to)), err
+	return conclude(measured.flaw != "" || (measured.share == 0 && !measured.partial), measured.describe(together(to))), err
 }
 
 func find(cat *catalog.Catalog, tableName, columnName string) *column {

@@ -97,6 +97,8 @@ func (r *resolver) settle(e query.Expr, meanings []query.Expr) query.Expr {
 	if e.Op == query.Count && len(e.Args) == 0 && e.Table == "" {
 		e.Table = firstTable(*e.Filter)
 	}
+	// A definition means what its SQL says. One that goes against a fact draws a warning.
+	e.Plain = e.Op == query.Not && e.Args[0].Op != query.IsNull || e.Op == query.NotEqual || e.Op.Aggregate() && e.Op != query.Count
 	return e
 }
 
