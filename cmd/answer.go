@@ -4,31 +4,41 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"flyquery/cmd/internal/chart"
 	"flyquery/cmd/internal/export"
 	"flyquery/cmd/internal/present"
 	"flyquery/cmd/internal/render"
+	"flyquery/cmd/internal/report"
 	"flyquery/cmd/internal/style"
 	"flyquery/cmd/internal/table"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/flyquery"
 )
 
-// answerFlags say where the rows of ask and sql go.
+// answerFlags say how the rows of ask and sql are laid out, and where they go.
 type answerFlags struct {
-	maxRows                  int
-	output, chart, chartKind string
+	maxRows                        int
+	output, chart, chartKind, save string
+	layout                         catalog.Presentation
 }
 
-var chartKinds = []string{"bar", "line", "pie", "none"}
+var chartKinds = append(slices.Clip(chart.Kinds), "none")
 
 func (f *answerFlags) addTo(c *cobra.Command) {
 	c.Flags().IntVar(&f.maxRows, "max-rows", 0, "print at most this many rows")
 	c.Flags().StringVarP(&f.output, "output", "o", "", "write every row to a `file`: .csv, .tsv, .json, .jsonl, .md, .parquet or .xlsx")
 	c.Flags().StringVar(&f.chart, "chart", "", "draw the chart in a `file`: .svg or .png")
-	c.Flags().StringVar(&f.chartKind, "chart-kind", "", "the `kind` of chart: bar, line, pie or none; by default the one that suits the result")
+	c.Flags().StringVar(&f.chartKind, "chart-kind", "", "the `kind` of chart: "+strings.Join(chartKinds, ", ")+"; by default the one that suits the result")
+	c.Flags().StringVar(&f.layout.Title, "title", "", "the `text` that heads the chart, in place of one from the reading")
+	c.Flags().BoolVar(&f.layout.Pivot, "pivot", false, "make a column of each value of the last column of labels")
+	c.Flags().BoolVar(&f.layout.Total, "total", false, "add totals, computed from the data")
+	c.Flags().IntVar(&f.layout.Top, "top", 0, "keep this `number` of the largest groups, and compute the rest as Other")
+	c.Flags().StringVar(&f.save, "save", "", "add the answer to a report, a .md `file`, pinned to its query")
+	settingFlags(c, c.Flags(), "formatted")
 	c.MarkFlagsMutuallyExclusive("max-rows", "output")
 	// This fails only for a flag that is missing, or has a completion already.
 	_ = c.RegisterFlagCompletionFunc("chart-kind", cobra.FixedCompletions(chartKinds, cobra.ShellCompDirectiveNoFileComp))
@@ -39,7 +49,13 @@ func (f answerFlags) check() error {
 		return usagef("--max-rows is %d; give a number above 0, or leave it out for every row", f.maxRows)
 	}
 	if f.chartKind != "" && !slices.Contains(chartKinds, f.chartKind) {
-		return usagef("--chart-kind is %q; choose bar, line, pie or none", f.chartKind)
+		return usagef("--chart-kind is %q; choose %s", f.chartKind, strings.Join(chartKinds, ", "))
+	}
+	if f.layout.Top < 0 {
+		return usagef("--top is %d; give a number above 0", f.layout.Top)
+	}
+	if err := report.CheckPath(f.save); f.save != "" && err != nil {
+		return usagef("--save: %w", err)
 	}
 	if err := export.CheckRowsPath(f.output); f.output != "" && err != nil {
 		return usagef("--output: %w", err)
@@ -73,15 +89,33 @@ type answerPrinter struct {
 	answer *catalog.Answer
 }
 
+// presented lays the flags over whatever the question asked for.
+func (f answerFlags) presented(ctx context.Context, w *flyquery.Workspace, answer *catalog.Answer) (*catalog.Answer, error) {
+	f.layout.Chart = catalog.ChartHint(f.chartKind)
+	p := report.Overlaid(answer.Presentation, f.layout)
+	if f.chart != "" && p.Chart == "" {
+		p.Chart = catalog.ChartAuto
+	}
+	if p == answer.Presentation {
+		return answer, nil
+	}
+	return w.Present(ctx, answer, p)
+}
+
 func (a *app) printAnswer(ctx context.Context, w *flyquery.Workspace, answer *catalog.Answer, flags answerFlags) error {
+	answer, err := flags.presented(ctx, w, answer)
+	if err != nil {
+		return err
+	}
+	all := *answer                                             // writing JSON may change the answer's Truncated
+	if flags.maxRows > 0 && len(answer.Rows) > flags.maxRows { // a layout holds every row
+		answer.Rows, answer.Truncated, answer.TotalRows = answer.Rows[:flags.maxRows], true, 0
+	}
 	p := answerPrinter{a, flags, w, answer}
-	answer.ChartHint = cmp.Or(catalog.ChartHint(flags.chartKind), answer.ChartHint)
-	all := *answer // writing JSON may change the answer's Truncated
 	rows := func(each func(catalog.Row) error) error { return w.Stream(ctx, &all, each) }
 	if flags.maxRows > 0 {
 		rows = render.Of(answer.Rows)
 	}
-	var err error
 	switch {
 	case flags.output != "":
 		err = p.toFile(ctx)
@@ -90,13 +124,35 @@ func (a *app) printAnswer(ctx context.Context, w *flyquery.Workspace, answer *ca
 	default:
 		err = p.toProgram(rows)
 	}
-	if err != nil || flags.chart == "" {
+	if err == nil && flags.chart != "" {
+		err = p.toChart(ctx, all)
+	}
+	if err == nil && flags.save != "" {
+		err = p.toReport(ctx, &all)
+	}
+	return err
+}
+
+func (p answerPrinter) toChart(ctx context.Context, answer catalog.Answer) error {
+	if limit := p.flags.maxRows; limit > 0 && (p.answer.Truncated || answer.Plot == nil) { // the chart is cut as the rows are
+		plot := *cmp.Or(answer.Plot, &answer.Result)
+		plot.Rows, plot.Truncated = plot.Rows[:min(limit, len(plot.Rows))], p.answer.Truncated
+		answer.Plot = &plot
+	}
+	if err := export.Chart(ctx, &answer, p.flags.chart, p.settings.Terminal); err != nil {
 		return err
 	}
-	if err := export.Chart(&all, rows, flags.chart, a.settings.Terminal); err != nil {
+	p.say("wrote the chart to %s", p.flags.chart)
+	return nil
+}
+
+func (p answerPrinter) toReport(ctx context.Context, answer *catalog.Answer) error {
+	warnings, err := report.Save(ctx, p.space, p.flags.save, answer)
+	if err != nil {
 		return err
 	}
-	a.say("wrote the chart to %s", flags.chart)
+	p.term.Note(present.Warnings(warnings, p.term.NoteWidth()))
+	p.say("added the answer to %s", p.flags.save)
 	return nil
 }
 
@@ -118,7 +174,7 @@ func (p answerPrinter) toScreen() error {
 func (p answerPrinter) toFile(ctx context.Context) error {
 	p.term.Note(present.Reading(p.answer, p.term.NoteWidth()))
 	p.term.Status("writing " + style.Escape(p.flags.output))
-	written, err := export.Rows(ctx, p.space, p.answer, p.flags.output)
+	written, err := export.Rows(ctx, p.space, p.answer, p.flags.output, p.settings.Formatted)
 	if err != nil {
 		return err
 	}
@@ -144,6 +200,8 @@ func (p answerPrinter) toProgram(rows render.Source) (err error) {
 		err = p.term.Print(present.Prose(answer.Summary, 0))
 	case format == render.Table:
 		err = p.printResult(answer.Result)
+	case format == render.Markdown && p.settings.Formatted:
+		err = render.FormattedMarkdown(p.term.Out, answer, rows)
 	case format == render.JSONL:
 		err = render.Rows(p.term.Out, format, answer.Columns, finite)
 	default:

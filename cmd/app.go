@@ -26,6 +26,9 @@ type app struct {
 	// files and contextFile stand in for a workspace; see fileFlags.
 	files       []string
 	contextFile string
+	// expected and borrowed are what a report knows of its files: their tables' columns, and the context of its workspace.
+	expected map[string][]string
+	borrowed *flyquery.ContextFile
 	// parsed says that the command line was understood.
 	parsed bool
 	// inREPL says that a session runs the command, on its own workspace and settings.

@@ -10,12 +10,15 @@ import (
 
 // loadFiles fills the temporary workspace of --file.
 func (a *app) loadFiles(ctx context.Context, w *flyquery.Workspace) error {
-	results, err := a.ingestFiles(ctx, w, flyquery.IngestOptions{Paths: a.files, Stdin: a.term.In, Events: a.events()})
+	results, err := a.ingestFiles(ctx, w, flyquery.IngestOptions{Paths: a.files, Stdin: a.term.In, Expected: a.expected, Events: a.events()})
 	a.warnOfLoads(results)
 	return err
 }
 
 func (a *app) ingestFiles(ctx context.Context, w *flyquery.Workspace, options flyquery.IngestOptions) ([]catalog.Ingested, error) {
+	if a.borrowed != nil {
+		return w.IngestWithContext(ctx, options, *a.borrowed)
+	}
 	if a.contextFile == "" {
 		return w.Ingest(ctx, options)
 	}

@@ -55,6 +55,7 @@ func replCommands(w *flyquery.Workspace, s settings.Settings, t *term.Terminal) 
 		newInspect(a),
 		newMetrics(a),
 		newRelations(a),
+		newReport(a),
 	)
 	return root
 }

@@ -40,7 +40,7 @@ func newRoot(a *app) *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&a.dir, "workspace", "", "the workspace's `folder`; by default the nearest .flyquery at or above this one")
 	settingFlags(root, root.PersistentFlags(), "format", "model", "base_url", "share")
-	addGroup(root, "Ask", newAsk(a), newSQL(a), newHistory(a), newSetup(a), newMCP(a))
+	addGroup(root, "Ask", newAsk(a), newSQL(a), newReport(a), newHistory(a), newSetup(a), newMCP(a))
 	addGroup(root, "Load", newIngest(a), newConnect(a), newTables(a), newInspect(a), newSchemaChanges(a))
 	addGroup(root, "Teach", newMetrics(a), newGlossary(a), newCalendar(a), newExamples(a), newRelations(a), newDescribe(a), newContext(a))
 	addGroup(root, "Check", newEval(a), newOptimize(a), newPrompts(a), newCosts(a), newDoctor(a))

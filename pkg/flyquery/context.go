@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -111,21 +112,36 @@ func (w *Workspace) rejoin(ctx context.Context, draft *catalog.Catalog, trial cu
 }
 
 // IngestWithContext is Ingest under a context file's load choices, followed by
-// ApplyContext. It leaves out what needs a table that the workspace lacks, and warns of that.
+// ApplyContext. A file that is named like none of its tables is matched to one by its columns. What needs
+// a table that is still lacking is left out, with a warning; it is an error if no file is any of its tables.
 func (w *Workspace) IngestWithContext(ctx context.Context, options IngestOptions, contextFile ContextFile) ([]catalog.Ingested, error) {
 	file, err := w.readContext(contextFile)
 	if err != nil {
 		return nil, err
 	}
 	file.Partial, options.Choices = true, file.Choices()
+	expected := file.Columns()
+	maps.Copy(expected, options.Expected)
+	options.Expected = expected
 	results, err := w.Ingest(ctx, options)
 	if err != nil || len(results) == 0 {
 		return results, err
 	}
 	applied, err := w.applyContext(ctx, file, ApplyOptions{Events: options.Events})
 	if err == nil && len(applied.LeftOut) > 0 {
+		if !slices.ContainsFunc(results, func(r catalog.Ingested) bool { _, known := expected[r.Table]; return known }) {
+			return results, noTableOf(contextFile.Name, results[0].Table, expected)
+		}
 		message := fmt.Sprintf("these parts of %s need data that was not loaded: %s", contextFile.Name, strings.Join(applied.LeftOut, ", "))
 		results[0].Warnings = append(results[0].Warnings, catalog.Warning{Code: "context_left_out", Message: message})
 	}
 	return results, err
+}
+
+func noTableOf(contextFile, loaded string, expected map[string][]string) error {
+	var tables []string
+	for _, name := range slices.Sorted(maps.Keys(expected)) {
+		tables = append(tables, fmt.Sprintf("%s (%s)", name, strings.Join(slices.Sorted(slices.Values(expected[name])), ", ")))
+	}
+	return fmt.Errorf("%s has neither the name nor the columns of a table of %s, so none of its definitions would hold; it speaks of %s", loaded, contextFile, strings.Join(tables, ", "))
 }

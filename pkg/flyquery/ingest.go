@@ -30,6 +30,8 @@ type IngestOptions struct {
 	Events  event.Sink
 	// Tables choose which of a server's tables are copied. With none, Table does, or else all are.
 	Tables []string
+	// Expected holds columns of tables that the caller needs. A file of another name that has most of a table's is loaded as that table.
+	Expected map[string][]string
 }
 
 // Ingest loads files, and reports on each table that they made. When a file

@@ -34,5 +34,6 @@ func Default() Settings {
 		Warehouse:  defaultWarehouse(),
 		Terminal:   defaultTerminal(),
 		Evaluating: defaultEvaluating(),
+		Output:     defaultOutput(),
 	}
 }

@@ -39,21 +39,34 @@ func (c *Chart) barText(width int) []string {
 	bars := c.bars()
 	var labelWidth, memberWidth, numberWidth int
 	for _, b := range bars {
-		labelWidth = min(max(labelWidth, style.Width(b.label)), width/3)
+		labelWidth = min(max(labelWidth, style.Width(b.label)), width*2/5)
 		memberWidth = min(max(memberWidth, style.Width(b.member)), width/5)
-		numberWidth = max(numberWidth, len(b.text))
+		numberWidth = max(numberWidth, style.Width(b.text))
 	}
 	scale := c.barScale(width - labelWidth - memberWidth - numberWidth - 4)
-	lines := make([]string, len(bars))
-	for i, b := range bars {
-		line := style.Left(b.label, labelWidth) + " "
+	var lines []string
+	for _, b := range bars {
+		drawn := scale.draw(b) + " " + b.text
 		if memberWidth > 0 {
-			line += style.Left(b.member, memberWidth) + " "
+			drawn = style.Left(b.member, memberWidth) + " " + drawn
 		}
-		lines[i] = line + scale.draw(b) + " " + b.text
+		lines = append(lines, labelled(b.label, labelWidth, drawn)...)
 	}
 	return lines
 }
+
+// labelled puts a label before a bar, and runs a long one on to further lines.
+func labelled(label string, width int, drawn string) []string {
+	lines := []string{label}
+	if style.Width(label) > width {
+		lines = strings.Split(style.Hang("", style.Cut(label, longestLabel), width), "\n")
+	}
+	lines[0] = style.Left(lines[0], width) + " " + drawn
+	return lines
+}
+
+// longestLabel keeps a paragraph from passing as a label.
+const longestLabel = 160
 
 // Beside draws the chart to stand at the right of its result's table, which
 // labels it: two lines of axis, then a bar for each row. It returns nothing
@@ -73,7 +86,7 @@ func (c *Chart) Beside(width int) []string {
 		}
 	}
 	span := scale.left + 1 + scale.right
-	between := span - len(least.text) - len(most.text)
+	between := span - style.Width(least.text) - style.Width(most.text)
 	if between < 3 {
 		return nil
 	}

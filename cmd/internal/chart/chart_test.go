@@ -99,10 +99,9 @@ func TestAPieGivesEachSliceItsShareOfTheDisc(t *testing.T) {
 }
 
 func TestWhatWouldMisleadIsRefused(t *testing.T) {
-	var many, manyLines []string
+	var many []string
 	for i := range 300 {
 		many = append(many, fmt.Sprintf("c%d|1", i))
-		manyLines = append(manyLines, fmt.Sprintf("%d|c%d|1", 2000+i%10, i/10))
 	}
 	cut := resulttest.Of("k:text|n:integer", "a|1", "b|2")
 	cut.Truncated = true
@@ -120,7 +119,6 @@ func TestWhatWouldMisleadIsRefused(t *testing.T) {
 		{catalog.ChartPie, cut, "every row"},
 		{catalog.ChartLine, resulttest.Of("k:text|n:integer", "a|1", "b|2"), "dates or numbers"},
 		{catalog.ChartLine, resulttest.Of("d:date|n:integer", "2024-01-01|1", "2024-01-01|2", "2024-01-02|2"), "share one d"},
-		{catalog.ChartLine, resulttest.Of("year:integer|k:text|n:integer", manyLines...), "30 lines"},
 	} {
 		if _, err := New(c.result, Options{Kind: c.kind, MaxBars: 40}); err == nil || !strings.Contains(err.Error(), c.reason) {
 			t.Errorf("got %v, want a refusal that says %q", err, c.reason)
@@ -131,13 +129,13 @@ func TestWhatWouldMisleadIsRefused(t *testing.T) {
 func TestAnyNumbersAreDrawnWithinTheWidth(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	numbers := []string{"0", "1", "-1", "0.5", "1e-9", "-2500000", "1e300", "1.7e308", "-1.7e308", "5e-324", "1000000000000.25", "NULL", "nan", "inf"}
-	for i := range 600 {
+	for i := range 1600 {
 		rows := make([]string, 1+random.IntN(6))
 		for r := range rows {
-			rows[r] = fmt.Sprintf("2024-%02d-01|%s", 1+r*2+random.IntN(2), numbers[random.IntN(len(numbers))])
+			rows[r] = fmt.Sprintf("2024-%02d-01|%s|%s", 1+r*2+random.IntN(2), numbers[random.IntN(len(numbers))], numbers[random.IntN(len(numbers))])
 		}
-		kind := []catalog.ChartHint{catalog.ChartBar, catalog.ChartLine, catalog.ChartPie}[i%3]
-		c, err := New(resulttest.Of("month:date|n:float", rows...), Options{Kind: kind, MaxBars: 40})
+		kind := catalog.ChartHint(Kinds[i%len(Kinds)])
+		c, err := New(resulttest.Of("month:date|n:float|m:float", rows...), Options{Kind: kind, MaxBars: 40})
 		if err != nil {
 			continue
 		}
@@ -145,7 +143,7 @@ func TestAnyNumbersAreDrawnWithinTheWidth(t *testing.T) {
 		if text := c.Text(width); style.Widest(strings.Split(text, "\n")) > width {
 			t.Fatalf("wider than %d:\n%s", width, text)
 		}
-		if err := c.WriteSVG(io.Discard); err != nil {
+		if err := c.Picture(FileFrame).WriteSVG(io.Discard); err != nil {
 			t.Fatalf("%v: %v", rows, err)
 		}
 	}
@@ -155,16 +153,16 @@ func TestImagesAreValidAndHoldTheLabels(t *testing.T) {
 	for _, kind := range []catalog.ChartHint{catalog.ChartBar, catalog.ChartLine, catalog.ChartPie} {
 		c := arranged(t, kind, "month:date|<b>&\x1b:integer", "2024-01-01|1", "2024-02-01|3")
 		var svg, bitmap bytes.Buffer
-		if err := c.WriteSVG(&svg); err != nil {
+		if err := c.Picture(FileFrame).WriteSVG(&svg); err != nil {
 			t.Fatal(err)
 		}
 		var image struct {
-			Texts []string `xml:"g>text"`
+			Texts []string `xml:"text"`
 		}
 		if err := xml.Unmarshal(svg.Bytes(), &image); err != nil || !strings.Contains(strings.Join(image.Texts, " "), `<b>&\x1b by month`) {
 			t.Errorf("%s: the SVG holds %q (%v)", kind, image.Texts, err)
 		}
-		if err := c.WritePNG(&bitmap); err != nil {
+		if err := c.Picture(FileFrame).WritePNG(t.Context(), &bitmap); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := png.Decode(&bitmap); err != nil {
@@ -174,7 +172,7 @@ func TestImagesAreValidAndHoldTheLabels(t *testing.T) {
 }
 
 func TestAPNGRefusesLettersThatItsFontLacks(t *testing.T) {
-	err := arranged(t, catalog.ChartBar, "city:text|n:integer", "Москва|1", "東京|2").WritePNG(io.Discard)
+	err := arranged(t, catalog.ChartBar, "city:text|n:integer", "Москва|1", "東京|2").Picture(FileFrame).WritePNG(t.Context(), io.Discard)
 	if err == nil || !strings.Contains(err.Error(), "東京") || !strings.Contains(err.Error(), ".svg") {
 		t.Errorf("got %v", err)
 	}
@@ -182,7 +180,7 @@ func TestAPNGRefusesLettersThatItsFontLacks(t *testing.T) {
 
 func TestAmountsOfOtherUnitsDoNotShareAnAxis(t *testing.T) {
 	c := arranged(t, catalog.ChartBar, "shop:text|sales:float|cost:float|orders:integer|sales_pct:float|tax:float", "A|100|80|90|60|0.1")
-	if c.measure != "sales, cost" || !reflect.DeepEqual(c.notes, []string{"not drawn: orders, sales_pct, tax"}) {
+	if c.measure != "sales, cost" || !reflect.DeepEqual(c.notes, []string{"not drawn: orders, sales pct, tax"}) {
 		t.Errorf("drew %s, and noted %q", c.measure, c.notes)
 	}
 }

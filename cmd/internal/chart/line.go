@@ -5,21 +5,24 @@ import (
 	"strings"
 
 	"flyquery/cmd/internal/style"
+	"flyquery/pkg/catalog"
 )
 
 // markers tell series apart where there is no colour.
-var markers = []rune("●○▲□◆×▽+")
+var markers = strings.Split("●○▲□◆×▽+", "")
 
-func (c *Chart) lineText(width int) []string {
+// planeText draws lines, or the dots of a scatter plot.
+func (c *Chart) planeText(width int) []string {
 	const steps, rows = 4, 10
 	ticks := c.lineTicks(steps)
 	rowsPerTick := max(rows/(len(ticks)-1), 1)
 	margin := 0
 	for _, t := range ticks {
-		margin = max(margin, len(t.label))
+		margin = max(margin, style.Width(t.label))
 	}
 	plane := newCanvas(max(width-margin-2, 10), rowsPerTick*(len(ticks)-1)+1)
-	plane.left, plane.right = c.places[0].x, c.places[len(c.places)-1].x
+	along := c.placeTicks(c.labels, plane.width)
+	plane.left, plane.right = c.reach(along)
 	plane.bottom, plane.top = ticks[0].at, ticks[len(ticks)-1].at
 	for n := range c.series {
 		c.trace(plane, n)
@@ -33,11 +36,14 @@ func (c *Chart) lineText(width int) []string {
 		}
 		lines = append(lines, style.Muted.Render(edge)+row)
 	}
-	for _, line := range c.lineAxis(plane, margin+2) {
+	for _, line := range bottomEdge(plane, along, margin+2) {
 		lines = append(lines, style.Muted.Render(line))
 	}
+	if c.kind == catalog.ChartScatter {
+		lines = append(lines, style.Hang(style.Spaces(margin+2), style.Muted.Render("→ "+c.axis+"   ↑ "+c.measure), width))
+	}
 	if len(c.series) > 1 {
-		lines = append(lines, style.Hang(style.Spaces(margin+2), c.legend(), width))
+		lines = append(lines, style.Hang(style.Spaces(margin+2), c.legend(markers), width))
 	}
 	return lines
 }
@@ -50,37 +56,37 @@ func (c *Chart) trace(plane *canvas, n int) {
 		from := plane.dot(c.places[run[0]].x, s.points[run[0]].value)
 		for _, i := range run {
 			to := plane.dot(c.places[i].x, s.points[i].value)
-			plane.line(from, to, n)
+			plane.line(from, to, c.colour(n))
 			from = to
 			sparse := len(c.places) <= plane.width/2
-			if sparse && len(run) == 1 || len(c.series) > 1 && to.x/dotsAcross-marked >= markerSpacing {
-				plane.mark(to, n)
+			if len(run) == 1 && (sparse || c.kind == catalog.ChartScatter && len(c.series) > 1) || len(c.series) > 1 && to.x/dotsAcross-marked >= markerSpacing {
+				plane.mark(to, markers[n], c.colour(n))
 				marked = to.x / dotsAcross
 			}
 		}
 	}
 }
 
-// lineAxis draws the bottom edge and its labels.
-func (c *Chart) lineAxis(plane *canvas, indent int) []string {
+// bottomEdge draws the horizontal axis and its labels.
+func bottomEdge(plane *canvas, ticks []tick, indent int) []string {
 	edge := []rune(strings.Repeat("─", plane.width))
 	labels := ""
-	for _, t := range c.labelTicks(plane.width) {
+	for _, t := range ticks {
 		column := plane.dot(t.at, plane.bottom).x / dotsAcross
-		start := min(indent+column-len(t.label)/2, indent+plane.width-len(t.label))
-		if labels != "" && start <= len(labels) {
+		start := min(indent+column-style.Width(t.label)/2, indent+plane.width-style.Width(t.label))
+		if labels != "" && start <= style.Width(labels) {
 			continue
 		}
 		edge[column] = '┬'
-		labels += style.Spaces(start-len(labels)) + t.label
+		labels += style.Spaces(start-style.Width(labels)) + t.label
 	}
 	return []string{style.Spaces(indent-1) + "└" + string(edge), labels}
 }
 
-func (c *Chart) legend() string {
+func (c *Chart) legend(signs []string) string {
 	entries := make([]string, len(c.series))
 	for n, s := range c.series {
-		entries[n] = style.Series[n].Render(string(markers[n])) + "\u00a0" + s.name
+		entries[n] = style.Series[c.colour(n)].Render(signs[n]) + "\u00a0" + s.name
 	}
 	return strings.Join(entries, "   ")
 }
@@ -98,8 +104,9 @@ type canvas struct {
 }
 
 type cell struct {
-	dots, marker rune
-	series       int
+	dots   rune
+	marker string
+	series int
 }
 
 type dot struct{ x, y int }
@@ -129,22 +136,24 @@ func (c *canvas) line(from, to dot, series int) {
 	steps := max(math.Abs(dx), math.Abs(dy), 1)
 	for i := 0.0; i <= steps; i++ {
 		d := dot{from.x + int(math.Round(dx*i/steps)), from.y + int(math.Round(dy*i/steps))}
-		if cell := c.at(d); cell.marker == 0 {
+		if cell := c.at(d); cell.marker == "" {
 			cell.dots |= brailleBits[d.y%dotsDown][d.x%dotsAcross]
 			cell.series = series
 		}
 	}
 }
 
-func (c *canvas) mark(d dot, series int) { *c.at(d) = cell{marker: markers[series], series: series} }
+func (c *canvas) mark(d dot, marker string, series int) {
+	*c.at(d) = cell{marker: marker, series: series}
+}
 
 func (c *canvas) lines() []string {
 	const blankBraille = 0x2800
 	lines := make([]string, c.height)
 	for i, cell := range c.cells {
 		glyph := " "
-		if cell.marker != 0 {
-			glyph = style.Series[cell.series].Render(string(cell.marker))
+		if cell.marker != "" {
+			glyph = style.Series[cell.series].Render(cell.marker)
 		} else if cell.dots != 0 {
 			glyph = style.Series[cell.series].Render(string(blankBraille + cell.dots))
 		}

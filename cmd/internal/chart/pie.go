@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"flyquery/cmd/internal/style"
-	"flyquery/pkg/catalog"
 )
 
 // fills tell slices apart where there is no colour.
@@ -40,8 +38,12 @@ func (c *Chart) wedges() []wedge {
 		}
 	}
 	slices.SortStableFunc(wedges, func(a, b wedge) int { return cmp.Compare(b.value, a.value) })
+	if i := slices.IndexFunc(wedges, func(w wedge) bool { return w.label == other }); i >= 0 {
+		rest := wedges[i]
+		wedges = append(slices.Delete(wedges, i, i+1), rest)
+	}
 	if last := len(fills) - 1; len(wedges) > len(fills) {
-		wedges = append(wedges[:last], merged(wedges[last:]))
+		wedges = append(wedges[:last], c.merged(wedges[last:]))
 	}
 	for i := range wedges {
 		wedges[i].share = wedges[i].value / total
@@ -49,13 +51,12 @@ func (c *Chart) wedges() []wedge {
 	return wedges
 }
 
-func merged(wedges []wedge) wedge {
-	rest := wedge{label: style.Count(len(wedges), "other")}
+func (c *Chart) merged(wedges []wedge) wedge {
+	rest := wedge{label: other}
 	for _, w := range wedges {
 		rest.value += w.value
 	}
-	sum := catalog.Value{Kind: catalog.KindFloat, Text: strconv.FormatFloat(rest.value, 'g', -1, 64)}
-	rest.text = style.NumbersOf(catalog.Result{Columns: make([]catalog.Field, 1), Rows: []catalog.Row{{sum}}}, 0).Format(sum)
+	rest.text = c.numbers.FormatFloat(rest.value)
 	return rest
 }
 
@@ -100,7 +101,7 @@ func pieLegend(wedges []wedge, width int) []string {
 	const percentWidth = 7
 	var labelWidth, numberWidth int
 	for _, w := range wedges {
-		labelWidth, numberWidth = max(labelWidth, style.Width(w.label)), max(numberWidth, len(w.text))
+		labelWidth, numberWidth = max(labelWidth, style.Width(w.label)), max(numberWidth, style.Width(w.text))
 	}
 	labelWidth = min(labelWidth, width-numberWidth-percentWidth-5)
 	lines := make([]string, len(wedges))

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -24,7 +25,7 @@ func shapeOf(result catalog.Result) shape {
 	s := shape{Result: result}
 	for i, field := range result.Columns {
 		last := i == len(result.Columns)-1
-		if field.Kind.Numeric() && (last && len(s.measures) == 0 && i > 0 || !style.IsLabel(field) && !isCalendarPart(field)) {
+		if field.Kind.Numeric() && (last && len(s.measures) == 0 && i > 0 || field.Unit.Kind != "" || !style.IsLabel(field) && !isCalendarPart(field)) {
 			s.measures = append(s.measures, i)
 		} else {
 			s.dimensions = append(s.dimensions, i)
@@ -87,7 +88,7 @@ func (s shape) distinct(columns ...int) []string {
 func (s shape) names(columns ...int) string {
 	names := make([]string, len(columns))
 	for i, column := range columns {
-		names[i] = style.Escape(s.Columns[column].Name)
+		names[i] = style.Label(s.Columns[column])
 	}
 	return strings.Join(names, ", ")
 }
@@ -130,20 +131,37 @@ var proportion = regexp.MustCompile(`(?i)percent|pct|%|(^|_)(share|ratio|rate)(_
 
 // alike tells counts, proportions and other amounts apart, as one axis has one unit.
 func alike(a, b catalog.Field) bool {
-	return (a.Kind == catalog.KindInteger) == (b.Kind == catalog.KindInteger) && proportion.MatchString(a.Name) == proportion.MatchString(b.Name)
+	return a.Unit == b.Unit && (a.Kind == catalog.KindInteger) == (b.Kind == catalog.KindInteger) && proportion.MatchString(a.Name) == proportion.MatchString(b.Name)
 }
 
 func (c *Chart) arrange(s shape) error {
+	c.measuring(s, s.measures[0])
 	switch {
 	case c.kind == catalog.ChartLine:
 		return c.arrangeLines(s)
+	case c.kind == catalog.ChartScatter:
+		return c.arrangeScatter(s)
+	case c.kind == catalog.ChartHistogram:
+		return c.arrangeHistogram(s)
+	case c.kind == catalog.ChartHeatMap:
+		return c.arrangeHeatMap(s)
 	case len(s.dimensions) == 0:
 		return c.byColumn(s)
+	case c.kind == catalog.ChartWaterfall:
+		c.arrangeWaterfall(s)
+	case c.kind == catalog.ChartStacked && len(s.dimensions) > 1:
+		return c.arrangeStacks(s)
 	case c.kind == catalog.ChartBar && s.crossed():
-		return c.pivot(s, s.dimensions[0], s.dimensions[1:])
+		c.pivot(s, s.dimensions[0], s.dimensions[1:])
+	default:
+		c.byRow(s, s.dimensions...)
 	}
-	c.byRow(s, s.dimensions...)
 	return nil
+}
+
+// measuring makes a column the one whose name and form the numbers have.
+func (c *Chart) measuring(s shape, column int) {
+	c.measure, c.field, c.numbers = s.names(column), s.Columns[column], style.NumbersOf(s.Result, column)
 }
 
 // crossed reports whether the rows are a grid of two dimensions, the second of them small.
@@ -171,7 +189,7 @@ func (c *Chart) byColumn(s shape) error {
 // byRow makes a label of each row, and a series of each measure.
 func (c *Chart) byRow(s shape, dimensions ...int) {
 	drawn, rest := s.sharingScale()
-	if c.kind == catalog.ChartPie {
+	if c.kind == catalog.ChartPie || c.kind == catalog.ChartWaterfall {
 		drawn, rest = s.measures[:1], s.measures[1:]
 	}
 	c.axis, c.measure = s.names(dimensions...), s.names(drawn...)
@@ -185,12 +203,17 @@ func (c *Chart) byRow(s shape, dimensions ...int) {
 }
 
 // pivot makes a label of each value of one dimension, and a series of each value of the others.
-func (c *Chart) pivot(s shape, axis int, others []int) error {
+func (c *Chart) pivot(s shape, axis int, others []int) {
 	names := s.distinct(others...)
-	if len(names) > len(style.Series) {
-		return fmt.Errorf("%s gives %s, and more than %d cannot be told apart", s.names(others...), style.Count(len(names), "line"), len(style.Series))
+	if c.kind != catalog.ChartHeatMap && len(names) > len(style.Series) {
+		c.notes = append(c.notes, fmt.Sprintf("only the %d largest of the %s values of %s", len(style.Series), style.Integer(len(names)), s.names(others...)))
+		names = s.largest(names, others)
 	}
-	c.axis, c.measure, c.labels = s.names(axis), s.names(s.measures[0]), s.distinct(axis)
+	// Other is listed last, wherever its first row stands.
+	if i := slices.Index(names, other); i >= 0 {
+		names = append(slices.Delete(names, i, i+1), other)
+	}
+	c.axis, c.labels = s.names(axis), s.distinct(axis)
 	for _, name := range names {
 		c.series = append(c.series, series{name, slices.Repeat([]point{{value: math.NaN()}}, len(c.labels))})
 	}
@@ -199,11 +222,26 @@ func (c *Chart) pivot(s shape, axis int, others []int) error {
 		position[label] = i
 	}
 	for i, p := range s.points(s.measures[0]) {
-		row := s.Rows[i]
-		c.series[slices.Index(names, s.label(row, others...))].points[position[s.label(row, axis)]] = p
+		if n := slices.Index(names, s.label(s.Rows[i], others...)); n >= 0 {
+			c.series[n].points[position[s.label(s.Rows[i], axis)]] = p
+		}
 	}
 	c.noteUndrawn(s, s.measures[1:])
-	return nil
+}
+
+// other is the label of the groups that were folded into one.
+const other = "Other"
+
+// largest keeps as many series as there are colours.
+func (s shape) largest(names []string, columns []int) []string {
+	size := map[string]float64{}
+	for _, row := range s.Rows {
+		if v := math.Abs(style.Float(row[s.measures[0]])); v > 0 {
+			size[s.label(row, columns...)] += v
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(size[b], size[a]) })
+	return names[:len(style.Series)]
 }
 
 func (c *Chart) noteUndrawn(s shape, columns []int) {

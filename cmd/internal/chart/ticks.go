@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"flyquery/cmd/internal/style"
+	"flyquery/internal/unit"
+	"flyquery/pkg/catalog"
 )
 
 // tick is a labelled position on an axis.
@@ -14,7 +16,7 @@ type tick struct {
 }
 
 // valueTicks returns round numbers that enclose low and high, in about so many steps.
-func valueTicks(low, high float64, steps int) []tick {
+func valueTicks(low, high float64, steps int, of catalog.Unit) []tick {
 	if size := max(math.Abs(low), math.Abs(high)); high-low <= size*1e-12 {
 		margin := max(size/10, 1)
 		low, high = low-margin, high+margin
@@ -31,7 +33,7 @@ func valueTicks(low, high float64, steps int) []tick {
 	first, last := math.Floor(low/step), math.Ceil(high/step)
 	for i := range max(int(last-first), 1) + 1 {
 		at := (first + float64(i)) * step
-		ticks = append(ticks, tick{at, short(at, step)})
+		ticks = append(ticks, tick{at, unit.Mark(short(at*unit.Scale(of), step*unit.Scale(of)), of)})
 	}
 	return ticks
 }
@@ -62,19 +64,27 @@ func (c *Chart) lineTicks(steps int) []tick {
 	if low > 0 && low <= high/2 {
 		low = 0
 	}
-	return valueTicks(low, high, steps)
+	return valueTicks(low, high, steps, c.field.Unit)
 }
 
-// labelTicks picks labels of a line's axis that do not touch, on an axis with room for so many characters.
-func (c *Chart) labelTicks(room int) []tick {
+// placeTicks picks labels that do not touch, for a horizontal axis with room for so many characters.
+func (c *Chart) placeTicks(labels []string, room int) []tick {
 	first, last := c.places[0].x, c.places[len(c.places)-1].x
-	apart := (last - first) * float64(style.Widest(c.labels)+3) / float64(room)
+	if c.kind == catalog.ChartScatter {
+		return valueTicks(first, last, max(room/14, 2), c.axisUnit)
+	}
+	apart := (last - first) * float64(style.Widest(labels)+3) / float64(room)
 	apart = (math.Ceil(apart/c.step) - 0.5) * c.step // whole steps, though months differ in length
 	var ticks []tick
 	for i, p := range c.places {
 		if i == 0 || p.x-ticks[len(ticks)-1].at >= apart {
-			ticks = append(ticks, tick{p.x, c.labels[i]})
+			ticks = append(ticks, tick{p.x, labels[i]})
 		}
 	}
 	return ticks
+}
+
+// reach gives the ends of a horizontal axis that holds every place and every tick.
+func (c *Chart) reach(ticks []tick) (left, right float64) {
+	return min(c.places[0].x, ticks[0].at), max(c.places[len(c.places)-1].x, ticks[len(ticks)-1].at)
 }

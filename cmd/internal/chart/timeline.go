@@ -35,9 +35,7 @@ func (c *Chart) arrangeLines(s shape) error {
 	case n == len(s.Rows) && (len(others) == 0 || len(s.distinct(others...)) == n || ordered(s.Result, others[0])):
 		c.byRow(s, axis)
 	default:
-		if err := c.pivot(s, axis, others); err != nil {
-			return err
-		}
+		c.pivot(s, axis, others)
 	}
 	c.place(s.Columns[axis].Kind.Numeric())
 	return nil
@@ -131,8 +129,28 @@ func moment(text string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
+// spoken rewrites labels for an image: periods as "Jan 2024", and NULL as "(none)".
+func spoken(labels []string) []string {
+	words, moments := slices.Clone(labels), []time.Time{}
+	for _, label := range labels {
+		if m, ok := moment(label); ok && len(label) > len("2006") {
+			moments = append(moments, m)
+		}
+	}
+	period, dated := grainOf(moments)
+	for i, label := range labels {
+		if m, ok := moment(label); ok && dated && len(moments) > 1 && len(label) > len("2006") {
+			words[i] = style.Period(m, period.name)
+		} else if label == "NULL" {
+			words[i] = style.None
+		}
+	}
+	return words
+}
+
 // grain is a period of the calendar.
 type grain struct {
+	name   string
 	length time.Duration
 	starts func(t, first time.Time) bool
 	format func(time.Time) string
@@ -147,10 +165,10 @@ func grainOf(moments []time.Time) (grain, bool) {
 		return grain{}, false
 	}
 	for _, g := range []grain{
-		{year, func(t, _ time.Time) bool { return t.YearDay() == 1 }, layout("2006")},
-		{year / 4, func(t, _ time.Time) bool { return t.Day() == 1 && t.Month()%3 == 1 }, quarter},
-		{year / 12, func(t, _ time.Time) bool { return t.Day() == 1 }, layout("2006-01")},
-		{7 * day, func(t, first time.Time) bool { return t.Weekday() == first.Weekday() }, layout(time.DateOnly)},
+		{"year", year, func(t, _ time.Time) bool { return t.YearDay() == 1 }, layout("2006")},
+		{"quarter", year / 4, func(t, _ time.Time) bool { return t.Day() == 1 && t.Month()%3 == 1 }, quarter},
+		{"month", year / 12, func(t, _ time.Time) bool { return t.Day() == 1 }, layout("2006-01")},
+		{"week", 7 * day, func(t, first time.Time) bool { return t.Weekday() == first.Weekday() }, layout(time.DateOnly)},
 	} {
 		if !slices.ContainsFunc(moments, func(t time.Time) bool { return !g.starts(t, moments[0]) }) {
 			return g, true

@@ -2,6 +2,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -26,7 +27,7 @@ func CheckRowsPath(path string) error {
 	if ext := extension(path); textFormats[ext] == "" && ext != ".parquet" && ext != ".xlsx" {
 		return fmt.Errorf("cannot tell a format from %q; end the name with .csv, .tsv, .json, .jsonl, .md, .parquet or .xlsx", path)
 	}
-	return checkFolder(path)
+	return CheckFolder(path)
 }
 
 // IsImage reports whether a path names a chart file.
@@ -37,10 +38,11 @@ func CheckChartPath(path string) error {
 	if !IsImage(path) {
 		return fmt.Errorf("cannot tell an image format from %q; end the name with .svg or .png", path)
 	}
-	return checkFolder(path)
+	return CheckFolder(path)
 }
 
-func checkFolder(path string) error {
+// CheckFolder fails if the folder of a path does not exist.
+func CheckFolder(path string) error {
 	_, err := os.Stat(filepath.Dir(path))
 	return cannotWrite(path, err)
 }
@@ -62,7 +64,7 @@ func (w Written) String() string {
 }
 
 // Rows writes every row of an answer, in the format that the path's extension names.
-func Rows(ctx context.Context, w *flyquery.Workspace, answer *catalog.Answer, path string) (written Written, err error) {
+func Rows(ctx context.Context, w *flyquery.Workspace, answer *catalog.Answer, path string, formatted bool) (written Written, err error) {
 	written.Path = path
 	if err := CheckRowsPath(path); err != nil {
 		return written, err
@@ -82,37 +84,36 @@ func Rows(ctx context.Context, w *flyquery.Workspace, answer *catalog.Answer, pa
 		rows = render.WarnOfNonFinite(rows, func(w catalog.Warning) { written.Warnings = append(written.Warnings, w) })
 	}
 	err = WriteFile(path, func(file io.Writer) error {
-		if isText {
+		if format == render.Markdown && formatted {
+			return render.FormattedMarkdown(file, answer, rows)
+		} else if isText {
 			return render.Rows(file, format, answer.Columns, rows)
 		}
-		return writeWorkbook(file, answer.Columns, rows)
+		return writeWorkbook(file, answer, formatted, rows)
 	})
 	return written, err
 }
 
-// Chart draws the rows of a source in an SVG or PNG file, as the answer's hint suggests.
-func Chart(answer *catalog.Answer, rows render.Source, path string, limits settings.Terminal) error {
+// Chart draws an answer in an SVG or PNG file. Present gives the answer every row for it, up to a limit.
+func Chart(ctx context.Context, answer *catalog.Answer, path string, limits settings.Terminal) error {
 	if err := CheckChartPath(path); err != nil {
 		return err
 	}
-	result := catalog.Result{Columns: answer.Columns}
-	err := rows(func(row catalog.Row) error {
-		if len(result.Rows) == limits.ChartFileRows {
-			return fmt.Errorf("the result has more than the %s that FLYQUERY_CHART_FILE_ROWS allows; group it first", style.Count(limits.ChartFileRows, "row"))
-		}
-		result.Rows = append(result.Rows, append(catalog.Row{}, row...))
-		return nil
-	})
+	drawn, err := Arrange(answer, limits)
 	if err != nil {
 		return fmt.Errorf("no chart for %s: %w", path, err)
 	}
-	result.Truncated = answer.Truncated && len(result.Rows) == len(answer.Rows)
-	drawn, err := chart.New(result, chart.Options{Kind: answer.ChartHint, MaxBars: limits.ChartFileBars, Setting: "FLYQUERY_CHART_FILE_BARS"})
-	if err != nil {
-		return fmt.Errorf("no chart for %s: %w", path, err)
-	}
+	picture := drawn.Picture(chart.FileFrame)
 	if extension(path) == ".png" {
-		return WriteFile(path, drawn.WritePNG)
+		return WriteFile(path, func(w io.Writer) error { return picture.WritePNG(ctx, w) })
 	}
-	return WriteFile(path, drawn.WriteSVG)
+	return WriteFile(path, picture.WriteSVG)
+}
+
+// Arrange makes an answer's chart, within the limits of a file.
+func Arrange(answer *catalog.Answer, limits settings.Terminal) (*chart.Chart, error) {
+	if rows := cmp.Or(answer.Plot, &answer.Result); len(rows.Rows) > limits.ChartFileRows || answer.Plot == nil && answer.Truncated {
+		return nil, fmt.Errorf("the result has more than the %s that FLYQUERY_CHART_FILE_ROWS allows; group it first", style.Count(limits.ChartFileRows, "row"))
+	}
+	return chart.Of(answer, chart.Options{MaxBars: limits.ChartFileBars, Setting: "FLYQUERY_CHART_FILE_BARS"})
 }

@@ -66,7 +66,7 @@ func TestAWorkbookHoldsNoFormulaAndLosesNoDigit(t *testing.T) {
 	for _, c := range cases {
 		result := resulttest.Of(c.kind, c.value)
 		var file bytes.Buffer
-		if err := writeWorkbook(&file, result.Columns, render.Of(result.Rows)); err != nil {
+		if err := writeWorkbook(&file, &catalog.Answer{Result: result}, false, render.Of(result.Rows)); err != nil {
 			t.Fatal(err)
 		}
 		book, err := excelize.OpenReader(&file)
@@ -85,12 +85,12 @@ func TestAWorkbookHoldsNoFormulaAndLosesNoDigit(t *testing.T) {
 
 func TestAWorkbookRefusesWhatItCannotHold(t *testing.T) {
 	long := resulttest.Of("note:text", strings.Repeat("x", excelize.TotalCellChars+1))
-	if err := writeWorkbook(io.Discard, long.Columns, render.Of(long.Rows)); err == nil || !strings.Contains(err.Error(), "row 1 of note") {
+	if err := writeWorkbook(io.Discard, &catalog.Answer{Result: long}, false, render.Of(long.Rows)); err == nil || !strings.Contains(err.Error(), "row 1 of note") {
 		t.Errorf("got %v", err)
 	}
 	book := excelize.NewFile()
 	defer book.Close()
-	s, err := newSheet(book, long.Columns)
+	s, err := newSheet(&styles{file: book}, sheetName, &catalog.Answer{Result: long}, nil, false)
 	if err != nil {
 		t.Fatal(err)
 	}

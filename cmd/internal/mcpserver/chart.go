@@ -36,14 +36,13 @@ func (s *server) chart(ctx context.Context, in chartInput) ([]mcp.Content, error
 	if err != nil || !answer.Status.Answered() {
 		return content, err
 	}
-	drawn, err := chart.New(answer.Result, chart.Options{
-		Kind: cmp.Or(catalog.ChartHint(in.Kind), answer.ChartHint), MaxBars: s.Settings.ChartFileBars, Setting: "FLYQUERY_CHART_FILE_BARS",
-	})
+	answer.ChartHint = cmp.Or(catalog.ChartHint(in.Kind), answer.ChartHint)
+	drawn, err := chart.Of(answer, chart.Options{MaxBars: s.Settings.ChartFileBars, Setting: "FLYQUERY_CHART_FILE_BARS"})
 	if err != nil {
 		return nil, invalid("there is no chart: "+err.Error(), "")
 	}
 	var png bytes.Buffer
-	if drawn.WritePNG(&png) != nil {
+	if drawn.Picture(chart.FileFrame).WritePNG(ctx, &png) != nil {
 		const width = 100
 		return append(content, s.textReply("The image could not be drawn, most likely since its font lacks some letters, so here it is as text.\n"+ansi.Strip(drawn.Text(width)))...), nil
 	}

@@ -124,41 +124,50 @@ func NewBody(a *catalog.Answer, layout Layout) (body Body) {
 		return body
 	}
 	rows := table.New(a.Result)
+	rows.MarkTotals(a.TotalRows)
 	shown := rows.Text(layout.Fit)
 	body.Rows = Lines(shown.Text, LeftOut(shown, layout.Hint, layout.Width))
 	body.Hidden = shown.HiddenRows > 0 || len(shown.HiddenColumns) > 0
-	if a.ChartHint == "" || a.ChartHint == catalog.ChartNone || a.ChartHint == catalog.ChartTable || len(a.Rows) < 2 {
+	if !charted(a) {
 		return body
 	}
-	drawn, err := Chart(a.Result, a.ChartHint, layout.MaxBars)
+	drawn, err := Chart(a, layout.MaxBars)
 	if err != nil {
 		body.Chart = Aside("no chart: "+err.Error(), layout.Width)
 		return body
 	}
-	if both, fits := sideBySide(rows, drawn, layout.Width); fits {
+	if both, fits := sideBySide(rows, drawn, a.TotalRows, layout.Width); fits && !a.Presentation.Pivot && a.Presentation.Title == "" {
 		return Body{Rows: both, Summary: body.Summary}
 	}
 	body.Chart, body.Hidden = drawn.Text(layout.Width), false
 	return body
 }
 
-func sideBySide(rows *table.Table, drawn *chart.Chart, width int) (text string, fits bool) {
+// charted reports whether an answer asks for a chart, or suits one and is no pivot.
+func charted(a *catalog.Answer) bool {
+	if asked := a.Presentation.Chart; asked != "" {
+		return asked != catalog.ChartNone
+	}
+	return slices.Contains(chart.Kinds, string(a.ChartHint)) && len(a.Rows) > 1 && !a.Presentation.Pivot
+}
+
+func sideBySide(rows *table.Table, drawn *chart.Chart, totals, width int) (text string, fits bool) {
 	const gap = 3
 	lines := strings.Split(rows.Text(table.Fit{}).Text, "\n")
 	tableWidth := style.Widest(lines) + gap
 	bars := drawn.Beside(width - tableWidth)
-	if len(bars) != len(lines) {
+	if len(bars)+totals != len(lines) {
 		return "", false
 	}
-	for i := range lines {
+	for i := range bars {
 		lines[i] = style.Left(lines[i], tableWidth) + bars[i]
 	}
 	return strings.Join(lines, "\n"), true
 }
 
-// Chart arranges a result to be drawn on a terminal.
-func Chart(result catalog.Result, kind catalog.ChartHint, maxBars int) (*chart.Chart, error) {
-	return chart.New(result, chart.Options{Kind: kind, MaxBars: maxBars, Setting: "FLYQUERY_CHART_BARS"})
+// Chart arranges an answer to be drawn on a terminal.
+func Chart(a *catalog.Answer, maxBars int) (*chart.Chart, error) {
+	return chart.Of(a, chart.Options{MaxBars: maxBars, Setting: "FLYQUERY_CHART_BARS"})
 }
 
 // LeftOut says what a table does not show, and how to see it.

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
-	"strings"
 
 	"flyquery/pkg/catalog"
 )
@@ -94,22 +93,4 @@ func writeSeparated(w *bufio.Writer, separator rune, columns []catalog.Field, ro
 	})
 	out.Flush()
 	return cmp.Or(err, out.Error())
-}
-
-func writeMarkdown(w io.Writer, columns []catalog.Field, rows Source) error {
-	escape := strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", "&lt;", "\r\n", "<br>", "\n", "<br>")
-	line := func(cells []string) error {
-		for i := range cells {
-			cells[i] = escape.Replace(cells[i])
-		}
-		_, err := io.WriteString(w, "| "+strings.Join(cells, " | ")+" |\n")
-		return err
-	}
-	if err := line(names(columns)); err != nil {
-		return err
-	}
-	if _, err := io.WriteString(w, strings.Repeat("| --- ", len(columns))+"|\n"); err != nil {
-		return err
-	}
-	return rows(func(row catalog.Row) error { return line(texts(row)) })
 }

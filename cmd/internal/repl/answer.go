@@ -34,7 +34,7 @@ func (m *model) show(answer *catalog.Answer, joins []catalog.Relation, err error
 		}
 		return
 	}
-	m.last = answer
+	m.keep(answer)
 	layout := present.Layout{Fit: table.Fit{Width: width}, Display: m.settings.Display, MaxBars: m.settings.ChartBars, Hint: "ctrl+t pages through"}
 	if len(answer.Rows) > max(m.height-aroundRows, previewRows) {
 		layout.Rows = previewRows

@@ -32,7 +32,7 @@ func ownCommands() []command {
 		{"/schema", "[TABLE]", "show columns, values and joins", (*model).schema, completeTable},
 		{"/sql", "[QUERY]", "run a SELECT, or show the last one", (*model).sqlCommand, completeWords},
 		{"/edit", "", "take the last SQL to the prompt", (*model).edit, nil},
-		{"/chart", "[KIND] [FILE]", "draw a bar, line or pie; save .svg or .png", (*model).chart, completeChart},
+		{"/chart", "[KIND] [FILE]", "draw a chart; save it as .svg or .png", (*model).chart, completeChart},
 		{"/export", "FILE", "write every row: .csv .json .parquet .xlsx", (*model).export, completePath},
 		{"/copy", "[WHAT]", "copy the rows, sql, markdown or summary", (*model).copy, oneOf(copyable...)},
 		{"/approve", "[QUESTION]", "keep this answer as an example", (*model).approve, completeWords},

@@ -91,6 +91,9 @@ type model struct {
 	followed *catalog.Answer
 	doubted  *catalog.Answer // the last question, if it offered choices
 
+	unsaved    []*catalog.Answer // what /save all adds
+	reportPath string            // of the last /save
+
 	unapproved []int // the ids of the joins that ctrl+y approves
 	warnedOf   []int // and of those that a warning has named
 }
@@ -98,7 +101,7 @@ type model struct {
 func newModel(ctx context.Context, options Options) *model {
 	return &model{
 		ctx: ctx, options: options, settings: options.Settings, source: &source{open: options.Open}, editor: newEditor(),
-		commands: slices.Concat(ownCommands(), sharedCommands(options.Commands, options.Settings)),
+		commands: slices.Concat(ownCommands(), layoutCommands(), sharedCommands(options.Commands, options.Settings)),
 	}
 }
 

@@ -162,7 +162,7 @@ func TestAResultCanBeChartedAndCopied(t *testing.T) {
 	u := sitDown(t, bookstore(t, "books"))
 	u.enters("SELECT * FROM (VALUES ('a', 1), ('b', 3)) t(kind, n)")
 	u.enters("/chart pie")
-	u.reads("n by kind", "75.0%")
+	u.reads("N by kind", "75.0%")
 	u.enters("/chart line")
 	u.reads("error: no chart")
 	path := filepath.Join(t.TempDir(), "chart.svg")

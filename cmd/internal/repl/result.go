@@ -10,6 +10,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"flyquery/cmd/internal/chart"
 	"flyquery/cmd/internal/export"
 	"flyquery/cmd/internal/present"
 	"flyquery/cmd/internal/render"
@@ -57,61 +58,79 @@ func (m *model) edit(string) tea.Cmd {
 	return nil
 }
 
-var chartKinds = []string{"bar", "line", "pie"}
-
 func completeChart(ctx context.Context, data *source, text string) []choice {
 	if kind, path, found := strings.Cut(text, " "); found {
 		return prefixed(kind+" ", completePath(ctx, data, path))
 	}
-	return oneOf(chartKinds...)(ctx, data, text)
+	return oneOf(chart.Kinds...)(ctx, data, text)
 }
 
 func (m *model) chart(argument string) tea.Cmd {
 	if m.last == nil {
 		return m.fail(errNoResult)
 	}
-	answer := *m.last
-	if kind, path, _ := strings.Cut(argument, " "); slices.Contains(chartKinds, kind) {
-		answer.ChartHint, argument = catalog.ChartHint(kind), strings.TrimSpace(path)
+	kind := catalog.ChartAuto
+	if word, path, _ := strings.Cut(argument, " "); slices.Contains(chart.Kinds, word) {
+		kind, argument = catalog.ChartHint(word), strings.TrimSpace(path)
 	}
 	if path := shell.OnePath(argument); export.IsImage(path) {
-		return m.saveChart(&answer, path)
+		return m.saveChart(kind, path)
 	} else if path != "" {
-		return m.fail(fmt.Errorf("%q is not bar, line, pie, or a file that ends with .svg or .png", argument))
+		return m.fail(fmt.Errorf("%q is not %s, or a file that ends with .svg or .png", argument, strings.Join(chart.Kinds, ", ")))
 	}
-	drawn, err := present.Chart(answer.Result, answer.ChartHint, m.settings.ChartBars)
-	if err != nil {
-		return m.fail(fmt.Errorf("no chart: %w", err))
-	}
-	m.last = &answer // so that a saved chart is of this kind
-	m.print(drawn.Text(m.textWidth()))
-	return nil
+	last, bars := m.last, m.settings.ChartBars
+	return m.onData("drawing", func(ctx context.Context, s session) (change, error) {
+		answer, err := s.space.Present(ctx, last, withChart(last.Presentation, kind))
+		if err != nil {
+			return nil, err
+		}
+		drawn, err := present.Chart(answer, bars)
+		if err != nil {
+			return nil, fmt.Errorf("no chart: %w", err)
+		}
+		return func(m *model) tea.Cmd {
+			m.replaceLast(answer) // so that a saved chart is of this kind
+			m.print(drawn.Text(m.textWidth()))
+			return nil
+		}, nil
+	})
 }
 
-func (m *model) saveChart(answer *catalog.Answer, path string) tea.Cmd {
-	limits := m.settings.Terminal
+// withChart asks for a kind of chart. ChartAuto leaves one that was chosen before.
+func withChart(p catalog.Presentation, kind catalog.ChartHint) catalog.Presentation {
+	if kind != catalog.ChartAuto || p.Chart == "" || p.Chart == catalog.ChartNone {
+		p.Chart = kind
+	}
+	return p
+}
+
+func (m *model) saveChart(kind catalog.ChartHint, path string) tea.Cmd {
+	last, limits := m.last, m.settings.Terminal
 	return m.replacing(path, func(m *model) tea.Cmd {
 		return m.onData("drawing", func(ctx context.Context, s session) (change, error) {
-			rows := func(each func(catalog.Row) error) error { return s.space.Stream(ctx, answer, each) }
-			return done("wrote the chart to " + path), export.Chart(answer, rows, path, limits)
+			answer, err := s.space.Present(ctx, last, withChart(last.Presentation, kind))
+			if err != nil {
+				return nil, err
+			}
+			return done("wrote the chart to " + path), export.Chart(ctx, answer, path, limits)
 		})
 	})
 }
 
 func (m *model) export(argument string) tea.Cmd {
-	answer, path := m.last, shell.OnePath(argument)
+	answer, path, formatted := m.last, shell.OnePath(argument), m.settings.Formatted
 	switch {
 	case answer == nil:
 		return m.fail(errNoResult)
 	case export.IsImage(path):
-		return m.saveChart(answer, path)
+		return m.saveChart(catalog.ChartAuto, path)
 	}
 	if err := export.CheckRowsPath(path); err != nil {
 		return m.fail(err)
 	}
 	return m.replacing(path, func(m *model) tea.Cmd {
 		return m.onData("writing "+path, func(ctx context.Context, s session) (change, error) {
-			written, err := export.Rows(ctx, s.space, answer, path)
+			written, err := export.Rows(ctx, s.space, answer, path, formatted)
 			return func(m *model) tea.Cmd {
 				m.print(present.Warnings(written.Warnings, m.textWidth()))
 				return done(written.String())(m)
@@ -172,7 +191,11 @@ func (m *model) textToCopy(what string) (text, name string, err error) {
 		name = "the first " + name
 	}
 	var rows strings.Builder
-	err = render.Rows(&rows, format, m.last.Columns, render.Of(m.last.Rows))
+	if format == render.Markdown && m.settings.Formatted {
+		err = render.FormattedMarkdown(&rows, m.last, render.Of(m.last.Rows))
+	} else {
+		err = render.Rows(&rows, format, m.last.Columns, render.Of(m.last.Rows))
+	}
 	return rows.String(), name, err
 }
 

@@ -10,21 +10,26 @@ import (
 	"time"
 	"unicode"
 
+	"flyquery/internal/unit"
 	"flyquery/pkg/catalog"
 )
 
 // Numbers writes the numbers of one column for reading: grouped in thousands,
-// and all rounded to the same places.
+// all rounded to the same places, and with the sign of their unit.
 type Numbers struct {
 	places   int
 	verbatim bool
+	unit     catalog.Unit
 }
 
 // NumbersOf chooses the form for a column of a result.
 func NumbersOf(result catalog.Result, column int) Numbers {
 	const usual, most = 2, 6
 	field := result.Columns[column]
-	if IsLabel(field) || named(field, "lat", "latitude", "lon", "lng", "longitude") {
+	if unit.Percentage(field.Unit) {
+		return percentsOf(result, column)
+	}
+	if field.Unit.Kind == "" && IsLabel(field) || named(field, "lat", "latitude", "lon", "lng", "longitude") {
 		return Numbers{verbatim: true}
 	}
 	written, needed, largest := 0, usual, 0.0
@@ -41,12 +46,34 @@ func NumbersOf(result catalog.Result, column int) Numbers {
 		needed, largest = max(needed, placesFor(size)), max(largest, size)
 	}
 	if written == 0 {
-		return Numbers{}
+		return Numbers{unit: field.Unit}
 	}
 	if largest >= 10 {
 		needed = usual // a small amount among large ones needs no more
 	}
-	return Numbers{places: min(max(written, usual), needed, most)}
+	if field.Unit.Kind == catalog.UnitMoney && largest >= 1 {
+		needed = usual
+	}
+	return Numbers{places: min(max(written, usual), needed, most), unit: field.Unit}
+}
+
+// percentsOf keeps one decimal place: none if all are whole, and two if all are below 1%.
+func percentsOf(result catalog.Result, column int) Numbers {
+	n := Numbers{unit: result.Columns[column].Unit}
+	largest := 0.0
+	for _, row := range result.Rows {
+		size := math.Abs(Float(row[column])) * unit.Scale(n.unit)
+		if math.Abs(size-math.Round(size)) > 1e-9 {
+			n.places = 1
+		}
+		if size > largest {
+			largest = size
+		}
+	}
+	if largest < 1 {
+		n.places *= 2
+	}
+	return n
 }
 
 // placesFor gives the decimal places that show three digits of a number.
@@ -57,15 +84,45 @@ func (n Numbers) Format(v catalog.Value) string {
 	if n.verbatim || v.NonFinite() {
 		return v.Text
 	}
-	size := math.Abs(Float(v))
-	if v.Kind == catalog.KindFloat && size >= 1e15 || size > 0 && size < math.Pow10(-n.places) {
-		return strconv.FormatFloat(Float(v), 'g', 3, 64)
-	}
 	exact, ok := new(big.Rat).SetString(v.Text)
 	if !ok {
 		return Escape(v.Text)
 	}
-	return group(exact.FloatString(n.places))
+	shown := Float(v) * unit.Scale(n.unit)
+	if size := math.Abs(shown); v.Kind == catalog.KindFloat && size >= 1e15 || size > 0 && size < math.Pow10(-n.places) {
+		return unit.Mark(strconv.FormatFloat(shown, 'g', n.digits(), 64), n.unit)
+	}
+	return unit.Mark(group(exact.Mul(exact, big.NewRat(int64(unit.Scale(n.unit)), 1)).FloatString(n.places)), n.unit)
+}
+
+// digits is how many to keep of a number that its places would not show.
+func (n Numbers) digits() int {
+	if unit.Percentage(n.unit) {
+		return 1
+	}
+	return 3
+}
+
+// FormatFloat is Format for a number that was worked out, such as a sum of slices.
+func (n Numbers) FormatFloat(f float64) string {
+	return n.Format(catalog.Value{Kind: catalog.KindFloat, Text: strconv.FormatFloat(f, 'g', 14, 64)})
+}
+
+// Spreadsheet is the same form as a spreadsheet's number format.
+func (n Numbers) Spreadsheet() string {
+	if n.verbatim {
+		return "General"
+	}
+	format := strings.TrimSuffix("#,##0."+strings.Repeat("0", n.places), ".")
+	switch sign := unit.CurrencySign(n.unit); {
+	case n.unit.Kind == catalog.UnitFraction:
+		return format + "%"
+	case n.unit.Kind == catalog.UnitPercent:
+		return format + `"%"`
+	case sign != "":
+		return `"` + sign + `"` + format
+	}
+	return format
 }
 
 // IsLabel reports whether a numeric column names things, as an id or a year does, and measures nothing.

@@ -2,7 +2,7 @@
 package table
 
 import (
-	"slices"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -40,8 +40,8 @@ func New(result catalog.Result) *Table {
 func newColumn(result catalog.Result, index int) column {
 	const readable = 14
 	field := result.Columns[index]
-	c := column{name: style.Escape(field.Name), numeric: field.Kind.Numeric(), cells: make([]string, len(result.Rows))}
-	format := formatOf(result, index)
+	c := column{name: style.Escape(cmp.Or(field.Label, field.Name)), numeric: field.Kind.Numeric(), cells: make([]string, len(result.Rows))}
+	format := style.Cells(result, index)
 	for i, row := range result.Rows {
 		if row[index].IsNull() {
 			c.cells[i] = null
@@ -60,20 +60,16 @@ func newColumn(result catalog.Result, index int) column {
 
 var null = style.Muted.Render("NULL")
 
-func formatOf(result catalog.Result, index int) func(catalog.Value) string {
-	const midnight = len("T00:00:00")
-	timed := func(row catalog.Row) bool {
-		return !row[index].IsNull() && !strings.HasSuffix(row[index].Text, "T00:00:00")
-	}
-	switch kind := result.Columns[index].Kind; {
-	case kind.Numeric():
-		return style.NumbersOf(result, index).Format
-	case kind != catalog.KindTimestamp:
-		return func(v catalog.Value) string { return style.Escape(v.Text) }
-	case slices.ContainsFunc(result.Rows, timed):
-		return func(v catalog.Value) string { return style.Escape(strings.Replace(v.Text, "T", " ", 1)) }
-	default:
-		return func(v catalog.Value) string { return style.Escape(v.Text[:len(v.Text)-midnight]) }
+// MarkTotals sets off the last n rows, in which an empty cell is not a missing value.
+func (t *Table) MarkTotals(n int) {
+	for _, c := range t.columns {
+		for row := t.rows - n; row < t.rows; row++ {
+			if c.cells[row] == null {
+				c.cells[row] = ""
+			} else {
+				c.cells[row] = style.Strong.Render(c.cells[row])
+			}
+		}
 	}
 }
 

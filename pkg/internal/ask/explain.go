@@ -17,6 +17,7 @@ func (t *turn) explain(ctx context.Context) error {
 	if t.DryRun {
 		return nil
 	}
+	a.Columns = t.source().WithUnits()
 	a.Summary, a.ChartHint = explain.Plain(a.Result), explain.Hint(a.Result)
 	if !t.needsExplainer() {
 		return nil

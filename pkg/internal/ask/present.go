@@ -94,6 +94,14 @@ func (f *Flow) Present(ctx context.Context, earlier *catalog.Answer, p catalog.P
 	return t.answer, t.layOut(ctx, p)
 }
 
+// source is the query behind the answer's rows.
+func (t *turn) source() *layout.Source {
+	if q := t.compiledQuery(); q != nil {
+		return layout.OfQuery(*q, t.answer.Columns, t.catalog, t.engine.Dialect())
+	}
+	return layout.OfSQL(t.answer.SQL, t.answer.Columns, t.catalog)
+}
+
 func reshapes(p catalog.Presentation) bool { return p.Pivot || p.Total || p.Top > 0 }
 
 // layOut gives the answer its title, labels and units, and whatever else of a presentation can be done rightly.
@@ -105,10 +113,7 @@ func (t *turn) layOut(ctx context.Context, p catalog.Presentation) error {
 		}
 		return nil
 	}
-	source := layout.OfSQL(a.SQL, a.Columns, t.catalog)
-	if q := t.compiledQuery(); q != nil {
-		source = layout.OfQuery(*q, a.Columns, t.catalog, t.engine.Dialect())
-	}
+	source := t.source()
 	a.Columns, a.Title, a.Presentation, a.TotalRows, a.Plot = source.Labelled(), cmp.Or(p.Title, source.Title()), p, 0, nil
 	if !t.DryRun && len(a.Rows) > 0 && (reshapes(p) || p.Chart != "" && p.Chart != catalog.ChartNone) {
 		if err := t.inSession(ctx, func(session engine.Session) error { return t.reshape(ctx, session, source) }); err != nil {

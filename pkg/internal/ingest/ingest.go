@@ -30,6 +30,8 @@ type Request struct {
 	Choices map[string]catalog.LoadOptions
 	Events  event.Sink
 	Tables  []string // which the caller has turned into Paths
+
+	Expected map[string][]string
 }
 
 // checked returns the request with each table and column under the name that it has in a workspace.

@@ -16,6 +16,20 @@ import (
 
 // plan opens the files, and decides which tables they make.
 func (f *flow) plan(ctx context.Context) error {
+	if err := f.openAll(ctx); err != nil {
+		return err
+	}
+	if err := f.matchExpected(ctx); err != nil {
+		return err
+	}
+	if f.Append && f.Table == "" {
+		f.findTablesToAppendTo()
+	}
+	f.nameTargets()
+	return nil
+}
+
+func (f *flow) openAll(ctx context.Context) error {
 	for i, path := range f.Paths {
 		if slices.Contains(f.Paths[:i], path) {
 			continue
@@ -30,10 +44,6 @@ func (f *flow) plan(ctx context.Context) error {
 		}
 		f.targets = append(f.targets, targets...)
 	}
-	if f.Append && f.Table == "" {
-		f.findTablesToAppendTo()
-	}
-	f.nameTargets()
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"flyquery/internal/unit"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/english"
 )
@@ -149,7 +150,7 @@ func title(c catalog.Field) string {
 }
 
 func cell(r catalog.Result, row, column int) string {
-	v := r.Rows[row][column]
+	v, of := r.Rows[row][column], r.Columns[column].Unit
 	n, numeric := number(v)
 	_, places, _ := strings.Cut(v.Text, ".")
 	switch text := []rune(strings.Join(strings.Fields(v.Text), " ")); {
@@ -157,14 +158,12 @@ func cell(r catalog.Result, row, column int) string {
 		return "missing"
 	case numeric && (isTime(r, column) || isCode(r.Columns[column])):
 		return v.Text
-	case numeric && r.Columns[column].Unit.Kind == catalog.UnitFraction:
-		return grouped(rounded(100*n)) + "%"
-	case numeric && r.Columns[column].Unit.Kind == catalog.UnitPercent:
-		return grouped(rounded(n)) + "%"
+	case numeric && unit.Percentage(of):
+		return unit.Mark(grouped(rounded(n*unit.Scale(of))), of)
 	case numeric && (v.Kind == catalog.KindFloat || len(places) > 2 && math.Abs(n) >= 10 && math.Abs(n) < 1e12):
-		return grouped(rounded(n))
+		return unit.Mark(grouped(rounded(n)), of)
 	case numeric:
-		return grouped(v.Text)
+		return unit.Mark(grouped(v.Text), of)
 	case len(text) > longestCell:
 		return string(text[:longestCell]) + "…"
 	default:
