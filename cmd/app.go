@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"flyquery/cmd/internal/config"
+	"flyquery/cmd/internal/repl/shell"
 	"flyquery/cmd/internal/term"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/flyquery"
@@ -40,7 +41,7 @@ func (a *app) configure(c *cobra.Command) error {
 	if err := cmp.Or(c.ValidateRequiredFlags(), c.ValidateFlagGroups()); err != nil {
 		return err
 	}
-	a.parsed = true
+	a.parsed, a.files = true, shell.Expand(a.files)
 	if a.contextFile != "" && len(a.files) == 0 {
 		return usagef("--context goes with --file; `flyquery context apply` changes a workspace")
 	}

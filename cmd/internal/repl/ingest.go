@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -54,16 +53,7 @@ func (m *model) ingestOptions(argument string) (flyquery.IngestOptions, error) {
 	if len(options.Paths) == 0 || slices.Contains(options.Paths, "-") {
 		return options, errors.New("name a file or a folder to load")
 	}
-	var paths []string
-	for _, path := range options.Paths {
-		path = shell.ExpandHome(path)
-		matches, _ := filepath.Glob(path) // what is no pattern is a name
-		if exists(path) || len(matches) == 0 {
-			matches = []string{path}
-		}
-		paths = append(paths, matches...)
-	}
-	options.Paths = paths
+	options.Paths = shell.Expand(options.Paths)
 	return options, nil
 }
 

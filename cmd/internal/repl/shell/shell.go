@@ -100,3 +100,17 @@ func ExpandHome(path string) string {
 	}
 	return path
 }
+
+// Expand replaces ~ and each pattern, such as *.csv, with the paths that it stands for, as Windows' shells do not.
+// A file's own name, and a pattern that matches nothing, stay as they are.
+func Expand(patterns []string) (paths []string) {
+	for _, pattern := range patterns {
+		pattern = ExpandHome(pattern)
+		matches, _ := filepath.Glob(pattern) // what is no pattern is a name
+		if _, err := os.Stat(pattern); err == nil || len(matches) == 0 {
+			matches = []string{pattern}
+		}
+		paths = append(paths, matches...)
+	}
+	return paths
+}
