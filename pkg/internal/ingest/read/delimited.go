@@ -24,6 +24,7 @@ type delimited struct {
 	start, end int64           // the body's bytes in the file
 	totals     []layout.Record // rows after end that await the sums of the columns
 	totalsEnd  int64
+	top        *layout.Record // a row before start that does so too
 
 	path       string // what the engine reads: the file itself, or a copy of the body
 	withHeader bool   // path starts with the header
@@ -45,9 +46,12 @@ func (r *Reader) delimited(ctx context.Context, f *File, o catalog.LoadOptions) 
 	if err != nil {
 		return nil, err
 	}
-	p := &Part{rows: d, findings: append(d.header.Findings, footer.Findings...)}
-	for _, header := range d.header.Names {
+	p := &Part{rows: d, separator: d.dialect.Separator, mayHoldNUL: f.nul, findings: append(d.header.Findings, footer.Findings...)}
+	for i, header := range d.header.Names {
 		p.Columns = append(p.Columns, Column{Header: header})
+		if i < len(d.header.Descriptions) && Name(d.header.Descriptions[i]) != Name(header) {
+			p.Columns[i].description = d.header.Descriptions[i]
+		}
 	}
 	return p, d.cutBody(ctx, r)
 }
@@ -81,7 +85,7 @@ func (d *delimited) findHeader() error {
 		case found && slices.ContainsFunc(d.header.Rows, func(r layout.Record) bool { return r.Broken }):
 			return quoteError(d.header.Rows[0].Line, d.header.Rows[0].String())
 		case found:
-			d.start += int64(d.header.End)
+			d.startBody()
 			return nil
 		case !whole && window < d.maxRowSize:
 		case !whole:
@@ -91,6 +95,16 @@ func (d *delimited) findHeader() error {
 		default:
 			return ErrEmpty
 		}
+	}
+}
+
+// startBody moves start past the header, and past a total that may stand under it.
+func (d *delimited) startBody() {
+	if top, ok := d.header.TotalOnTop(); ok && d.options.SkipFooter == nil {
+		d.top = &top
+		d.start += int64(top.End)
+	} else {
+		d.start += int64(d.header.End)
 	}
 }
 
@@ -116,7 +130,7 @@ func (d *delimited) findFooter() (layout.Footer, error) {
 // cutBody copies the body out of a file that has more around it than a plain header.
 func (d *delimited) cutBody(ctx context.Context, r *Reader) (err error) {
 	rows := d.header.Rows
-	d.withHeader = d.end == d.file.size && len(rows) == 1 && rows[0].Line == 1 && rows[0].End == d.header.End && len(rows[0].Cells) == len(d.header.Names)
+	d.withHeader = d.top == nil && d.end == d.file.size && len(rows) == 1 && rows[0].Line == 1 && rows[0].End == d.header.End && len(rows[0].Cells) == len(d.header.Names)
 	if d.path = d.file.content; !d.withHeader {
 		d.path, err = r.section(ctx, d.file.content, d.start, d.end)
 	}

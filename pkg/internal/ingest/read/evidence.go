@@ -17,7 +17,7 @@ const sampledFiles = 10
 func (j *job) sample(ctx context.Context) error {
 	cells := min(40_000, max(5000, j.size()/1000))
 	rows := max(20, int(cells)/len(j.columns))
-	_, err := j.hear(ctx, fmt.Sprintf("(FROM (%s) LIMIT %d)", j.union(min(len(j.Parts), sampledFiles)), rows), func(i int) string {
+	_, err := j.hear(ctx, fmt.Sprintf("(FROM (%s) LIMIT %d)", j.union(0, sampledFiles), rows), func(i int) string {
 		return fmt.Sprintf("list(%s)", cellName(i))
 	})
 	if err != nil {
@@ -28,22 +28,34 @@ func (j *job) sample(ctx context.Context) error {
 
 // seekMisfits adds values that the readings reject to the evidence, and reports whether there were any.
 func (j *job) seekMisfits(ctx context.Context) (bool, error) {
-	misfits, err := j.hear(ctx, "("+j.union(len(j.Parts))+")", func(i int) string {
-		return fmt.Sprintf("approx_top_k(CASE WHEN %s THEN %s END, 30)", j.readings[i].Misfit(cellName(i)), cellName(i))
-	})
-	if err != nil || !misfits {
-		return false, err
+	found := false
+	for rows := range j.batches() {
+		prepared := joinEach(len(j.columns), func(i int) string { return fmt.Sprintf("%s AS p%d", j.prepared(i), i) })
+		misfits, err := j.hear(ctx, fmt.Sprintf("(SELECT *, %s FROM (%s))", prepared, rows), func(i int) string {
+			if j.readings[i].Coerced {
+				return "NULL"
+			}
+			return fmt.Sprintf("approx_top_k(CASE WHEN %s THEN %s END, 30)", j.readings[i].Misfit(fmt.Sprintf("p%d", i)), cellName(i))
+		})
+		if err != nil {
+			return false, err
+		}
+		if found = found || misfits; misfits { // the next batch is judged by what this one showed
+			if err := j.guess(); err != nil {
+				return false, err
+			}
+		}
 	}
-	return true, j.guess()
+	return found, nil
 }
 
 // hear adds to each column's evidence the list that an aggregate gives, and reports whether any list had values.
 func (j *job) hear(ctx context.Context, rows string, aggregate func(i int) string) (bool, error) {
-	if !slices.ContainsFunc(j.columns, func(c Column) bool { return !c.typed }) {
+	if !slices.ContainsFunc(j.columns, func(c Column) bool { return !c.typed() }) {
 		return false, nil
 	}
 	lists := joinEach(len(j.columns), func(i int) string {
-		if j.columns[i].typed {
+		if j.columns[i].typed() {
 			return "NULL"
 		}
 		return aggregate(i)
@@ -67,13 +79,9 @@ func (j *job) hear(ctx context.Context, rows string, aggregate func(i int) strin
 
 // addEvidence notes new values. A misfit that was known already looks right, but cannot be converted.
 func addEvidence(c *infer.Column, values []*string, misfits bool) {
-	known := make(map[string]bool, len(c.Values))
-	for _, value := range c.Values {
-		known[value] = true
-	}
 	for _, value := range values {
-		if !known[*value] {
-			known[*value], c.Values = true, append(c.Values, *value)
+		if c.Counts[*value]++; c.Counts[*value] == 1 {
+			c.Values = append(c.Values, *value)
 		} else if misfits {
 			c.Refused = append(c.Refused, *value)
 		}
@@ -81,12 +89,10 @@ func addEvidence(c *infer.Column, values []*string, misfits bool) {
 }
 
 func (j *job) guess() (err error) {
-	options := infer.Options{LoadOptions: j.Options}
+	options := infer.Options{LoadOptions: j.Options, Separator: j.Parts[0].separator}
+	options.MayHoldNUL = slices.ContainsFunc(j.Parts, func(p *Part) bool { return p.mayHoldNUL })
 	if j.Earlier != nil {
 		options.Earlier = j.Earlier.Conventions
-	}
-	if d, ok := j.Parts[0].rows.(*delimited); ok {
-		options.Separator = d.dialect.Separator
 	}
 	j.readings, j.proven, err = infer.Guess(j.evidence, options)
 	if misfit, ok := errors.AsType[*infer.MisfitError](err); ok {

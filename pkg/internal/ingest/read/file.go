@@ -111,6 +111,29 @@ func (r *Reader) replace(ctx context.Context, f *File, content io.Reader) (err e
 	return err
 }
 
+// generate replaces the file's content by what a function writes.
+func (r *Reader) generate(ctx context.Context, f *File, write func(io.Writer) error) error {
+	stream, writer := io.Pipe()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		writer.CloseWithError(write(writer))
+	}()
+	err := r.replace(ctx, f, stream)
+	stream.Close() // which ends a write that nobody reads
+	<-done
+	return err
+}
+
+// Changed reports whether the file is no longer as it was when it was opened.
+func (f *File) Changed() bool {
+	if f.Path == StdinPath {
+		return false
+	}
+	info, err := os.Stat(f.Path)
+	return err != nil || info.Size() != f.Size || !info.ModTime().Equal(f.Modified)
+}
+
 // Extension is that of a file's format, in lower case, even when the file is packed.
 func Extension(path string) string {
 	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))

@@ -94,7 +94,7 @@ func (r *Reader) jsonPart(ctx context.Context, path string, records span) (*Part
 		return nil, fmt.Errorf("%d of its %d records are not objects, so they have no columns; remove them", count-objects, count)
 	}
 	leaves, err := r.flatten(json.RawMessage(structure), leaf{})
-	p := &Part{}
+	p := &Part{mayHoldNUL: true}
 	for _, l := range leaves {
 		p.Columns = append(p.Columns, l.column())
 	}
@@ -152,7 +152,7 @@ func members(value json.RawMessage) (keys []string, values []json.RawMessage, _ 
 }
 
 func (l leaf) column() Column {
-	c := Column{Header: l.header, typed: l.nestedType() != ""}
+	c := Column{Header: l.header, sqlType: l.nestedType()}
 	switch l.shape {
 	case "VARCHAR":
 		c.stored = infer.AsString

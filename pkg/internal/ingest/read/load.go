@@ -26,6 +26,8 @@ type Request struct {
 	Labels  []string // for each part, its rows' SourceColumn; nil for no such column
 	Options catalog.LoadOptions
 	Earlier *catalog.Table // the table's last snapshot, if it has one
+	// Above holds, by the name of a part's column, the stored column that it is appended to, if that has any values.
+	Above map[string]*catalog.Column
 }
 
 // Loaded is a table in the engine. Its columns have no profile yet.
@@ -43,12 +45,13 @@ type job struct {
 	evidence []infer.Column // for each of columns
 	readings []infer.Reading
 	proven   catalog.Conventions
+	unfit    []unfit // for each of columns, if any is coerced
 }
 
 // Load creates the table.
 func (r *Reader) Load(ctx context.Context, request Request) (Loaded, error) {
 	j := &job{Reader: r, Request: request}
-	if err := j.gatherColumns(); err != nil {
+	if err := j.gatherColumns(ctx); err != nil {
 		return Loaded{}, fmt.Errorf("%s: %w", j.place(), err)
 	}
 	for {
@@ -81,8 +84,10 @@ func (j *job) create(ctx context.Context) error {
 	if failure != nil {
 		return failure
 	}
-	if failure = j.convert(ctx); !isDataFault(failure) {
-		return failure
+	if len(j.Options.Coerce) == 0 { // a coerced column accepts anything, so no failure would show that the sample misled
+		if failure = j.convert(ctx); !isDataFault(failure) {
+			return failure
+		}
 	}
 	if err := j.mend(ctx); err != nil {
 		return err
@@ -92,6 +97,9 @@ func (j *job) create(ctx context.Context) error {
 		if more, err = j.seekMisfits(ctx); err != nil {
 			return err
 		}
+	}
+	if err := j.settleCoerced(ctx); err != nil {
+		return err
 	}
 	if failure = j.convert(ctx); isDataFault(failure) {
 		return fmt.Errorf("%s: %w", j.place(), failure)
@@ -127,6 +135,9 @@ func (j *job) describe(ctx context.Context) ([]catalog.Column, error) {
 		c := catalog.Column{Name: f.Name, Type: f.Type, Kind: f.Kind}
 		if i < len(j.columns) {
 			c.Header, c.Notation = j.columns[i].Header, j.readings[i].Notation
+			if c.Description = j.columns[i].description; c.Description != "" {
+				c.DescribedBy = catalog.AuthorSource
+			}
 		}
 		if j.isPadding(i) && len(drops)+1 < len(j.columns) {
 			drops = append(drops, fmt.Sprintf("ALTER TABLE %s DROP COLUMN %s", j.Storage, text.QuoteName(f.Name)))
@@ -141,7 +152,7 @@ func (j *job) describe(ctx context.Context) ([]catalog.Column, error) {
 }
 
 func (j *job) isPadding(i int) bool {
-	return i < len(j.columns) && j.columns[i].Header == "" && !j.columns[i].typed && j.readings[i].Empty
+	return i < len(j.columns) && j.columns[i].Header == "" && !j.columns[i].typed() && j.readings[i].Empty
 }
 
 func (j *job) findings() []finding.Finding {
@@ -152,6 +163,9 @@ func (j *job) findings() []finding.Finding {
 	}
 	for i, c := range j.columns {
 		findings = append(findings, finding.At(j.place()+", column "+c.Name, j.readings[i].Findings...)...)
+		if j.unfit != nil {
+			findings = append(findings, finding.At(j.place()+", column "+c.Name, j.unfit[i].findings()...)...)
+		}
 		if j.isPadding(i) {
 			padding = append(padding, c.Name)
 		}

@@ -21,6 +21,7 @@ import (
 	"flyquery/pkg/internal/engine/duckdb"
 	"flyquery/pkg/internal/ingest/read/finding"
 	"flyquery/pkg/internal/ingest/read/infer"
+	"flyquery/pkg/internal/ingest/read/layout"
 	"flyquery/pkg/internal/text"
 	"flyquery/pkg/settings"
 )
@@ -41,17 +42,33 @@ type Part struct {
 	File *File
 	// Section names the sheet or the list of records, when the file has several.
 	Section string
-	Columns []Column
+	// Secondary says that it stands above, below or beside the main table of its file or sheet.
+	Secondary bool
+	Columns   []Column
 
-	rows     rows
-	findings []finding.Finding
+	rows        rows
+	separator   string // between its fields, if it is delimited text or a sheet
+	firstColumn int    // of its file or sheet, from 0
+	mayHoldNUL  bool
+	findings    []finding.Finding
 }
 
 // Column is a column of a part.
 type Column struct {
 	Name, Header string
 	stored       infer.Stored
-	typed        bool // it has a type already, and is not text to be converted
+	sqlType      string // set if it has a type already, and is not text to be converted
+	description  string
+}
+
+func (c Column) typed() bool { return c.sqlType != "" }
+
+// storedAs is what is known of the column's values once they are written as text.
+func (c Column) storedAs() infer.Stored {
+	if duckdb.KindOf(c.sqlType).Numeric() {
+		return infer.AsNumber
+	}
+	return c.stored
 }
 
 // rows are a part's data.
@@ -130,11 +147,7 @@ func (r *Reader) parts(ctx context.Context, f *File, choices Choices) ([]*Part, 
 		return nil, err
 	}
 	parts, err := r.textParts(ctx, f, choices)
-	if err != nil {
-		return nil, err
-	}
-	parts[0].findings = append(findings, parts[0].findings...)
-	return parts, nil
+	return noting(parts, findings), err
 }
 
 func (r *Reader) textParts(ctx context.Context, f *File, choices Choices) ([]*Part, error) {
@@ -151,8 +164,26 @@ func (r *Reader) textParts(ctx context.Context, f *File, choices Choices) ([]*Pa
 	if err := r.evenLineEnds(ctx, f); err != nil {
 		return nil, err
 	}
-	part, err := r.delimited(ctx, f, choices(""))
-	return []*Part{part}, err
+	o := choices("")
+	ruling, ruled := layout.FindRuling(strings.TrimPrefix(string(f.start), byteOrderMark))
+	if !ruled || o.Delimiter != "" {
+		return r.tables(ctx, f, o)
+	}
+	findings, err := r.unrule(ctx, f, ruling)
+	if err != nil {
+		return nil, err
+	}
+	o.Delimiter, o.Quote = ",", layout.DoubleQuotes
+	parts, err := r.tables(ctx, f, o)
+	return noting(parts, findings), err
+}
+
+// noting puts findings about a whole file before those of its first part.
+func noting(parts []*Part, findings []finding.Finding) []*Part {
+	if len(parts) > 0 && parts[0] != nil {
+		parts[0].findings = append(findings, parts[0].findings...)
+	}
+	return parts
 }
 
 // isText allows a few stray control characters, as exports leave them.

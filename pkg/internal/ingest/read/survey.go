@@ -17,6 +17,7 @@ type survey struct {
 	start                []byte
 	feeds, returns, both int64  // line ends
 	quotes               bool   // it holds a double quote
+	nul                  bool   // it holds a NUL
 	foreign              []byte // the first block that is not UTF-8
 	replaced             bool   // it holds the character that stands for bytes which could not be decoded
 
@@ -56,6 +57,7 @@ func (s *survey) add(block []byte) {
 		s.both += int64(bytes.Count(block, []byte("\r\n")))
 	}
 	s.quotes = s.quotes || bytes.IndexByte(block, '"') >= 0
+	s.nul = s.nul || bytes.IndexByte(block, 0) >= 0
 	s.replaced = s.replaced || bytes.Contains(block, []byte("\ufffd"))
 	if s.foreign == nil && !utf8.Valid(block) {
 		s.foreign = slices.Clone(block)

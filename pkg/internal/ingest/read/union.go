@@ -1,17 +1,22 @@
 package read
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
+	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/engine/duckdb"
 	"flyquery/pkg/internal/ingest/read/finding"
 	"flyquery/pkg/internal/ingest/read/infer"
 	"flyquery/pkg/internal/text"
 )
 
 // gatherColumns matches the parts' columns by name.
-func (j *job) gatherColumns() error {
+func (j *job) gatherColumns(ctx context.Context) error {
 	position := map[string]int{}
 	for _, p := range j.Parts {
 		shared := 0
@@ -26,8 +31,8 @@ func (j *job) gatherColumns() error {
 				continue
 			}
 			shared++
-			if j.columns[at].typed = j.columns[at].typed && c.typed; j.columns[at].stored != c.stored {
-				j.columns[at].stored = infer.Unsaid
+			if err := j.unite(ctx, &j.columns[at], c); err != nil {
+				return err
 			}
 		}
 		if p != j.Parts[0] && shared == 0 {
@@ -35,9 +40,39 @@ func (j *job) gatherColumns() error {
 		}
 	}
 	for i, c := range j.columns {
-		j.columns[i].typed = c.typed && j.Options.Types[c.Name] == ""
-		j.evidence = append(j.evidence, infer.Column{Name: c.Name, Header: c.Header, Stored: c.stored})
+		if j.Options.Types[c.Name]+j.Options.Coerce[c.Name] != "" || len(j.Options.Map[c.Name]) > 0 {
+			j.columns[i].sqlType, j.columns[i].stored = "", c.storedAs()
+			if c.sqlType == "VARCHAR" {
+				j.columns[i].stored = infer.AsString
+			}
+		}
+		j.evidence = append(j.evidence, infer.Column{Name: c.Name, Header: c.Header, Stored: j.columns[i].stored, Above: j.Above[c.Name], Counts: map[string]int{}})
 	}
+	j.noteLacking()
+	return nil
+}
+
+// unite makes a column able to hold the values of its namesake in another part.
+func (j *job) unite(ctx context.Context, c *Column, other Column) error {
+	float := func(c Column) bool { return duckdb.KindOf(c.sqlType) == catalog.KindFloat }
+	numbers := c.storedAs() == infer.AsNumber && other.storedAs() == infer.AsNumber
+	switch {
+	case c.sqlType == other.sqlType && c.stored == other.stored:
+	case c.typed() && other.typed() && (!numbers || float(*c) == float(other)):
+		fields, err := j.Engine.Describe(ctx, fmt.Sprintf("SELECT NULL::%s UNION ALL SELECT NULL::%s", c.sqlType, other.sqlType))
+		if err != nil {
+			return fmt.Errorf("column %s: %w", c.Name, err)
+		}
+		c.sqlType = fields[0].Type
+	case numbers: // as text, since the engine would round a long integer to suit a float
+		c.sqlType, c.stored = "", infer.AsNumber
+	default:
+		c.sqlType, c.stored = "", infer.Unsaid
+	}
+	return nil
+}
+
+func (j *job) noteLacking() {
 	for _, p := range j.Parts {
 		if len(p.Columns) < len(j.columns) {
 			own := p.Names()
@@ -45,13 +80,26 @@ func (j *job) gatherColumns() error {
 			p.findings = append(p.findings, finding.Doubt("columns_differ", "it lacks %s, which other files have; its rows are empty there", finding.List(lacking)))
 		}
 	}
-	return nil
 }
 
-// union is SQL for the rows of the first n parts, with a cell for each of the job's columns.
-func (j *job) union(n int) string {
-	selects := make([]string, n)
-	for part, p := range j.Parts[:n] {
+// batchSize bounds the files of one statement. The engine plans a statement in time that
+// grows with the square of its files, and cannot be interrupted while it does.
+const batchSize = 16
+
+// batches gives SQL for all the rows, a few parts at a time.
+func (j *job) batches() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for first := 0; first < len(j.Parts) && yield(j.union(first, batchSize)); {
+			first += batchSize
+		}
+	}
+}
+
+// union is SQL for the rows of at most n parts, with a cell for each of the job's columns.
+func (j *job) union(first, n int) string {
+	selects := make([]string, min(n, len(j.Parts)-first))
+	for part := range selects {
+		p := j.Parts[first+part]
 		own := map[string]int{}
 		for i, c := range p.Columns {
 			own[c.Name] = i
@@ -61,13 +109,10 @@ func (j *job) union(n int) string {
 			if at, ok := own[j.columns[i].Name]; ok {
 				cell = "part." + cellName(at)
 			}
-			if !j.columns[i].typed {
-				cell += "::VARCHAR"
-			}
-			return cell + " AS " + cellName(i)
+			return cell + "::" + cmp.Or(j.columns[i].sqlType, "VARCHAR") + " AS " + cellName(i)
 		})
 		if j.Labels != nil {
-			cells += ", " + text.QuoteString(j.Labels[part]) + " AS " + SourceColumn
+			cells += ", " + text.QuoteString(j.Labels[first+part]) + " AS " + SourceColumn
 		}
 		selects[part] = fmt.Sprintf("SELECT %s FROM (%s) AS part", cells, p.rows.query())
 	}

@@ -54,16 +54,16 @@ func TestNumbers(t *testing.T) {
 func TestLabelsStayText(t *testing.T) {
 	var examples []example
 	for name, values := range map[string][]string{
-		"zip": {"10115", "01067"}, "parcel": {"12345678901234567890", "1"}, "contact": {"+4930123456"}, "dial": {"+44", "+1"},
+		"zip": {"10115", "01067"}, "parcel_id": {"12345678901234567890", "1"}, "contact": {"+4930123456"}, "dial": {"+44", "+1"},
 		"bin": {"12E3", "14E10"}, "version": {"1.1", "1.10"}, "phone": {"555 010 123"}, "hex": {"0x1F", "0b1"}, "underscored": {"1_000"},
-		"shelf": {"11-02-03"}, "range": {"1-2", "3-4"}, "score": {"3:1"}, "ages": {"65+"}, "host": {"10.0.0.1"}, "month": {"2024-03", "Feb-2024"},
+		"shelf_code": {"11-02-03"}, "range": {"1-2", "3-4"}, "score": {"3:1"}, "ages": {"65+"}, "host": {"10.0.0.1"}, "month": {"2024-03", "Feb-2024"},
 		"flag": {"T", "F"}, "answer": {"yes", "no"}, "country": {"NA"}, "damage": {"None", "Minor", "-"}, "part": {"4512-03-04"}, "lap": {"12:30"},
 	} {
 		examples = append(examples, example{name: name, content: column(name, values...), options: options{HeaderRows: new(1)}, want: name + " VARCHAR " + strings.Join(values, "|")})
 	}
 	check(t, "data.csv", append(examples,
-		example{name: "late zero", content: late("n", "123", "012"), want: "n VARCHAR …012"},
-		example{name: "late long id", content: late("n", "123", "99999999999999999999"), want: "n VARCHAR …99999999999999999999"},
+		example{name: "late zero", content: late("n", "123", "012"), want: "n VARCHAR …012", codes: "numbers_as_text", says: "--type n=number"},
+		example{name: "late long id", content: late("n", "123", "99999999999999999999"), want: "n VARCHAR …99999999999999999999", codes: "numbers_as_text"},
 		example{name: "evened", content: column("s", " Zoe\u0308 ", "a\u00a0b\t"), want: "s VARCHAR Zoë|a b"},
 		example{name: "kept exactly", content: column("s", " a "), options: options{KeepSpaces: true}, want: "s VARCHAR  a"},
 		example{name: "asked for", content: column("n", "1", "NA"), options: typed("n", "text"), want: "n VARCHAR 1|NA"},

@@ -15,12 +15,15 @@ import (
 type dates struct {
 	name  string
 	hints dateHints
-	asked bool // the user said that these are dates
+	asked bool   // the user said that these are dates
+	only  string // the one order that fits, in a column that is coerced to it
 
-	formats   []string
-	proofs    map[string]string // a value that proves each order
-	either    string            // a value that could be in either order
-	plausible bool              // some year is of our era
+	sharedZone bool // a zone's abbreviation stands for several
+	zones      []string
+	formats    []string
+	proofs     map[string]string // a value that proves each order
+	either     string            // a value that could be in either order
+	plausible  bool              // some year is of our era
 }
 
 // The formats of a spreadsheet's count of days, which strptime does not know.
@@ -29,9 +32,18 @@ const (
 	serialTime = "serial time"
 )
 
-func newDates(c Column, o Options, asked bool) *dates {
-	hints := dateHints{likely: asked || c.namedAsDate(), yearFirst: o.DateOrder == yearFirst}
-	return &dates{name: c.Name, hints: hints, asked: asked, proofs: map[string]string{}}
+func (s *study) newDates(respelled respellings) *dates {
+	asked := s.want != ""
+	d := &dates{name: s.Name, asked: asked, proofs: map[string]string{}, sharedZone: respelled.has(sharedZone)}
+	d.hints = dateHints{
+		likely:    asked || s.namedAsDate() || s.Above != nil && s.Above.Kind.Temporal(),
+		code:      s.namedAsCode() || s.named("section", "chapter", "account", "item", "build", "wbs"),
+		yearFirst: s.options.DateOrder == yearFirst,
+	}
+	if s.coerced && orderNames[s.options.DateOrder] != "" {
+		d.only = s.options.DateOrder
+	}
+	return d
 }
 
 func (d *dates) observe(value string) bool {
@@ -40,10 +52,10 @@ func (d *dates) observe(value string) bool {
 		return true
 	}
 	s, ok := parseDate(value, d.hints)
-	if !ok {
+	if !ok || d.only != "" && s.order != "" && s.order != d.only {
 		return false
 	}
-	d.formats = add(d.formats, s.format)
+	d.formats, d.zones = add(d.formats, s.format), add(d.zones, s.zone)
 	d.plausible = d.plausible || s.year == 0 || s.year >= 1000 && s.year <= 2200
 	if s.order != "" {
 		d.proofs[s.order] = cmp.Or(d.proofs[s.order], value)
@@ -77,7 +89,7 @@ func (d *dates) reading(file locale) (Reading, bool) {
 	}
 	if len(d.proofs) > 1 {
 		return Reading{Findings: []finding.Finding{finding.Doubt("conflicting_dates",
-			"kept as text: %s has the day first, but %s has the month first; mend the file, or confirm text with --type %s=text",
+			"kept as text: %s has the day first, but %s has the month first; mend the file, or read those of one order as missing with --coerce %s=date and --date-order; --type %[3]s=text confirms text",
 			finding.Quote(d.proofs[dayFirst]), finding.Quote(d.proofs[monthFirst]), d.name)}}, false
 	}
 	order, undecided, findings := d.chooseOrder(file)
@@ -85,14 +97,33 @@ func (d *dates) reading(file locale) (Reading, bool) {
 	if d.has("%M", serialTime) {
 		r.Type = "TIMESTAMP"
 	}
+	if d.has("%1") {
+		r.Notation.Convention, r.Notation.Assumed = order, undecided
+	}
+	d.noteZones(&r)
 	r.convert = func(cell string) string {
 		values := make([]string, len(d.formats))
 		for i, format := range d.formats {
 			values[i] = convertDate(cell, format, order, undecided)
 		}
-		return "coalesce(" + strings.Join(values, ", ") + ")"
+		return "coalesce(" + strings.Join(append(values, "NULL"), ", ") + ")"
 	}
 	return r, true
+}
+
+// noteZones records the offset of the times that were seen, if they have just one, and how to check the rest against it.
+func (d *dates) noteZones(r *Reading) {
+	r.Notation.Zoned = slices.ContainsFunc(d.zones, func(zone string) bool { return zone != "" })
+	if !r.Notation.Zoned || len(d.zones) > 1 || d.has("%Z") {
+		return
+	}
+	zone := d.zones[0]
+	r.Notation.Offset = "+00:00"
+	if sign := strings.IndexAny(zone, "+-"); sign >= 0 {
+		digits := strings.ReplaceAll(zone[sign:], ":", "") + "00"
+		r.Notation.Offset = digits[:3] + ":" + digits[3:5]
+		r.OtherOffset = func(cell string) string { return fmt.Sprintf("NOT suffix(%s, %s)", cell, text.QuoteString(zone)) }
+	}
 }
 
 var orderNames = map[string]string{dayFirst: "day first", monthFirst: "month first"}
@@ -122,11 +153,13 @@ func (d *dates) chooseOrder(file locale) (order string, undecided bool, _ []find
 
 func (d *dates) clockFindings() []finding.Finding {
 	var findings []finding.Finding
-	zoneless := func(f string) bool { return !strings.HasSuffix(f, "%z") && strings.TrimRight(f, "ZUTCG") == f }
 	switch {
-	case d.has("%z") && slices.ContainsFunc(d.formats, zoneless):
+	case d.sharedZone && !d.asked:
+		findings = append(findings, finding.Doubt("ambiguous_zone",
+			"times were converted to UTC, taking CST and AST as North America's and IST as India's; --type %s=date confirms that, and --type %[1]s=text keeps them as written", d.name))
+	case d.has("%z", "%Z") && slices.Contains(d.zones, ""):
 		findings = append(findings, finding.Doubt("mixed_zones", "times with an offset were converted to UTC, and those without one were taken as UTC; --type %s=text keeps them as written", d.name))
-	case d.has("%z"):
+	case d.has("%z", "%Z"):
 		findings = append(findings, finding.Note("converted_to_utc", "times with an offset were converted to UTC"))
 	}
 	if d.has("%y") {
@@ -144,7 +177,7 @@ var directivePatterns = strings.NewReplacer(
 	"%1", `(?:0?[1-9]|1[0-2])`, "%2", `(?:0?[1-9]|1[0-2])`,
 	"%b", `[A-Za-z]{3}`, "%B", `[A-Za-z]+`, "%a", `[A-Za-z]{3}`, "%A", `[A-Za-z]+`,
 	"%H", `\d\d?`, "%I", `\d\d?`, "%M", `\d\d`, "%S", `\d\d`, "%f", `\d{1,6}`, "%n", `\d{7,9}`,
-	"%p", `[AaPp][Mm]`, "%z", `[-+]\d\d(?::?\d\d)?`,
+	"%p", `[AaPp][Mm]`, "%z", `[-+]\d\d(?::?\d\d)?`, "%Z", zoneName,
 )
 
 // isoShapes are the commonest formats, which the engine checks and reads twice as fast by itself.
@@ -174,7 +207,7 @@ func convertDate(cell, format, order string, undecided bool) string {
 		cut = "regexp_replace(" + cell + `, '([.,]\d{6})\d+', '\1')`
 	}
 	value := fmt.Sprintf("try_strptime(%s, %s)", cut, text.QuoteString(strings.Replace(ordered, "%n", "%f", 1)))
-	if strings.Contains(format, "%z") {
+	if strings.Contains(strings.ToLower(format), "%z") {
 		value = "make_timestamp(epoch_us(" + value + "))"
 	}
 	value = guarded(cell, directivePatterns.Replace(regexp.QuoteMeta(format)), value)

@@ -21,17 +21,20 @@ type spelling struct {
 	format string
 	order  string // the order of %1 and %2, where this value proves it
 	year   int    // 0 when it has two digits
+	zone   string // as it ends the value
 }
 
 // dateHints admit spellings that are as often codes.
 type dateHints struct {
 	likely    bool // the column is named or declared as a date
+	code      bool // it is named as a code
 	yearFirst bool // a year of two digits comes first
 }
 
+const zoneName = `[A-Z][A-Za-z]+(?:/[A-Z][\w-]+)+`
+
 var (
-	clockOnly = regexp.MustCompile(`^(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d$`)
-	clockPart = regexp.MustCompile(`(T|,? {1,2}| at |:)(\d\d?:\d\d)(:\d\d)?([.,]\d{1,9})?([ \x{a0}\x{202f}]?[AaPp][Mm])?(?:( ?(?:Z|UTC|GMT))?( ?[-+]\d\d(?::?\d\d)?)?)$`)
+	clockPart = regexp.MustCompile(`(T|,? {1,2}| at |:)(\d\d?:\d\d)(:\d\d)?([.,]\d{1,9})?([ \x{a0}\x{202f}]?[AaPp][Mm])?(?:( ?(?:Z|UTC|GMT))?( ?[-+]\d\d(?::?\d\d)?| ` + zoneName + `)?)$`)
 	datePart  = regexp.MustCompile(`^(?:([A-Za-z]{3}|[A-Za-z]{3,6}day)(,? ))??(\d+|[A-Za-z]+)((?:st|nd|rd|th)?(?: of )?[-/., 年]{0,2})(\d+|[A-Za-z]+)((?:st|nd|rd|th)?[-/., 月]{0,2})(\d+)(日?)$`)
 )
 
@@ -39,16 +42,17 @@ func parseDate(value string, hints dateHints) (spelling, bool) {
 	if len(value) < len("1/1/24") || len(value) > 64 {
 		return spelling{}, false
 	}
-	day, clock := value, ""
+	day, clock, zone := value, "", ""
 	if strings.Contains(value, ":") {
 		parts := clockPart.FindStringSubmatch(value)
 		if parts == nil {
 			return spelling{}, false
 		}
 		day, clock, hints.likely = strings.TrimSuffix(value, parts[0]), clockFormat(parts), true
+		zone = parts[6] + parts[7]
 	}
 	s, ok := parseDay(day, hints)
-	s.format += clock
+	s.format, s.zone = s.format+clock, zone
 	return s, ok
 }
 
@@ -70,7 +74,9 @@ func clockFormat(parts []string) string {
 		format += half[:len(half)-2] + "%p"
 	}
 	format += utc
-	if offset != "" {
+	if strings.Contains(offset, "/") {
+		format += " %Z"
+	} else if offset != "" {
 		format += offset[:strings.IndexAny(offset, "+-")] + "%z"
 	}
 	return format
@@ -98,7 +104,7 @@ func parseDay(day string, hints dateHints) (spelling, bool) {
 	case !allDigits(b):
 		fields = [3]string{dayFormat(a), monthFormat(b), yearFormat(c)}
 	case gap != secondGap || !slices.Contains([]string{"/", "-", ".", ". "}, gap):
-	case len(c) == 2 && gap != "/" && !hints.likely: // 12-03-04
+	case len(c) == 2 && gap != "/" && !hints.likely && (gap != "." || len(a+b) < 4 || hints.code): // 12-03-04 or 1.2.10, but not 31.01.25
 	case len(a) == 2 && len(c) <= 2 && hints.yearFirst:
 		fields = [3]string{"%y", monthFormat(b), dayFormat(c)}
 	case dayFormat(a) != "" && dayFormat(b) != "" && monthFormat(a)+monthFormat(b) != "":

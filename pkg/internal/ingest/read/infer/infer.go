@@ -21,11 +21,15 @@ type Stored int
 
 // A delimited file says nothing.
 const (
-	Unsaid   Stored = iota
-	AsNumber        // written by a program, with a decimal point
-	AsEither        // some as numbers, and some as text
-	AsString        // meant as text, though it may spell dates
+	Unsaid     Stored = iota
+	AsNumber          // written by a program, with a decimal point
+	AsEither          // some as numbers, and some as text
+	AsString          // meant as text, though it may spell dates
+	AsDuration        // as lengths of time
+	asFormula         // as ="0123"
 )
+
+func (s Stored) meantAsText() bool { return s == AsString || s == asFormula }
 
 // The types that a user can ask for.
 const (
@@ -39,7 +43,10 @@ const (
 type Column struct {
 	Name, Header string
 	Stored       Stored
-	Values       []string // distinct
+	Values       []string       // distinct
+	Counts       map[string]int // how often each was seen, where that is known
+	// Above is the stored column that these values are appended to, if it has any values.
+	Above *catalog.Column
 	// Refused are those of Values that look right but that the engine cannot convert, such as 30 February.
 	Refused []string
 }
@@ -49,7 +56,8 @@ type Options struct {
 	catalog.LoadOptions
 	Earlier catalog.Conventions // shown by the table's earlier loads
 	// Separator divides the fields of the file, if it is delimited. It hints at the writer's locale.
-	Separator string
+	Separator  string
+	MayHoldNUL bool
 }
 
 // MisfitError says that a value is not of the type that the user asked for.
@@ -58,8 +66,8 @@ type MisfitError struct {
 }
 
 func (e *MisfitError) Error() string {
-	return fmt.Sprintf("%s in column %s is not a %s; mend it, read it as missing with --null, or use --type %s=text",
-		finding.Quote(e.Value), e.Column, e.Type, e.Column)
+	return fmt.Sprintf("%s in column %s is not a %s; mend it, read all such as missing with --coerce %[2]s=%[3]s or this one with --null, or use --type %[2]s=text",
+		finding.Quote(e.Value), e.Column, e.Type)
 }
 
 // Guess reads each column, and reports the conventions that the values prove.
@@ -69,7 +77,7 @@ func Guess(columns []Column, o Options) ([]Reading, catalog.Conventions, error) 
 	var marks, orders []string
 	for i, c := range columns {
 		s := examine(c, o)
-		if s.want != "" && s.want != Text && len(s.misfits) > 0 {
+		if s.want != "" && s.want != Text && !s.coerced && len(s.misfits) > 0 {
 			return nil, catalog.Conventions{}, &MisfitError{c.Name, s.want, s.misfits[0]}
 		}
 		studies[i] = s
@@ -79,7 +87,7 @@ func Guess(columns []Column, o Options) ([]Reading, catalog.Conventions, error) 
 	file := locale{given: catalog.Conventions{Decimal: o.Decimal, DateOrder: o.DateOrder}, proven: proven, separator: o.Separator}
 	readings := make([]Reading, len(columns))
 	for i, s := range studies {
-		readings[i] = s.reading(file)
+		readings[i] = s.reading(file.above(s.Above))
 	}
 	return readings, proven, nil
 }
@@ -88,6 +96,18 @@ func Guess(columns []Column, o Options) ([]Reading, catalog.Conventions, error) 
 type locale struct {
 	given, proven catalog.Conventions
 	separator     string
+}
+
+// above lets what a column's earlier rows proved come before what other columns do.
+func (l locale) above(c *catalog.Column) locale {
+	switch {
+	case c == nil || c.Notation.Assumed || c.Notation.Convention == "":
+	case c.Kind.Numeric():
+		l.proven.Decimal = c.Notation.Convention
+	default:
+		l.proven.DateOrder = c.Notation.Convention
+	}
+	return l
 }
 
 func (l locale) decimal() string   { return cmp.Or(l.given.Decimal, l.proven.Decimal) }
@@ -110,10 +130,24 @@ func unanimous(votes []string, fallback string) string {
 // IsValue reports whether a cell is a number or a date, as against a label.
 func IsValue(cell string) bool {
 	cell = strings.Trim(cell, spaces)
+	if !strings.ContainsAny(cell, "0123456789") {
+		return false
+	}
 	if _, ok := parseNumber(cell, false); ok {
 		return true
 	}
-	_, ok := parseDate(cell, dateHints{})
+	if _, ok := parseDate(cell, dateHints{}); ok {
+		return true
+	}
+	return len(cell) <= longestRespelled && (len(ParseAmount(cell)) > 0 || isRespelledDate(cell))
+}
+
+// isRespelledDate first asks for a year, since respelling costs far more.
+func isRespelledDate(cell string) bool {
+	if len(cell) < len("1 mai 2024") || !strings.Contains(cell, " ") || !strings.Contains(cell, "20") && !strings.Contains(cell, "19") {
+		return false
+	}
+	_, ok := parseDate(dateSpellings().text(cell), dateHints{})
 	return ok
 }
 
@@ -124,7 +158,7 @@ func IsMissing(cell string) bool {
 
 var missingMarkers = []string{
 	"", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "(null)", "none", "nil", `\n`, "(blank)",
-	"-", "--", "---", "–", "—", ".", "..", "...", "?", "$-", "$ -", "$ - ", "0000-00-00", "0000-00-00 00:00:00",
+	"-", "--", "---", "–", "—", ".", "..", "...", ":", "?", "$-", "$ -", "$ - ", "0000-00-00", "0000-00-00 00:00:00",
 	"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#nv", "#wert!",
 }
 
@@ -140,10 +174,13 @@ func (c Column) namedAsCode() bool {
 }
 
 func (c Column) namedAsDate() bool {
-	return c.named("date", "day", "dob", "dt", "born", "fecha", "data", "birthday", "birthdate", "timestamp") && !c.named("key", "id", "per", "count") ||
+	return c.named("date", "day", "dob", "dt", "born", "fecha", "data", "dato", "valuta", "wertstellung", "buchung", "buchungstag", "pvm", "дата", "birthday", "birthdate", "timestamp") && !c.named("key", "id", "per", "count") ||
 		strings.Contains(c.Name, "datum") || strings.HasSuffix(c.Name, "_on") || strings.HasSuffix(c.Name, "_at") ||
 		strings.HasSuffix(c.Name, "date") && !c.named("candidate", "mandate")
 }
+
+// continuesValues reports whether the column is appended to numbers, dates or the like.
+func (c Column) continuesValues() bool { return c.Above != nil && c.Above.Kind != catalog.KindText }
 
 // add appends an item that the list lacks.
 func add[T comparable](list []T, item T) []T {

@@ -21,6 +21,7 @@ type numberFormat struct {
 const (
 	exactPlaces = 4
 	floatDigits = 17
+	floatWhole  = 15 // the digits of a whole number that a float is sure to keep
 )
 
 func (s *numbers) format(mark string, e extent, undecided bool) numberFormat {
@@ -39,7 +40,7 @@ func (s *numbers) format(mark string, e extent, undecided bool) numberFormat {
 		f.sqlType, fraction = "BIGINT", dot+"0"
 	case e.scale <= exactPlaces && e.whole+e.scale <= 18:
 		f.sqlType = fmt.Sprintf("DECIMAL(18,%d)", e.scale)
-	case e.scale > exactPlaces && e.significant <= floatDigits:
+	case e.scale > exactPlaces && e.significant <= floatDigits && e.whole <= floatWhole:
 		f.sqlType, fraction, f.floatLimit = "DOUBLE", dot+`\d+`, true
 	default:
 		f.sqlType = fmt.Sprintf("DECIMAL(38,%d)", e.scale)
@@ -72,7 +73,7 @@ func numberBody(e extent, otherMark, fraction, sqlType string) string {
 	case e.zeroLed:
 		whole = `\d+`
 	case sqlType == "DOUBLE": // a float would change a longer whole number
-		whole = fmt.Sprintf(`0|[1-9]\d{0,%d}`, min(max(e.whole, 15), 999)-1)
+		whole = fmt.Sprintf(`0|[1-9]\d{0,%d}`, min(max(e.whole, floatWhole), 999)-1)
 	}
 	if e.grouped {
 		whole += `|[1-9]\d{0,2}(?:[` + otherMark + groupMarks + `]\d{3})+`

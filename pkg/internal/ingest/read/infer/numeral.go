@@ -35,7 +35,8 @@ type digits struct {
 
 var (
 	mantissa   = regexp.MustCompile(`^(.*\d)([eE][-+]?\d{1,3})$`)
-	currencies = []string{"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "NZD", "CNY", "INR", "SEK", "NOK", "DKK", "PLN", "CZK", "BRL", "MXN", "ZAR", "kr", "zł", "Kč", "Rs", "円", "元"}
+	currencies = []string{"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "NZD", "CNY", "INR", "SEK", "NOK", "DKK", "PLN", "CZK", "BRL", "MXN", "ZAR",
+		"SGD", "HKD", "KRW", "HUF", "RON", "TRY", "RUB", "UAH", "AED", "SAR", "ILS", "THB", "IDR", "MYR", "PHP", "NGN", "KES", "kr", "kr.", "Rs.", "Fr.", "Ft", "lei", "zł", "Kč", "Rs", "円", "元"}
 )
 
 // parseNumber takes a value apart. Its unit must be a currency or a percent sign, unless any will do.
@@ -116,7 +117,15 @@ func isInfinity(value string) bool {
 
 // ParseAmount reads a cell as a number under each decimal mark that suits it.
 func ParseAmount(cell string) []float64 {
-	n, ok := parseNumber(strings.Trim(cell, spaces), false)
+	cell = strings.Trim(cell, spaces)
+	if amounts := plainAmounts(cell); amounts != nil || !strings.ContainsAny(cell, "0123456789") || !strings.ContainsAny(cell, "'rRbB") {
+		return amounts
+	}
+	return plainAmounts(numberSpellings().text(cell))
+}
+
+func plainAmounts(value string) []float64 {
+	n, ok := parseNumber(value, false)
 	if !ok {
 		return nil
 	}

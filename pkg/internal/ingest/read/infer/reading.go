@@ -19,44 +19,56 @@ type Reading struct {
 	Notation catalog.Notation
 	Findings []finding.Finding
 
-	padded  bool     // some value has spaces around it
+	// Coerced says that a cell which does not fit becomes NULL.
+	Coerced bool
+	// OtherOffset, if set, gives SQL that is true of a prepared cell which belies Notation.Offset.
+	OtherOffset func(cell string) string
+
+	// A cell is prepared by these, in this order.
+	tidying   respellings
+	padded    bool     // some value has spaces around it
+	nulls     []string // values that become NULL even if they fit
+	respelled respellings
+
 	missing []string // values that become NULL, as they do not fit
-	nulls   []string // values that become NULL even if they do
 	// convert gives SQL for the converted cell, which is NULL when the cell does not fit.
 	convert func(cell string) string
 	total   bool // every cell fits
 }
 
-// Value is SQL for the converted cell. It raises an error on a cell that does not fit.
-func (r Reading) Value(cell string) string {
-	if r.total {
-		return r.convert(cell)
-	}
-	cell = r.prepared(cell)
-	return fmt.Sprintf("coalesce(%s, CASE WHEN %s THEN NULL ELSE error('a value does not fit its column') END)::%s",
-		r.convert(cell), r.isMissing(cell), r.Type)
-}
-
-// Misfit is SQL that is true of a cell on which Value would raise an error.
-func (r Reading) Misfit(cell string) string {
-	if r.total {
-		return "false"
-	}
-	cell = r.prepared(cell)
-	return fmt.Sprintf("(%s) IS NULL AND NOT (%s)", r.convert(cell), r.isMissing(cell))
-}
-
-func (r Reading) prepared(cell string) string {
-	if r.padded {
+// Prepared is SQL for a cell as Value and Misfit take it.
+func (r Reading) Prepared(cell string) string {
+	if cell = r.tidying.sql(cell); r.padded {
 		cell = trim(cell)
 	}
 	if len(r.nulls) > 0 {
 		cell = fmt.Sprintf("(CASE WHEN %s NOT IN (%s) THEN %[1]s END)", cell, stringList(r.nulls))
 	}
-	return cell
+	return r.respelled.sql(cell)
 }
 
-func (r Reading) isMissing(cell string) string {
+// Value is SQL for a prepared cell, converted. Unless it is Coerced, it raises an error on a cell that does not fit.
+func (r Reading) Value(cell string) string {
+	switch {
+	case r.total:
+		return r.convert(cell)
+	case r.Coerced:
+		return fmt.Sprintf("(%s)::%s", r.convert(cell), r.Type)
+	}
+	return fmt.Sprintf("coalesce(%s, CASE WHEN %s THEN NULL ELSE error('a value does not fit its column') END)::%s",
+		r.convert(cell), r.IsMissing(cell), r.Type)
+}
+
+// Misfit is SQL that is true of a prepared cell which neither fits nor is missing.
+func (r Reading) Misfit(cell string) string {
+	if r.total {
+		return "false"
+	}
+	return fmt.Sprintf("(%s) IS NULL AND NOT (%s)", r.convert(cell), r.IsMissing(cell))
+}
+
+// IsMissing is SQL that is true of a prepared cell which stands for no value.
+func (r Reading) IsMissing(cell string) string {
 	if len(r.missing) == 0 {
 		return cell + " IS NULL"
 	}
@@ -95,22 +107,20 @@ func flagReading() Reading {
 	}}
 }
 
-func clockReading() Reading {
-	return Reading{Type: "TIME", convert: func(cell string) string {
-		return guarded(cell, clockOnly.String(), "TRY_CAST("+cell+" AS TIME)")
-	}}
-}
-
 // textReading trims text, and evens its accents and no-break spaces, so that values which look alike are equal.
-func textReading(o Options, stored Stored, findings []finding.Finding) Reading {
-	return Reading{Type: "VARCHAR", Findings: findings, total: true, convert: func(cell string) string {
+func (s study) textReading(findings []finding.Finding) Reading {
+	o := s.options
+	return Reading{Type: "VARCHAR", Findings: findings, tidying: s.tidying, total: true, convert: func(cell string) string {
 		value := cell
 		if !o.KeepSpaces {
 			trimmed := trim("replace(" + cell + ", chr(160), ' ')")
-			if stored != AsString {
+			if s.Stored != AsString {
 				trimmed = "nullif(" + trimmed + ", '')"
 			}
 			value = fmt.Sprintf("nfc_normalize(CASE WHEN %s THEN %s ELSE %s END)", mayNeedTrimming(cell), trimmed, cell)
+			if o.MayHoldNUL { // at which nfc_normalize would cut the text
+				value = fmt.Sprintf("CASE WHEN contains(%s, chr(0)) THEN %s ELSE %s END", cell, trimmed, value)
+			}
 		}
 		if len(o.Nulls) == 0 {
 			return value

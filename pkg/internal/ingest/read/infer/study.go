@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,75 +13,205 @@ type study struct {
 	Column
 	options Options
 	want    string // the type that the user asked for
+	coerced bool   // what does not fit that type is missing
 
+	tidying respellings // these apply whatever the type
 	padded  bool
 	missing []string // markers and blanks
-	filled  []string // the other values, trimmed
+	filled  []filled // the other values
 
-	kind    string   // the type that most of filled have, or ""
-	misfits []string // those that do not
-	numbers *numbers // set when all of filled are numbers
-	dates   *dates   // set when all of filled are dates
+	attempt // at the type that most of filled have
 }
 
-const clock = "time of day"
+// filled is a trimmed value, and how often it was seen.
+type filled struct {
+	value string
+	count int
+}
+
+// attempt is the result of reading the values as one kind.
+type attempt struct {
+	kind      string
+	respelled respellings
+	misfits   []string
+	unfit     int      // how often the misfits were seen
+	absent    []string // values that are markers once they are respelled
+	numbers   *numbers // set when the column can be read as numbers
+	dates     *dates   // set when it can be read as dates
+}
+
+// The kinds that a user cannot ask for.
+const (
+	clock    = "time of day"
+	duration = "duration"
+)
 
 func examine(c Column, o Options) study {
-	s := study{Column: c, options: o, want: o.Types[c.Name]}
-	for _, raw := range c.Values {
-		value := strings.Trim(raw, spaces)
-		s.padded = s.padded || value != raw
-		if IsMissing(value) || slices.Contains(o.Nulls, value) {
-			s.missing = add(s.missing, value)
-		} else {
-			s.filled = append(s.filled, value)
-		}
-	}
-	kinds := []string{Boolean, Date, Number, clock}
-	if s.want != "" {
+	s := study{Column: c, options: o, want: cmp.Or(o.Types[c.Name], o.Coerce[c.Name]), coerced: o.Coerce[c.Name] != ""}
+	s.sortValues()
+	kinds := []string{Boolean, Date, Number, clock, duration}
+	switch {
+	case s.want != "":
 		kinds = []string{s.want}
+	case s.Stored == AsDuration:
+		kinds = []string{duration}
 	}
 	for _, kind := range kinds {
-		if s.try(kind) {
+		a, mostly := s.tryRespelled(kind)
+		if mostly && (s.kind == "" || len(a.misfits) < len(s.misfits)) {
+			s.attempt = a
+		}
+		if s.kind != "" && (s.kind != clock || len(s.misfits) == 0) { // hours past 24 make durations of times
 			break
 		}
+	}
+	for _, refused := range s.Refused {
+		s.misfits = add(s.misfits, strings.Trim(s.tidying.text(refused), spaces))
+	}
+	if len(s.misfits) > 0 && !s.coerced || len(s.filled) == 0 {
+		s.numbers, s.dates = nil, nil
 	}
 	return s
 }
 
-// try reports whether the values are mostly of a kind, and records what they show if so.
-func (s *study) try(kind string) bool {
-	asked := s.want != ""
-	numbers, dates := newNumbers(s.Column, asked), newDates(s.Column, s.options, asked)
-	fits := map[string]func(string) bool{
-		Text:    func(string) bool { return true },
-		Boolean: func(v string) bool { return isBoolean(v, asked) },
-		Number:  numbers.observe,
-		Date:    dates.observe,
-		clock:   clockOnly.MatchString,
-	}[kind]
-	var misfits []string
-	for _, value := range s.filled {
-		if !fits(value) {
-			misfits = append(misfits, value)
-		}
-		if !asked && len(misfits) > min((len(s.filled)+1)/3, mostMisfits) {
-			return false
+// sortValues tells the values that are missing from those that are filled.
+func (s *study) sortValues() {
+	if !s.options.KeepSpaces && slices.ContainsFunc(s.Values, func(v string) bool { return strings.HasPrefix(v, `="`) && strings.HasSuffix(v, `"`) }) {
+		s.tidying = respellings{formulaQuotes()}
+		s.Stored = asFormula
+	}
+	if spellings := s.options.Map[s.Name]; len(spellings) > 0 {
+		s.tidying = append(s.tidying, mapping(spellings))
+	}
+	for _, raw := range s.Values {
+		tidy := s.tidying.text(raw)
+		value := strings.Trim(tidy, spaces)
+		s.padded = s.padded || value != tidy
+		if IsMissing(value) || slices.Contains(s.options.Nulls, value) {
+			s.missing = add(s.missing, value)
+		} else {
+			s.filled = append(s.filled, filled{value, max(1, s.Counts[raw])})
 		}
 	}
-	s.kind, s.misfits = kind, slices.Concat(misfits, s.Refused)
-	switch {
-	case len(s.misfits) > 0 || len(s.filled) == 0:
-	case kind == Number:
-		s.numbers = numbers
-	case kind == Date:
-		s.dates = dates
-	}
-	return true
 }
 
-// mostMisfits is how many distinct values may be of another kind in a column that is "mostly" of one.
+// tryRespelled tries a kind, and again with each respelling that its misfits call for.
+func (s *study) tryRespelled(kind string) (attempt, bool) {
+	a, mostly := s.try(kind, nil)
+	var misfits []string
+	if s.want == Number { // any letters then fit as a unit, even Dr
+		for _, f := range s.filled {
+			misfits = append(misfits, f.value)
+		}
+	}
+	for len(misfits)+len(a.misfits) > 0 {
+		if misfits = slices.DeleteFunc(append(misfits, a.misfits...), func(v string) bool { return !mayBe(kind, v) }); len(misfits) == 0 {
+			break
+		}
+		needed := s.spellingsOf(kind).needed(misfits)
+		if len(needed) <= len(a.respelled) {
+			break
+		}
+		a, mostly = s.try(kind, needed)
+	}
+	if credit := slices.IndexFunc(a.respelled, func(r respelling) bool { return r.name == creditMark }); mostly && credit >= 0 && s.creditsAreNegative(a.respelled) {
+		a.respelled[credit] = negativeCredit()
+		a, mostly = s.try(kind, a.respelled)
+		a.numbers.negative = creditMark
+	}
+	return a, mostly
+}
+
+// mayBe is a cheap test that spares most values the cost of being respelled.
+func mayBe(kind, value string) bool {
+	if kind == Date && (len(value) < len("1mai24") || strings.Trim(value, "0123456789.,-") == "" && !strings.HasSuffix(value, ".")) {
+		return false
+	}
+	return len(value) <= longestRespelled && strings.ContainsAny(value, "0123456789:")
+}
+
+// creditsAreNegative reports whether only credits are marked, as on a card's statement, so that they must differ in sign from the rest.
+func (s *study) creditsAreNegative(used respellings) bool {
+	return !used.has(debitMark) && slices.ContainsFunc(s.filled, func(f filled) bool {
+		return slices.ContainsFunc(plainAmounts(f.value), func(amount float64) bool { return amount > 0 })
+	})
+}
+
+// spellingsOf lists the respellings that may suit the column as a kind.
+func (s *study) spellingsOf(kind string) respellings {
+	switch kind {
+	case Date:
+		return dateSpellings()
+	case clock:
+		return halfDays()
+	case Number:
+		all := slices.Clone(numberSpellings())
+		if s.want != "" || s.named("amount", "balance", "betrag", "umsatz", "saldo", "valor", "montant", "importe") {
+			all = append(all, ledgerLetters()...)
+		}
+		// Elsewhere "12 b" is as likely the number of a house.
+		if len(s.Name) >= 4 && fullYear(s.Name[:4]) > 0 || slices.Contains(s.missing, ":") || s.named("obs") {
+			all = append(all, statusFlags())
+		}
+		if s.want != "" && s.mixesMarks() {
+			all = append(all, toMark(cmp.Or(s.options.Decimal, point)))
+		}
+		return all
+	default:
+		return nil
+	}
+}
+
+// mixesMarks reports whether some values can only have a decimal point, and others only a comma.
+func (s *study) mixesMarks() bool {
+	var points, commas bool
+	for _, f := range s.filled {
+		if n, ok := parseNumber(f.value, true); ok {
+			points, commas = points || n.asComma == nil, commas || n.asPoint == nil
+		}
+	}
+	return points && commas
+}
+
+// A column is mostly of a kind if at most a third of its distinct values do not fit, up to mostMisfits, or at most a fifth of its rows.
 const mostMisfits = 25
+
+// try reads the values as a kind, and reports whether they are mostly of it. It stops early when they are plainly not.
+func (s *study) try(kind string, respelled respellings) (attempt, bool) {
+	asked := s.want != ""
+	a := attempt{kind: kind, respelled: respelled}
+	var fits func(string) bool
+	switch kind {
+	case Number:
+		a.numbers = s.newNumbers(respelled)
+		fits = a.numbers.observe
+	case Date:
+		a.dates = s.newDates(respelled)
+		fits = a.dates.observe
+	case Boolean:
+		fits = func(v string) bool { return isBoolean(v, asked) }
+	case clock:
+		fits = clockValue.MatchString
+	case duration:
+		fits = durationValue.MatchString
+	default:
+		return a, true
+	}
+	seen := 0
+	for _, f := range s.filled {
+		seen += f.count
+		switch value := respelled.text(f.value); {
+		case value != f.value && IsMissing(value):
+			a.absent = add(a.absent, value)
+		case !fits(value):
+			a.misfits, a.unfit = append(a.misfits, f.value), a.unfit+f.count
+		}
+		if !asked && len(a.misfits) > mostMisfits && a.unfit*2 > seen {
+			return a, false
+		}
+	}
+	return a, asked || len(a.misfits) <= min((len(s.filled)+1)/3, mostMisfits) && a.unfit*2 <= seen || a.unfit*5 <= seen
+}
 
 func isBoolean(value string, asked bool) bool {
 	value = strings.ToLower(value)
@@ -90,10 +221,11 @@ func isBoolean(value string, asked bool) bool {
 func (s study) reading(file locale) Reading {
 	r, ok := s.typed(file)
 	if !ok {
-		return textReading(s.options, s.Stored, r.Findings)
+		return s.textReading(r.Findings)
 	}
-	r.padded, r.missing, r.nulls = s.padded, s.missing, s.options.Nulls
-	if markers := s.markers(); len(markers) > 0 && len(s.filled) > 0 {
+	r.tidying, r.respelled, r.Coerced = s.tidying, s.respelled, s.coerced
+	r.padded, r.missing, r.nulls = s.padded, slices.Concat(s.missing, s.absent), s.options.Nulls
+	if markers := s.markers(); len(markers) > 0 && (len(s.filled) > 0 || r.Empty) {
 		r.Findings = append(r.Findings, finding.Note("missing_markers", "read %s as missing; --type %s=text keeps them", finding.List(markers), s.Name))
 	}
 	return r
@@ -107,10 +239,10 @@ func (s study) markers() []string {
 // typed gives the column's reading; or reports that it is text, with findings that say why.
 func (s study) typed(file locale) (Reading, bool) {
 	switch {
-	case s.want == Text || s.kind == "":
-		return s.asText(s.unitFindings()...)
-	case len(s.misfits) > 0:
-		return s.asText(s.misfitFindings()...)
+	case s.want == Text:
+		return Reading{}, false
+	case s.kind == "" || len(s.misfits) > 0 && !s.coerced:
+		return Reading{Findings: s.whyText()}, false
 	case len(s.filled) == 0:
 		return s.unfilled()
 	case s.kind == Date:
@@ -119,14 +251,14 @@ func (s study) typed(file locale) (Reading, bool) {
 		return s.numbers.reading(file)
 	case s.kind == clock:
 		return clockReading(), true
+	case s.kind == duration:
+		return durationReading(), true
 	case s.want == Boolean:
 		return flagReading(), true
 	default:
-		return booleanReading(), s.Stored != AsString
+		return booleanReading(), !s.Stored.meantAsText()
 	}
 }
-
-func (study) asText(why ...finding.Finding) (Reading, bool) { return Reading{Findings: why}, false }
 
 // unfilled reads a column of nothing but blanks and markers. Its SQL accepts
 // nothing else, so that a first real value decides the type however late it comes.
@@ -136,7 +268,7 @@ func (s study) unfilled() (Reading, bool) {
 	if s.Stored == AsString && slices.Contains(s.missing, "") {
 		markers = append(markers, "")
 	}
-	if len(markers) > 0 {
+	if len(markers) > 0 && !s.continuesValues() && !s.coerced {
 		// NA may be Namibia, so with no number or date beside them the markers stay.
 		r.Empty = false
 		r.convert = func(cell string) string {
@@ -144,28 +276,4 @@ func (s study) unfilled() (Reading, bool) {
 		}
 	}
 	return r, true
-}
-
-func (s study) misfitFindings() []finding.Finding {
-	if s.kind == Number && (s.namedAsCode() || s.Stored == AsString) {
-		return nil
-	}
-	return []finding.Finding{finding.Doubt("mixed_values",
-		"kept as text: most values are a %s, but not %s; --null VALUE reads one as missing, and --type %s=text confirms text",
-		s.kind, finding.List(s.misfits), s.Name)}
-}
-
-// unitFindings points out a column such as "12 kg", which could as well hold labels.
-func (s study) unitFindings() []finding.Finding {
-	if s.want != "" {
-		return nil
-	}
-	var units []string
-	for _, value := range s.filled {
-		n, ok := parseNumber(value, true)
-		if units = add(units, n.unit); !ok || len(units) > 1 || !strings.HasPrefix(n.suffix, " ") {
-			return nil
-		}
-	}
-	return []finding.Finding{finding.Note("unit_in_values", "kept as text because of the unit in %s; --type %s=number reads the numbers", finding.Quote(s.filled[0]), s.Name)}
 }

@@ -19,24 +19,17 @@ type Footer struct {
 	Findings []finding.Finding
 }
 
-// TotalLabel matches a cell that labels a row of totals. It suits both Go and the engine.
-const TotalLabel = `(?i)(?:(?:grand|sub|overall|net)[ -]?)?` +
-	`(?:totals?|totale|totaal|totalt|sum|summe|summa|suma|gesamt|gesamtsumme|gesamtergebnis|zwischensumme|insgesamt|razem|итого|всего|合计|总计|合計|합계)` +
-	`(?: ?[:(].*| (?:for|of|all|general|général|\d).*)?|.+ (?:sub)?total:?`
+var noteOpening = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:(?:data )?(?:sources?|notes?|quelle)\s*:|(?:report )?(?:generated|exported|printed|created|downloaded)(?::| on\b| by\b| at\b| from\b)` +
+		`|page \d|end of\b|copyright\b|confidential\b|©|\*|# |//|--|==|\x1a|\(?\d+ (?:row|record))`)
+})
 
-var (
-	// anyTotal is looser than TotalLabel, since the sums will judge what it matches.
-	anyTotal = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:` + TotalLabel + `|(?i)(?:all|totals?|overall)(?: .*)?)$`)
-	})
-	noteOpening = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:(?:data )?(?:sources?|notes?|quelle)\s*:|(?:report )?(?:generated|exported|printed|created|downloaded)(?::| on\b| by\b| at\b| from\b)` +
-			`|page \d|end of\b|copyright\b|confidential\b|©|\*|# |//|--|==|\x1a|\(?\d+ (?:row|record))`)
-	})
+const (
+	// mostFooterLines bounds the search, so that a table of sparse rows is not taken for notes.
+	mostFooterLines = 30
+	// mostTotalRows bounds the loads that it takes to put back rows which only looked like totals.
+	mostTotalRows = 12
 )
-
-// mostFooterLines bounds the search, so that a table of sparse rows is not taken for notes.
-const mostFooterLines = 30
 
 // FindFooter studies the last lines of a table's body.
 func FindFooter(tail string, d Dialect, h Header, o catalog.LoadOptions) Footer {
@@ -58,7 +51,7 @@ func FindFooter(tail string, d Dialect, h Header, o catalog.LoadOptions) Footer 
 			finding.Count(len(lines)-notes, "line"), listRecords(lines[notes:])))
 	}
 	totals := notes
-	for totals > max(0, notes-3) && (lines[totals-1].Labelled() || totals == notes && isBareTotal(lines[totals-1], h)) {
+	for totals > max(0, notes-mostTotalRows) && (lines[totals-1].Labelled() || totals == notes && isBareTotal(lines[totals-1], h.Body)) {
 		totals--
 	}
 	f.Totals = lines[totals:notes]
@@ -121,20 +114,3 @@ func inBlockOfNotes(lines []Record, width int) bool {
 }
 
 func opensNote(r Record) bool { return noteOpening().MatchString(r.filled()[0]) }
-
-// Labelled reports whether a filled row calls itself a total or an average, and has a number.
-func (r Record) Labelled() bool {
-	filled := r.filled()
-	return slices.ContainsFunc(filled, infer.IsValue) && (r.Averaged() || slices.ContainsFunc(filled[:min(2, len(filled))], anyTotal().MatchString))
-}
-
-// Averaged reports whether a filled row calls itself an average.
-func (r Record) Averaged() bool {
-	return slices.Contains([]string{"average", "avg", "mean"}, strings.TrimSuffix(strings.ToLower(r.filled()[0]), ":"))
-}
-
-// isBareTotal reports whether a row has numbers alone, under a table whose first column is otherwise filled.
-func isBareTotal(r Record, h Header) bool {
-	return len(h.Body) > 2 && r.indent() > h.Body[0].indent() &&
-		!slices.ContainsFunc(r.filled(), func(cell string) bool { return len(infer.ParseAmount(cell)) == 0 })
-}

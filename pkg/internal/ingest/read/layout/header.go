@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,11 +14,15 @@ import (
 
 // Header is the top of a table.
 type Header struct {
-	Names    []string // one for each column; some may be blank
-	Rows     []Record // those that gave the names
-	Body     []Record // the filled records after them
-	End      int      // the byte at which the body starts
-	Findings []finding.Finding
+	Names []string // one for each column; some may be blank
+	Rows  []Record // those that gave the names
+	Body  []Record // the filled records after them
+	Line  int      // on which the table starts
+	// Descriptions are the cells of a row of labels under the header, if there is one.
+	Descriptions []string
+	above        []Record // titles and the like
+	End          int      // the byte at which the body starts
+	Findings     []finding.Finding
 }
 
 // FindHeader finds where the table starts, and how its columns are named. It
@@ -29,7 +34,7 @@ func FindHeader(records []Record, o catalog.LoadOptions) (Header, bool) {
 		return Header{}, false
 	}
 	var h Header
-	rows := 1
+	rows, labels := 1, *cmp.Or(o.LabelRows, new(0))
 	if o.HeaderRow == 0 {
 		start = tableStart(records)
 	}
@@ -39,9 +44,12 @@ func FindHeader(records []Record, o catalog.LoadOptions) (Header, bool) {
 			start--
 		}
 		rows = min(*o.HeaderRows, len(records)-start)
-	case o.HeaderRow == 0:
+	case o.HeaderRow == 0 && o.LabelRows == nil && countLabelRows(records[start], records[start+1:]) > 0:
+		labels = countLabelRows(records[start], records[start+1:])
+	case o.HeaderRow == 0 && o.LabelRows == nil:
 		start, rows = h.countRows(records, start)
 	}
+	h.Line = records[start].Line
 	h.Rows, h.Body, h.End = records[start:start+rows], records[start+rows:], records[start].Start
 	if rows > 0 {
 		h.End = h.Rows[rows-1].End
@@ -50,13 +58,24 @@ func FindHeader(records []Record, o catalog.LoadOptions) (Header, bool) {
 		h.Findings = append(h.Findings, finding.Note("rule_left_out", "left out line %d, which has nothing but dashes", h.Body[0].Line))
 		h.End, h.Body = h.Body[0].End, h.Body[1:]
 	}
+	h.takeLabelRows(labels, o.LabelRows != nil)
 	h.name()
 	h.noteSectionLabel()
-	if above := slices.DeleteFunc(slices.Clone(records[:start]), isMarkup); len(above) > 0 && o.HeaderRow == 0 {
-		h.Findings = append(h.Findings, finding.Note("title_left_out", "left out %s above the header on line %d: %s; --header-row N names the header's line",
-			finding.Count(len(above), "line"), records[start].Line, listRecords(above)))
+	if o.HeaderRow == 0 {
+		h.noteTitles(slices.DeleteFunc(slices.Clone(records[:start]), isMarkup))
 	}
 	return h, true
+}
+
+func (h *Header) noteTitles(above []Record) {
+	if h.above = above; len(above) == 0 {
+		return
+	}
+	advice := "--header-row N names the header's line"
+	if rows := h.rowsAbove(); len(rows) > 2 && headsValues(rows) {
+		advice = fmt.Sprintf("they may be another table, which --header-row %d loads", rows[0].Line)
+	}
+	h.Findings = append(h.Findings, finding.Note("title_left_out", "left out %s above the header on line %d: %s; %s", finding.Count(len(above), "line"), h.Line, listRecords(above), advice))
 }
 
 // isRule recognises the line that database consoles draw under a header.
@@ -96,7 +115,7 @@ func (h *Header) countRows(records []Record, start int) (first, rows int) {
 	const twoRows = "the header seems to span two rows, lines %d and %d, whose labels were merged; --header-rows 2 confirms that, and --header-row N takes one line alone"
 	grouped := start > 0 && groupsColumns(records[start-1], r)
 	switch {
-	case isHeadless(r, below):
+	case isHeadless(r, below) || !hasLabelOverValues(r, below) && looksLikeItsColumn(r, below):
 		doubt("no_header", "line %d looks like data, so the columns are numbered; --header-rows 0 confirms that, and --header-rows 1 takes it as the header", r.Line)
 		return start, 0
 	case grouped && (hasGaps(r) || r.indent() > records[start-1].indent()):
@@ -124,6 +143,15 @@ func isHeadless(r Record, below []Record) bool {
 		}
 	}
 	return len(alike) > 0 && !countsUp(alike)
+}
+
+func hasLabelOverValues(r Record, below []Record) bool {
+	for i, cell := range r.Cells {
+		if !infer.IsMissing(cell) && holdsValues(below, i) && (!infer.IsValue(cell) || isYear(cell) && !isYear(below[0].cell(i))) {
+			return true
+		}
+	}
+	return false
 }
 
 func isDate(cell string) bool { return infer.IsValue(cell) && len(infer.ParseAmount(cell)) == 0 }
