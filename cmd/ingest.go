@@ -26,7 +26,8 @@ func newIngest(a *app) *cobra.Command {
 	c := &cobra.Command{
 		Use:   "ingest PATH...",
 		Short: "Load files, a folder, or - for standard input",
-		Long: `Load CSV, TSV, XLSX, JSON, JSON Lines or Parquet, packed with gzip or not.
+		Long: `Load CSV, TSV, XLSX, XLS, ODS, JSON, JSON Lines, Parquet, SQLite or a web page's
+tables, packed with gzip or zip or not.
 A URL as for "flyquery connect" copies the tables of that server.
 
 Each file becomes a table named after it. Loading the same name again makes a
@@ -36,7 +37,9 @@ doubt is reported, with the flag that settles it. A table remembers such flags.`
   flyquery ingest exports/
   flyquery ingest postgres://ana@db.example.com/shop --tables orders,customers
   flyquery ingest march.csv --table sales --append --strict
-  flyquery ingest payments.csv --date-order dmy --type account=text`,
+  flyquery ingest payments.csv --date-order dmy --type account=text
+  flyquery ingest april.csv --table sales --append --key order_id
+  flyquery ingest budget.xlsx --unpivot 2021..2024 --names-to year --values-to amount`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(c *cobra.Command, paths []string) error {
 			o.Paths = paths
@@ -56,13 +59,15 @@ func (o *ingestOptions) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.Append, "append", false, "add rows; a file that was appended before replaces its own")
 	flags.BoolVar(&o.Strict, "strict", false, "fail on a doubt, a removed or retyped column, or a file with no rows")
 	flags.Var(pairsFlag{&o.Renames}, "rename", "say that the file has renamed a column; repeatable (`OLD=NEW`)")
-	flags.StringVar(&o.Load.Sheet, "sheet", "", "load only the sheet of this `name`")
+	flags.StringVar(&o.Load.Sheet, "sheet", "", "load only the sheet, SQLite table or zipped file of this `name`")
 	flags.StringVar(&o.Load.Records, "records", "", "the dotted `path` of the records in a JSON document, or . for the document")
 	flags.StringVar(&o.Load.Encoding, "encoding", "", "the text's encoding, by a `name` such as windows-1252")
 	flags.StringVar(&o.Load.Delimiter, "delimiter", "", "the `character` between fields, or tab, space or none")
 	flags.StringVar(&o.Load.Quote, "quote", "", "the `style` of quoting: double, single, backslash or none")
 	flags.IntVar(&o.Load.HeaderRow, "header-row", 0, "the `line` on which the table starts")
 	flags.Var(optionalFlag{&o.Load.HeaderRows}, "header-rows", "the `number` of rows that name the columns; 0 for none")
+	flags.Var(optionalFlag{&o.Load.LabelRows}, "label-rows", "the `number` of rows under the header that describe the columns")
+	flags.BoolVar(&o.Load.OneTable, "one-table", false, "read a file or sheet as one table, though it seems to hold several")
 	flags.Var(optionalFlag{&o.Load.SkipFooter}, "skip-footer", "the `number` of filled lines at the end that are not data")
 	flags.StringVar(&o.Load.Ragged, "ragged", "", "`pad` keeps rows with too few fields; skip leaves out rows with too few or too many")
 	flags.StringVar(&o.Load.Decimal, "decimal", "", "the decimal `mark`: point or comma")
@@ -70,6 +75,13 @@ func (o *ingestOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.Load.Nulls, "null", nil, "a `value` that means missing; repeatable")
 	flags.Var(pairsFlag{&o.Load.Types}, "type", "read a column as text, number, date or boolean; repeatable (`COLUMN=TYPE`)")
 	flags.BoolVar(&o.Load.KeepSpaces, "keep-spaces", false, "keep text exactly as it is, with any spaces around it")
+	flags.Var(pairsFlag{&o.Load.Coerce}, "coerce", "like --type, but a value that does not fit is missing; repeatable (`COLUMN=TYPE`)")
+	flags.Var(spellingFlag{&o.Load.Map}, "map", "replace one spelling of a value by another; repeatable (`COLUMN:OLD=NEW`)")
+	flags.StringSliceVar(&o.Load.Key, "key", nil, "the `columns` by which a later file's rows replace an earlier one's")
+	flags.BoolVar(&o.Load.Dedupe, "dedupe", false, "drop each row that is the same as an earlier one")
+	flags.StringSliceVar(&o.Load.Unpivot, "unpivot", nil, "make rows of these `columns`; FIRST..LAST is a range")
+	flags.StringVar(&o.Load.NamesTo, "names-to", "", "the `column` for the headers that --unpivot takes (default name)")
+	flags.StringVar(&o.Load.ValuesTo, "values-to", "", "the `column` for their values (default value)")
 	flags.BoolVar(&o.Forget, "forget", false, "set aside the flags that the table remembers")
 }
 
@@ -103,6 +115,23 @@ func (f pairsFlag) Set(pair string) error {
 		*f.pairs = map[string]string{}
 	}
 	(*f.pairs)[key] = value
+	return nil
+}
+
+// spellingFlag collects COLUMN:OLD=NEW. OLD may hold a colon or an equals sign, and an empty NEW is a missing value.
+type spellingFlag struct{ columns *map[string]map[string]string }
+
+func (spellingFlag) String() string { return "" }
+func (spellingFlag) Type() string   { return "spelling" }
+
+func (f spellingFlag) Set(rule string) error {
+	column, pair, _ := strings.Cut(rule, ":")
+	at := strings.LastIndex(pair, "=")
+	if column == "" || at < 1 {
+		return errors.New("write it as COLUMN:OLD=NEW")
+	}
+	added := catalog.LoadOptions{Map: map[string]map[string]string{column: {strings.TrimSpace(pair[:at]): pair[at+1:]}}}
+	*f.columns = catalog.LoadOptions{Map: *f.columns}.With(added).Map
 	return nil
 }
 

@@ -131,9 +131,9 @@ type Notation struct {
 	Zoned bool `json:"zoned,omitempty"`
 	// Offset is that of all the zoned times, as +01:00, if they had the same one.
 	Offset string `json:"offset,omitempty"`
-	// Bare says that some of the numbers had no Unit.
+	// Bare says that some of the numbers had no Unit, or some of the times no zone.
 	Bare bool `json:"bare,omitempty"`
-	// Negative is the mark of accounts that made a number negative: Dr, or Cr where debits have no mark.
+	// Negative says, of amounts that were marked Dr or Cr, which became negative: "Dr", "Cr" where debits had no mark, or "none" where all were credits.
 	Negative string `json:"negative,omitempty"`
 	// Convention is the decimal mark or the date order that the values were read with, if it mattered.
 	Convention string `json:"convention,omitempty"`

@@ -21,20 +21,27 @@ func (f *flow) loadAfter(ctx context.Context, t *target) error {
 	if err != nil {
 		return err
 	}
-	// What is stored as text must stay as it is written, though the new values may all look like numbers.
-	options := t.options
-	options.Types = map[string]string{}
+	request := read.Request{Options: t.options, Above: map[string]*catalog.Column{}}
+	request.Options.Types = map[string]string{}
 	for _, p := range pairs {
-		if p.old != nil && p.old.Kind == catalog.KindText && p.old.Profile.Nulls < t.previous.Rows {
-			options.Types[p.added] = infer.Text
+		if p.old == nil || t.isUnfilled(p.old) {
+			continue
+		}
+		// What is stored as text must stay as it is written, though the new values may all look like numbers.
+		if request.Above[p.added] = p.old; p.old.Kind == catalog.KindText && t.options.Coerce[p.added] == "" {
+			request.Options.Types[p.added] = infer.Text
 		}
 	}
-	maps.Copy(options.Types, t.options.Types)
-	if err := f.loadParts(ctx, t, options); err != nil {
+	maps.Copy(request.Options.Types, t.options.Types)
+	if err := f.loadParts(ctx, t, request); err != nil {
 		return err
 	}
+	t.noteNewOptions()
 	added := t.next
-	stored, fresh := t.stack(pairs)
+	stored, fresh, err := f.stack(ctx, t, pairs)
+	if err != nil {
+		return err
+	}
 	if err := f.checkRepeats(ctx, t, stored, fresh); err != nil {
 		return err
 	}
@@ -47,6 +54,24 @@ func (f *flow) loadAfter(ctx context.Context, t *target) error {
 		t.next.Columns[i].Type, t.next.Columns[i].Kind = field.Type, field.Kind
 	}
 	return err
+}
+
+// isUnfilled reports whether a stored column has nothing but blanks and markers such as N/A, and so has no say in its type.
+func (t *target) isUnfilled(c *catalog.Column) bool {
+	isValue := func(value string) bool { return !infer.IsMissing(value) }
+	return c.Profile.Nulls == t.previous.Rows || c.Kind == catalog.KindText && c.Profile.Complete && !slices.ContainsFunc(c.Profile.Values, isValue)
+}
+
+// noteNewOptions says that flags which change values do not reach the stored rows.
+func (t *target) noteNewOptions() {
+	changing := func(o catalog.LoadOptions) string { return fmt.Sprint(o.Nulls, o.Map, o.KeepSpaces) }
+	if changing(t.options) != changing(t.previous.Load) {
+		t.findings = append(t.findings, finding.Note("options_differ", "%s: its earlier rows were read without this --null, --map or --keep-spaces; load all the files again to apply it to them", t.name))
+	}
+}
+
+func (t *target) undoHint() string {
+	return fmt.Sprintf("`flyquery tables restore %s %d` undoes the append", t.name, t.previous.Snapshot)
 }
 
 // pair is a column of the longer table.
@@ -93,25 +118,32 @@ func (f *flow) pairColumns(t *target) ([]pair, error) {
 func isSourceColumn(c catalog.Column) bool { return c.Name == read.SourceColumn && c.Header == "" }
 
 // stack writes queries for the stored rows that stay and for the new rows, with the same columns, and makes those the snapshot's.
-func (t *target) stack(pairs []pair) (stored, fresh string) {
+func (f *flow) stack(ctx context.Context, t *target, pairs []pair) (stored, fresh string, _ error) {
 	added := t.next
 	t.next.Columns = nil
 	var above, below, lacking []string
 	for _, p := range pairs {
 		c := added.Column(p.added)
-		if c == nil && p.old == nil {
+		s := seam{flow: f, t: t, table: &added, above: "NULL", below: "NULL"}
+		switch {
+		case c == nil && p.old == nil:
 			continue // it had neither a header nor a value
+		case c == nil:
+			lacking, s.above, s.notation = append(lacking, p.name), text.QuoteName(p.old.Name), p.old.Notation
+		case p.old == nil || t.isUnfilled(p.old) && (c.Kind != catalog.KindText || p.old.Kind != catalog.KindText):
+			s.below, s.notation = text.QuoteName(c.Name), c.Notation
+		default:
+			s.old, s.added = *p.old, *c
+			if err := s.join(ctx); err != nil {
+				return "", "", err
+			}
 		}
-		if c == nil {
-			lacking = append(lacking, p.name)
+		above, below = append(above, s.above+" AS "+text.QuoteName(p.name)), append(below, s.below+" AS "+text.QuoteName(p.name))
+		column := catalog.Column{Name: p.name, Header: cmp.Or(c, p.old).Header, Notation: s.notation}
+		if c != nil {
+			column.Notes = c.Notes
 		}
-		old := p.old
-		if c != nil && old != nil && old.Profile.Nulls == t.previous.Rows {
-			old = nil // a column with no values has no say in the type
-		}
-		above = append(above, cell(old, c)+" AS "+text.QuoteName(p.name))
-		below = append(below, cell(c, old))
-		t.next.Columns = append(t.next.Columns, catalog.Column{Name: p.name, Header: cmp.Or(c, p.old).Header, Notation: cmp.Or(c, p.old).Notation})
+		t.next.Columns = append(t.next.Columns, column)
 	}
 	t.next.Columns = append(t.next.Columns, catalog.Column{Name: read.SourceColumn})
 	if len(lacking) > 0 {
@@ -119,18 +151,7 @@ func (t *target) stack(pairs []pair) (stored, fresh string) {
 			"%s: it lacks %s, so its rows are empty there; --rename OLD=NEW says that a column has a new name", t.parts[0].Place(), finding.List(lacking)))
 	}
 	stored = fmt.Sprintf("SELECT %s, %s AS %s FROM %s WHERE NOT (%s)", strings.Join(above, ", "), t.storedLabel(), read.SourceColumn, t.previous.Storage, t.replaced())
-	return stored, fmt.Sprintf("SELECT %s, %s FROM %s", strings.Join(below, ", "), read.SourceColumn, added.Storage)
-}
-
-// cell selects a column in a type that holds the other's values too.
-func cell(c, other *catalog.Column) string {
-	if c == nil {
-		return "NULL"
-	}
-	if other == nil || c.Kind == other.Kind || c.Kind.Numeric() && other.Kind.Numeric() || c.Kind.Temporal() && other.Kind.Temporal() {
-		return text.QuoteName(c.Name)
-	}
-	return text.QuoteName(c.Name) + "::VARCHAR"
+	return stored, fmt.Sprintf("SELECT %s, %s FROM %s", strings.Join(below, ", "), read.SourceColumn, added.Storage), nil
 }
 
 // storedLabel is SQL for the source of a stored row.
@@ -155,17 +176,16 @@ func (t *target) replaced() string {
 
 // checkRepeats warns of new rows that equal stored ones, as when two exports overlap.
 func (f *flow) checkRepeats(ctx context.Context, t *target, stored, fresh string) error {
-	names := make([]string, len(t.next.Columns))
-	for i, c := range t.next.Columns {
-		names[i] = text.QuoteName(c.Name)
+	if len(t.options.Key) > 0 || t.options.Dedupe {
+		return nil
 	}
-	data := strings.Join(names[:len(names)-1], ", ")
+	data := quotedNames(t.next.Columns[:len(t.next.Columns)-1])
 	var repeats int64
-	err := f.load.Scan(ctx, fmt.Sprintf("SELECT count(*) FROM (SELECT %s FROM (%s) AS fresh(%s) INTERSECT SELECT %[1]s FROM (%[4]s))",
-		data, fresh, strings.Join(names, ", "), stored), &repeats)
+	err := f.load.Scan(ctx, fmt.Sprintf(`WITH fresh AS (SELECT %s FROM (%s)), stored AS (SELECT %[1]s FROM (%[3]s))
+		SELECT count(*) FROM (FROM fresh INTERSECT FROM stored)`, data, fresh, stored), &repeats)
 	if repeats > 0 {
-		t.findings = append(t.findings, finding.Doubt("repeated_rows", "%s: %s of it already stood in %s, and will count twice; `flyquery tables restore %[3]s %d` undoes the append",
-			t.parts[0].Place(), finding.Count(repeats, "row"), t.name, t.previous.Snapshot))
+		t.findings = append(t.findings, finding.Doubt("repeated_rows", "%s: %s of it already stood in %s, and will count twice; --key COLUMN replaces such rows, --dedupe drops them, and %s",
+			t.parts[0].Place(), finding.Count(repeats, "row"), t.name, t.undoHint()))
 	}
 	return err
 }

@@ -30,7 +30,7 @@ func (f *flow) planFolder(ctx context.Context, folder string) ([]*target, error)
 			findings = append(findings, finding.Doubt("empty_file", "%v, so it was left out", err))
 		case err != nil:
 			return nil, err
-		case read.Extension(path) == ".txt" && len(opened[0].parts[0].Columns) == 1: // prose
+		case read.IsProse(path, opened[0].parts[0]):
 			others = append(others, filepath.Base(path))
 		default:
 			files = append(files, opened...)
@@ -42,7 +42,7 @@ func (f *flow) planFolder(ctx context.Context, folder string) ([]*target, error)
 	if len(others) > 0 {
 		findings = append(findings, finding.Note("files_left_out", "%s: left out %s; name a file to load it", folder, finding.List(others)))
 	}
-	files[0].findings = findings
+	files[0].findings = append(files[0].findings, findings...)
 	return joinSeries(folder, files), nil
 }
 
@@ -54,7 +54,7 @@ func joinSeries(folder string, files []*target) []*target {
 		name := seriesName(folder, t.parts[0].File.Name, t.parts[0].Section)
 		if i := slices.IndexFunc(series[name], func(first *target) bool { return continues(first, t) }); i >= 0 {
 			first := series[name][i]
-			first.name, first.parts = name, append(first.parts, t.parts...)
+			first.name, first.parts, first.findings = name, append(first.parts, t.parts...), append(first.findings, t.findings...)
 		} else {
 			series[name], targets = append(series[name], t), append(targets, t)
 		}
@@ -90,12 +90,12 @@ func listFolder(folder string) (paths, others []string, _ error) {
 			return err
 		}
 		name := entry.Name()
-		hidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || slices.Contains([]string{"__MACOSX", "_SUCCESS", "node_modules"}, name)
+		hidden := read.IsHidden(name)
 		switch {
 		case hidden && entry.IsDir():
 			return filepath.SkipDir
 		case hidden || entry.IsDir():
-		case slices.Contains(read.Extensions, read.Extension(name)) && !slices.Contains([]string{"readme", "license", "licence"}, tableName(name, "")):
+		case read.IsData(name):
 			paths = append(paths, path)
 		default:
 			others = append(others, name)
@@ -121,7 +121,9 @@ func seriesName(folder, path, section string) string {
 		for top, _ := filepath.Abs(folder); parent != top && isPartition(filepath.Base(parent)); {
 			parent = filepath.Dir(parent)
 		}
-		name = filepath.Base(parent)
+		if name = filepath.Base(parent); read.Extension(name) == ".zip" {
+			name = read.Stem(name)
+		}
 	}
 	return cmp.Or(read.Name(name+" "+section), "data")
 }

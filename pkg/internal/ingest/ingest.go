@@ -42,17 +42,32 @@ func (r Request) checked() (Request, error) {
 	if r.Table != "" && read.Name(r.Table) == "" {
 		return r, fmt.Errorf("--table %q has no letter or digit", r.Table)
 	}
-	renames, types := map[string]string{}, map[string]string{}
+	renames := map[string]string{}
 	for old, now := range r.Renames {
 		renames[read.Name(old)] = read.Name(now)
 	}
-	for column, kind := range r.Load.Types {
-		types[read.Name(column)] = kind
-	}
-	if r.Table, r.Renames = read.Name(r.Table), renames; len(types) > 0 {
-		r.Load.Types = types
-	}
+	r.Table, r.Renames, r.Load = read.Name(r.Table), renames, withColumnNames(r.Load)
 	return r, r.Load.Validate()
+}
+
+// withColumnNames lets options name a column by its header.
+func withColumnNames(o catalog.LoadOptions) catalog.LoadOptions {
+	o.Types, o.Coerce, o.Map, o.Key = byName(o.Types), byName(o.Coerce), byName(o.Map), slices.Clone(o.Key)
+	for i, column := range o.Key {
+		o.Key[i] = read.Name(column)
+	}
+	return o
+}
+
+func byName[V any](byHeader map[string]V) map[string]V {
+	if len(byHeader) == 0 {
+		return nil
+	}
+	named := map[string]V{}
+	for header, value := range byHeader {
+		named[read.Name(header)] = value
+	}
+	return named
 }
 
 // flow is one ingest, while it holds the workspace's write lock.
@@ -64,6 +79,7 @@ type flow struct {
 
 	targets []*target
 	indexed []values.Column
+	keys    []catalog.Relation // the foreign keys that the files declare
 }
 
 // target is a table that the ingest makes or renews.
@@ -102,13 +118,16 @@ func Run(ctx context.Context, space *workspace.Workspace, s settings.Settings, r
 	f := &flow{Request: request, settings: s, load: load}
 	f.reader = &read.Reader{Engine: load.Writer, Scratch: load.Scratch, Limits: s.Loading, Events: request.Events}
 
-	for _, stage := range []func(context.Context) error{f.plan, f.read, f.profile, f.reconcile, f.judge} {
+	for _, stage := range []func(context.Context) error{f.plan, f.read, f.clean, f.profile, f.reconcile, f.judge} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
 	}
 	joins, err := f.relate(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := f.measureKeys(ctx); err != nil {
 		return nil, err
 	}
 	if err := f.study(ctx, joins); err != nil {

@@ -158,7 +158,7 @@ func TestEarlierDataSettlesADoubt(t *testing.T) {
 
 func TestSeveralFiles(t *testing.T) {
 	b := newBench(t)
-	b.load("columns_differ", request{Table: "All Plots"},
+	b.load("columns_differ numbers_as_text", request{Table: "All Plots"},
 		"a.csv", "plot,sown\n12,03/04/2024\n", "b.tsv", "Sown\tPlot\tkg\n23/04/2024\t007\t5\n", "old/a.csv", "plot,sown,kg\n13,,6\n")
 	b.load("name_taken", request{}, "x.csv", "n\n1\n", "x.json", `[{"m": 2}]`)
 	b.expect("all_plots(plot,sown,kg,source_file): 12,2024-04-03,,a.csv / 007,2024-04-23,5,b.tsv / 13,,6,old/a.csv", "x(n): 1", "x_2(m): 2")

@@ -3,10 +3,10 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
@@ -47,8 +47,13 @@ func (f *flow) openAll(ctx context.Context) error {
 	return nil
 }
 
+// planFile treats a zip archive of several files as a folder.
 func (f *flow) planFile(ctx context.Context, path string) ([]*target, error) {
-	return f.open(ctx, path, "")
+	targets, err := f.open(ctx, path, "")
+	if err != nil || targets[0].parts[0].File.Member == "" {
+		return targets, err
+	}
+	return joinSeries(path, targets), nil
 }
 
 // open makes a target of each table in a file. The options that a series of such files remembered apply, if the file has none.
@@ -58,25 +63,37 @@ func (f *flow) open(ctx context.Context, path, series string) ([]*target, error)
 	if err != nil {
 		return nil, err
 	}
-	parts, err := f.reader.Find(ctx, file, func(section string) catalog.LoadOptions {
+	parts, err := f.reader.Find(ctx, file, func(table, section string) catalog.LoadOptions {
+		if table != "" {
+			return f.optionsFor(read.Name(table+" "+section), read.Name(table), seriesName(path, filepath.Join(path, table), section))
+		}
 		return f.optionsFor(tableName(path, section), tableName(path, ""), series)
 	})
-	targets := make([]*target, len(parts))
-	for i, p := range parts {
-		targets[i] = &target{name: tableName(path, p.Section), parts: []*read.Part{p}}
+	var targets []*target
+	var passedOver []finding.Finding
+	for _, p := range parts {
+		if p.Secondary && (f.Table != "" || f.Append) {
+			passedOver = append(passedOver, finding.Doubt("another_table", "%s: left out, as it is another table; load the file without --table or --append to have both, or with --one-table to read all as one", p.Place()))
+			continue
+		}
+		name := tableName(path, p.Section)
+		if p.Table != "" {
+			name = cmp.Or(read.Name(p.Table+" "+p.Section), name)
+		}
+		targets = append(targets, &target{name: name, parts: []*read.Part{p}})
 	}
-	return targets, err
+	if len(targets) == 0 {
+		return nil, cmp.Or(err, fmt.Errorf("%s: %w", path, read.ErrEmpty))
+	}
+	targets[0].findings = passedOver
+	return targets, nil
 }
 
 func tableName(path, section string) string {
-	base := filepath.Base(path)
-	if strings.EqualFold(filepath.Ext(base), ".gz") {
-		base = base[:len(base)-len(".gz")]
-	}
 	if path == read.StdinPath {
-		base = "stdin"
+		path = "stdin"
 	}
-	return cmp.Or(read.Name(strings.TrimSuffix(base, filepath.Ext(base))+" "+section), "data")
+	return cmp.Or(read.Name(read.Stem(path)+" "+section), "data")
 }
 
 // optionsFor lays the user's options over those that the first known of some tables remembers.
@@ -86,7 +103,7 @@ func (f *flow) optionsFor(names ...string) catalog.LoadOptions {
 	}
 	for _, name := range names {
 		if chosen, ok := f.Choices[name]; ok {
-			return chosen.With(f.Load)
+			return withColumnNames(chosen).With(f.Load)
 		}
 		if known := f.load.Catalog.Table(name); known != nil && !f.Forget {
 			return known.Load.With(f.Load)

@@ -108,6 +108,7 @@ func (f *flow) relate(ctx context.Context) (relate.Findings, error) {
 // study works out what the changed tables mean, in the draft that relate has made.
 func (f *flow) study(ctx context.Context, joins relate.Findings) error {
 	joins.Apply(f.load.Catalog)
+	relate.Declare(f.load.Catalog, f.keys)
 	return meaning.Study(ctx, meaning.Source{Runner: f.load, ByStorage: true}, f.load.Catalog, f.changedNames())
 }
 
@@ -131,6 +132,7 @@ func (f *flow) publish(ctx context.Context, joins relate.Findings) ([]catalog.In
 			}
 		}
 		joins.Apply(c)
+		relate.Declare(c, f.keys)
 		meaning.Adopt(c, f.load.Catalog, f.changedNames())
 		return nil
 	})

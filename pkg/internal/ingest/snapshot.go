@@ -6,9 +6,11 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"flyquery/pkg/catalog"
@@ -20,6 +22,9 @@ import (
 
 // read loads each target whose content is new into a table that nobody sees yet.
 func (f *flow) read(ctx context.Context) error {
+	if err := f.unpivot(ctx); err != nil {
+		return err
+	}
 	if err := f.checkNamedColumns(); err != nil {
 		return err
 	}
@@ -35,13 +40,42 @@ func (f *flow) read(ctx context.Context) error {
 		if f.Append && t.previous != nil {
 			err = f.loadAfter(ctx, t)
 		} else {
-			err = f.loadParts(ctx, t, t.options)
+			err = f.loadParts(ctx, t, read.Request{Options: t.options})
 		}
-		if err != nil {
+		if err := t.checkFiles(err); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (f *flow) unpivot(ctx context.Context) error {
+	for _, t := range f.targets {
+		for _, p := range t.parts {
+			if len(t.options.Unpivot) == 0 {
+				break
+			}
+			if err := f.reader.Unpivot(ctx, p, t.options); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkFiles doubts a file that changed while it was read, and adds that as the likely cause to a failure.
+func (t *target) checkFiles(failure error) error {
+	for i, p := range t.parts {
+		if i > 0 && p.File.Path == t.parts[i-1].File.Path || !p.File.Changed() {
+			continue
+		}
+		changed := finding.Doubt("file_changed", "%s changed while it was read, so rows may be missing or cut short; load it again once it is whole", p.File.Name)
+		if failure != nil {
+			return fmt.Errorf("%w; %s", failure, changed.Message)
+		}
+		t.findings = append(t.findings, changed)
+	}
+	return failure
 }
 
 // draft starts the next snapshot, and notices when it would be the same as the last.
@@ -103,15 +137,13 @@ func (t *target) labels() []string {
 	files := sourceLabels(t.next.Sources)
 	labels := make([]string, len(t.parts))
 	for i, p := range t.parts {
-		if labels[i] = files[t.sourceOf[i]]; p.Section != "" {
-			labels[i] += sectionMark + p.Section
-		}
+		labels[i] = strings.Join(append([]string{files[t.sourceOf[i]]}, p.Origin()...), sectionMark)
 	}
 	return labels
 }
 
-func (f *flow) loadParts(ctx context.Context, t *target, options catalog.LoadOptions) error {
-	request := read.Request{Storage: f.load.NewStorage(), Parts: t.parts, Options: options, Earlier: t.previous}
+func (f *flow) loadParts(ctx context.Context, t *target, request read.Request) error {
+	request.Storage, request.Parts, request.Earlier = f.load.NewStorage(), t.parts, t.previous
 	if len(t.parts) > 1 || f.Append {
 		request.Labels = t.labels()
 	}
@@ -121,7 +153,7 @@ func (f *flow) loadParts(ctx context.Context, t *target, options catalog.LoadOpt
 	return err
 }
 
-// checkNamedColumns refuses a --type that applies to nothing, which is likely a slip.
+// checkNamedColumns refuses a --type, --coerce or --map that applies to nothing, which is likely a slip.
 func (f *flow) checkNamedColumns() error {
 	var known []string
 	for _, t := range f.targets {
@@ -129,10 +161,15 @@ func (f *flow) checkNamedColumns() error {
 			known = append(known, p.Names()...)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(f.Load.Types)) {
-		if !slices.Contains(known, name) {
-			slices.Sort(known)
-			return fmt.Errorf("--type: %w", &catalog.NotFoundError{Kind: "column", Name: name, Known: slices.Compact(known)})
+	slices.Sort(known)
+	for _, flag := range []struct {
+		name    string
+		columns iter.Seq[string]
+	}{{"--type", maps.Keys(f.Load.Types)}, {"--coerce", maps.Keys(f.Load.Coerce)}, {"--map", maps.Keys(f.Load.Map)}} {
+		for _, name := range slices.Sorted(flag.columns) {
+			if !slices.Contains(known, name) {
+				return fmt.Errorf("%s: %w", flag.name, &catalog.NotFoundError{Kind: "column", Name: name, Known: slices.Compact(known)})
+			}
 		}
 	}
 	return nil

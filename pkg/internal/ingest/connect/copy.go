@@ -16,6 +16,7 @@ import (
 	"flyquery/pkg/internal/engine/remote"
 	"flyquery/pkg/internal/engine/sources"
 	"flyquery/pkg/internal/ingest/read"
+	"flyquery/pkg/internal/ingest/relate"
 	"flyquery/pkg/internal/text"
 	"flyquery/pkg/settings"
 )
@@ -154,7 +155,7 @@ func (c *Copier) Annotate(cat *catalog.Catalog) error {
 	for _, key := range c.keys {
 		from, to := loaded[key.FromTable], loaded[key.ToTable]
 		if column, referred := headed(from, key.FromColumn), headed(to, key.ToColumn); column != nil && referred != nil && referred.Profile.Unique {
-			declare(cat, []catalog.Relation{{FromTable: from.Name, FromColumn: column.Name, ToTable: to.Name, ToColumn: referred.Name}})
+			relate.Declare(cat, []catalog.Relation{{FromTable: from.Name, FromColumn: column.Name, ToTable: to.Name, ToColumn: referred.Name}})
 		}
 	}
 	return nil

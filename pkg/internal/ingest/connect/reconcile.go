@@ -60,7 +60,7 @@ func (u update) apply(ctx context.Context, c *catalog.Catalog) (Report, error) {
 		report.Tables = append(report.Tables, result)
 	}
 	undeclare(c, u.declared.ForeignKeys)
-	declare(c, u.declared.ForeignKeys)
+	relate.Declare(c, u.declared.ForeignKeys)
 	u.joins.Apply(c)
 	if u.studied != nil {
 		meaning.Adopt(c, u.studied, c.TableNames())

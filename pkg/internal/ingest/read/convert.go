@@ -57,6 +57,9 @@ func (j *job) values(ctx context.Context) (string, error) {
 				return "", err
 			}
 			value = macro + "(" + value + ")"
+			if above := j.Above[c.Name]; above != nil {
+				earlier[c.Name] = above.Type
+			}
 			if was := earlier[c.Name]; was != "" && j.readings[i].Empty {
 				value += "::" + was
 			}
@@ -105,8 +108,9 @@ func (r *Reader) macro(ctx context.Context, expression string) (string, error) {
 	statements := []string{fmt.Sprintf("CREATE TEMP MACRO %s(cell) AS %s", name, expression)}
 	if r.macros == nil {
 		r.macros = map[string]string{}
-		// These two find nothing to save in a load, and take quadratic time over its columns and files.
-		statements = append(statements, "SET disabled_optimizers = 'common_subexpressions,common_subplan'")
+		// The first two find nothing to save in a load, and take quadratic time over its columns and files.
+		// The third gives wrong rows, and this list replaces the engine's own.
+		statements = append(statements, "SET disabled_optimizers = 'common_subexpressions,common_subplan,window_self_join'")
 	}
 	r.macros[expression] = name
 	return name, r.Engine.Exec(ctx, statements...)

@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"flyquery/pkg/catalog"
 )
@@ -23,7 +22,11 @@ const StdinPath = "-"
 // File is a source of tables, unpacked and surveyed.
 type File struct {
 	catalog.Source
-	Name string // as the user gave it
+	Name   string // as the user gave it
+	Member string // its path within the zip archive that Source describes, if it is in one
+
+	// These bound all that comes of one path: the bytes that are unpacked, and then those of the cells that are read from them.
+	unpacked, cells *budget
 
 	content string // the path of its unpacked bytes
 	survey
@@ -52,13 +55,25 @@ func (r *Reader) open(ctx context.Context, f *File, stdin io.Reader) (err error)
 	if f.survey, err = surveyFile(ctx, f.content, digest); err != nil {
 		return err
 	}
+	if bytes.HasPrefix(f.start, []byte(sqliteMagic)) {
+		for _, ending := range sqliteJournals {
+			if _, err := surveyFile(ctx, f.content+ending, digest); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
 	f.Digest, f.Size = hex.EncodeToString(digest.Sum(nil)), f.size
+	f.unpacked, f.cells = &budget{limit: r.unpackLimit(f.Size)}, &budget{limit: r.unpackLimit(f.Size)}
+	return r.gunzip(ctx, f)
+}
+
+func (r *Reader) gunzip(ctx context.Context, f *File) error {
 	if !bytes.HasPrefix(f.start, []byte("\x1f\x8b")) {
 		return nil
 	}
 	return r.rewrite(ctx, f, func(packed io.Reader) (io.Reader, error) {
 		unpacked, err := gzip.NewReader(packed)
-		return &boundedReader{Reader: unpacked, limit: r.unpackLimit(f.Size)}, err
+		return boundedReader{unpacked, f.unpacked}, err
 	})
 }
 
@@ -85,7 +100,7 @@ func (r *Reader) settle(ctx context.Context, f *File, stdin io.Reader) (err erro
 		return errors.New("nothing was piped in")
 	}
 	f.Path = StdinPath
-	f.content, err = r.spool(ctx, &boundedReader{Reader: stream, limit: int64(r.Limits.MaxUnpackedMB) << 20})
+	f.content, err = r.spool(ctx, boundedReader{stream, &budget{limit: int64(r.Limits.MaxUnpackedMB) << 20}})
 	return err
 }
 
@@ -132,9 +147,4 @@ func (f *File) Changed() bool {
 	}
 	info, err := os.Stat(f.Path)
 	return err != nil || info.Size() != f.Size || !info.ModTime().Equal(f.Modified)
-}
-
-// Extension is that of a file's format, in lower case, even when the file is packed.
-func Extension(path string) string {
-	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
 }

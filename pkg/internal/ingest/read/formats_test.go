@@ -31,7 +31,7 @@ func TestJSON(t *testing.T) {
 		{name: "keys like numbers and paths", content: `[{"0": 1, "$.x": 2, "*": 3, "A": 4, "a": 5}]`, want: "0 BIGINT 1; x BIGINT 2; column_3 BIGINT 3; a BIGINT 4; a_2 BIGINT 5"},
 		{name: "late key", content: late(`{"n": 1}`, `{"n": 1}`, `{"n": 2.5, "m": "x"}`), want: "n DECIMAL(18,1) …2.5; m VARCHAR …x"},
 		{name: "strings", content: `[{"id": "12", "b": "true", "e": "", "d": "2024-01-05"}]`, want: "id VARCHAR 12; b VARCHAR true; e VARCHAR; d DATE 2024-01-05"},
-		{name: "numbers", content: `[{"n": 1.234, "big": 123456789012345678901234, "id": 9007199254740993}]`, want: "n DECIMAL(18,3) 1.234; big VARCHAR 123456789012345678901234; id BIGINT 9007199254740993", codes: "numbers_as_text"},
+		{name: "numbers", content: `[{"n": 1.234, "big": 123456789012345678901234, "id": 9007199254740993}]`, want: "n DECIMAL(18,3) 1.234; big VARCHAR 123456789012345678901234; id BIGINT 9007199254740993"},
 		{name: "numbers among markers", content: `[{"n": 1}, {"n": "N/A"}]`, want: "n BIGINT 1|∅", codes: "missing_markers"},
 		{name: "digits as strings among numbers", content: `[{"n": 1}, {"n": "007"}]`, want: "n VARCHAR 1|007", codes: "numbers_as_text"},
 		{name: "object or text", content: `[{"a": {"b": 1}}, {"a": "x"}]`, want: `a VARCHAR {"b":1}|x`},
@@ -158,7 +158,7 @@ func TestBadInput(t *testing.T) {
 		{name: "blank", content: "\n \n,,\n", says: "empty"},
 		{name: "picture", content: "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01\x08\x06", says: "binary"},
 		{name: "web page", content: "<!DOCTYPE html><html>Sign in</html>", says: "HTML"},
-		{name: "old workbook", content: "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", says: ".xlsx"},
+		{name: "old workbook", content: "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", says: "cannot read the workbook"},
 		{name: "too wide", content: strings.Repeat("a,", 5000) + "a\n", says: "FLYQUERY_MAX_COLUMNS"},
 	})
 }

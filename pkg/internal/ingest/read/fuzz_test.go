@@ -4,13 +4,16 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
+	"io"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ingest/read/infer"
 	"flyquery/pkg/internal/ingest/read/layout"
-	"flyquery/pkg/internal/ingest/read/xlsx"
+	"flyquery/pkg/internal/ingest/read/spreadsheet"
 	"flyquery/pkg/settings"
 )
 
@@ -37,6 +40,16 @@ func FuzzLayout(f *testing.F) {
 		}
 		if body := text[header.End:]; found && layout.FindFooter(body, dialect, header, o).Start > len(body) {
 			t.Fatal("the footer starts past the end")
+		}
+		if found {
+			for _, block := range layout.Stacked(text, dialect, header, mostTables) {
+				layout.SideBySide(block)
+			}
+		}
+		if ruling, ok := layout.FindRuling(text); ok {
+			for line := range strings.Lines(text) {
+				ruling.Cells(line)
+			}
 		}
 	})
 }
@@ -77,7 +90,7 @@ func FuzzSheet(f *testing.F) {
 		w := zip.NewWriter(&packed)
 		for name, content := range map[string]string{
 			"xl/_rels/workbook.xml.rels": `<R><Relationship Id="1" Type="x/worksheet" Target="s.xml"/><Relationship Type="x/styles" Target="y.xml"/></R>`,
-			"xl/workbook.xml":            `<w><sheets><sheet name="s" id="1"/></sheets></w>`,
+			"xl/workbook.xml":            `<workbook><sheets><sheet name="s" id="1"/></sheets></workbook>`,
 			"xl/y.xml":                   `<s><numFmts><numFmt numFmtId="9" formatCode="` + code + `"/></numFmts><cellXfs><xf numFmtId="9"/></cellXfs></s>`,
 			"xl/s.xml":                   cells,
 		} {
@@ -86,13 +99,32 @@ func FuzzSheet(f *testing.F) {
 		}
 		w.Close()
 		archive, _ := zip.NewReader(bytes.NewReader(packed.Bytes()), int64(packed.Len()))
-		book, err := xlsx.Open(archive)
-		if err != nil {
-			return
-		}
-		grid, _ := book.Read(t.Context(), book.Sheets[0])
-		if err := writeCSV(new(bytes.Buffer), grid); err != nil {
+		sheets, _ := spreadsheet.ReadXLSX(t.Context(), archive, (&budget{limit: 1 << 20}).spend)
+		writeAll(t, sheets)
+	})
+}
+
+func writeAll(t *testing.T, sheets []spreadsheet.Sheet) {
+	for _, s := range sheets {
+		if err := writeCSV(io.Discard, s.Grid); err != nil {
 			t.Fatal(err)
 		}
+	}
+}
+
+func FuzzOldWorkbook(f *testing.F) {
+	book, err := os.ReadFile("testdata/harvest.xls")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(book)
+	f.Add([]byte(`<table><tr><td rowspan=2 colspan=9 x:num="1">1<table><td>b</table><tr><th>c</table>`))
+	f.Add([]byte(`<Worksheet><Row Index="3"><Cell MergeDown="2"><Data Type="Number">1</Data></Cell></Row></Worksheet>`))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		spend := (&budget{limit: 1 << 22}).spend
+		binary, _ := spreadsheet.ReadXLS(t.Context(), bytes.NewReader(content), int64(len(content)), spend)
+		page, _ := spreadsheet.ReadHTML(t.Context(), bytes.NewReader(content), 10, spend)
+		xml, _ := spreadsheet.ReadXML2003(t.Context(), bytes.NewReader(content), spend)
+		writeAll(t, slices.Concat(binary, page, xml))
 	})
 }

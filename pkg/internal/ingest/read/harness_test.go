@@ -45,7 +45,7 @@ func load(ctx context.Context, r *read.Reader, name, content string, o options) 
 	if err != nil {
 		return nil, err
 	}
-	parts, err := r.Find(ctx, file, func(string) options { return o })
+	parts, err := r.Find(ctx, file, func(_, _ string) options { return o })
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func load(ctx context.Context, r *read.Reader, name, content string, o options) 
 		if err != nil {
 			return nil, err
 		}
-		outcomes = append(outcomes, outcome{loaded, p.Section, result.Rows})
+		outcomes = append(outcomes, outcome{loaded, p.Table + p.Section, result.Rows})
 	}
 	return outcomes, nil
 }

@@ -2,6 +2,8 @@ package read
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -46,4 +48,36 @@ func nameColumns(columns []Column) {
 			columns[i].Name = taken.Unique(name)
 		}
 	}
+}
+
+// Extensions are those of the files that are loaded from a folder or an archive.
+var Extensions = append([]string{".csv", ".tsv", ".tab", ".psv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}, jsonExtensions...)
+
+// Extension is that of a file's format, in lower case, even when the file is packed.
+func Extension(path string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+}
+
+// Stem is the Name of a file without its folder and its extensions.
+func Stem(path string) string {
+	base := strings.ToLower(filepath.Base(path))
+	if inner, zipped := strings.CutSuffix(base, ".zip"); zipped && slices.Contains(Extensions, filepath.Ext(inner)) {
+		base = inner
+	}
+	return Name(strings.TrimSuffix(strings.TrimSuffix(base, ".gz"), Extension(base)))
+}
+
+// IsHidden reports whether a file or folder is one that programs leave beside the user's own.
+func IsHidden(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || slices.Contains([]string{"__MACOSX", "_SUCCESS", "node_modules"}, name)
+}
+
+// IsData reports whether a file among others is to be loaded, by its name.
+func IsData(path string) bool {
+	return slices.Contains(Extensions, Extension(path)) && !slices.Contains([]string{"readme", "license", "licence"}, Stem(path))
+}
+
+// IsProse reports whether a file among others turned out to be a note, and not a table.
+func IsProse(path string, first *Part) bool {
+	return Extension(path) == ".txt" && len(first.Columns) == 1
 }

@@ -8,6 +8,7 @@ package read
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,6 +41,9 @@ type Reader struct {
 // Part is one table within a file.
 type Part struct {
 	File *File
+	// Table is its own name, if it has one, as a table of a database does. Otherwise it is named after its file.
+	Table       string
+	ForeignKeys []ForeignKey
 	// Section names the sheet or the list of records, when the file has several.
 	Section string
 	// Secondary says that it stands above, below or beside the main table of its file or sheet.
@@ -81,10 +85,23 @@ type rows interface {
 
 // Place names the part in a message.
 func (p *Part) Place() string {
-	if p.Section == "" {
+	if p.within() == "" {
 		return p.File.Name
 	}
-	return p.File.Name + ", " + finding.Quote(p.Section)
+	return p.File.Name + ", " + finding.Quote(p.within())
+}
+
+// within names the part among those of its file.
+func (p *Part) within() string {
+	if p.File.Member != "" && p.Table == Stem(p.File.Member) {
+		return p.Section
+	}
+	return p.Table + p.Section
+}
+
+// Origin names the part among all that came from one path: by its file in an archive, and its sheet or table.
+func (p *Part) Origin() []string {
+	return slices.DeleteFunc([]string{p.File.Member, p.within()}, func(name string) bool { return name == "" })
 }
 
 // Names lists the part's columns.
@@ -98,14 +115,22 @@ func names(columns []Column) []string {
 	return names
 }
 
-// Choices gives the options for a section of a file, or for the whole when section is empty.
-type Choices func(section string) catalog.LoadOptions
+// Choices gives the options for a Part's Table and Section, or for the whole file when both are empty.
+type Choices func(table, section string) catalog.LoadOptions
 
-// Extensions are those of the files that are loaded from a folder.
-var Extensions = append([]string{".csv", ".tsv", ".tab", ".psv", ".txt", ".xlsx", ".xlsm", ".parquet"}, jsonExtensions...)
+func (c Choices) withoutSheet() Choices {
+	return func(table, section string) catalog.LoadOptions {
+		o := c(table, section)
+		o.Sheet = ""
+		return o
+	}
+}
+
+const compoundMagic = "\xd0\xcf\x11\xe0" // of Office's files before 2007, and of encrypted ones
 
 var (
 	jsonExtensions = []string{".json", ".jsonl", ".ndjson", ".geojson"}
+	markupOpening  = regexp.MustCompile(`(?i)^\s*<(?:meta|link|form|span|center|h\d|caption|workbook|\?mso-)[^>]*>\s*<`)
 	jsonOpening    = regexp.MustCompile(`^\s*(?:\[\s*)?\{\s*"(?:[^"\\]|\\.)*"\s*:`)
 )
 
@@ -119,7 +144,7 @@ func (r *Reader) Find(ctx context.Context, f *File, choices Choices) ([]*Part, e
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
 	for _, p := range parts {
-		if p.File = f; len(p.Columns) > r.Limits.MaxColumns {
+		if p.File = cmp.Or(p.File, f); len(p.Columns) > r.Limits.MaxColumns {
 			return nil, fmt.Errorf("%s: %w", p.Place(), r.columnsError(len(p.Columns)))
 		}
 		nameColumns(p.Columns)
@@ -138,11 +163,13 @@ func (r *Reader) parts(ctx context.Context, f *File, choices Choices) ([]*Part, 
 	case bytes.HasPrefix(f.start, []byte("PAR1")) && !isText(f.start):
 		return r.parquet(ctx, f)
 	case bytes.HasPrefix(f.start, []byte("PK\x03\x04")):
-		return r.workbook(ctx, f, choices)
-	case bytes.HasPrefix(f.start, []byte("\xd0\xcf\x11\xe0")):
-		return nil, errors.New("it is an old or password-protected workbook; save it as .xlsx, with no password")
+		return r.zipped(ctx, f, choices)
+	case bytes.HasPrefix(f.start, []byte(compoundMagic)):
+		return r.oldWorkbook(ctx, f, choices)
+	case bytes.HasPrefix(f.start, []byte(sqliteMagic)):
+		return r.sqlite(ctx, f, choices)
 	}
-	findings, err := r.decode(ctx, f, choices("").Encoding)
+	findings, err := r.decode(ctx, f, choices("", "").Encoding)
 	if err != nil {
 		return nil, err
 	}
@@ -155,16 +182,16 @@ func (r *Reader) textParts(ctx context.Context, f *File, choices Choices) ([]*Pa
 	kind, _, _ := strings.Cut(http.DetectContentType(start), ";")
 	switch {
 	case !isText(start) || kind == "application/pdf":
-		return nil, errors.New("it is binary, and not CSV, TSV, JSON, XLSX or Parquet; if it is text, name its encoding with --encoding")
-	case kind == "text/html" || kind == "text/xml":
-		return nil, errors.New("it is HTML or XML, as a failed download often is; save the data as CSV, JSON or XLSX")
+		return nil, errors.New("it is binary, and not a workbook, Parquet, SQLite, gzip or zip; if it is text, name its encoding with --encoding")
+	case kind == "text/html" || kind == "text/xml" || markupOpening.Match(start):
+		return r.oldWorkbook(ctx, f, choices)
 	case slices.Contains(jsonExtensions, Extension(f.Name)) || jsonOpening.Match(start):
-		return r.json(ctx, f, choices(""))
+		return r.json(ctx, f, choices("", ""))
 	}
 	if err := r.evenLineEnds(ctx, f); err != nil {
 		return nil, err
 	}
-	o := choices("")
+	o := choices("", "")
 	ruling, ruled := layout.FindRuling(strings.TrimPrefix(string(f.start), byteOrderMark))
 	if !ruled || o.Delimiter != "" {
 		return r.tables(ctx, f, o)

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ func Drain(ctx context.Context, stdin io.Reader, limits settings.Loading) (io.Re
 	}
 	_ = os.Remove(file.Name()) // where an open file can be removed, not even a kill leaves it behind
 	drained := temporaryFile{file}
-	if err = copyUntilCancelled(ctx, file, &boundedReader{Reader: stdin, limit: int64(limits.MaxUnpackedMB) << 20}); err == nil {
+	if err = copyUntilCancelled(ctx, file, boundedReader{stdin, &budget{limit: int64(limits.MaxUnpackedMB) << 20}}); err == nil {
 		_, err = file.Seek(0, io.SeekStart)
 	}
 	if err != nil {
@@ -84,19 +85,22 @@ func (r *Reader) unpackLimit(packed int64) int64 {
 	return min(int64(r.Limits.MaxUnpackedMB)<<20, max(64<<20, packed*int64(r.Limits.MaxUnpackRatio)))
 }
 
-func unpackError(limit int64) error {
-	return fmt.Errorf("it unpacks to more than %d MB; FLYQUERY_MAX_UNPACKED_MB and FLYQUERY_MAX_UNPACK_RATIO raise that limit", limit>>20)
+// budget counts bytes up to a limit.
+type budget struct{ spent, limit int64 }
+
+func (b *budget) spend(bytes int64) error {
+	if b.spent += bytes; b.spent > b.limit {
+		return fmt.Errorf("it unpacks to more than %d MB; FLYQUERY_MAX_UNPACKED_MB and FLYQUERY_MAX_UNPACK_RATIO raise that limit", b.limit>>20)
+	}
+	return nil
 }
 
 type boundedReader struct {
 	io.Reader
-	read, limit int64
+	*budget
 }
 
-func (b *boundedReader) Read(p []byte) (int, error) {
+func (b boundedReader) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
-	if b.read += int64(n); b.read > b.limit {
-		return n, unpackError(b.limit)
-	}
-	return n, err
+	return n, cmp.Or(b.spend(int64(n)), err)
 }

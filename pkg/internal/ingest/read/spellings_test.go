@@ -96,7 +96,7 @@ func TestNotation(t *testing.T) {
 	for content, want := range map[string]catalog.Notation{
 		column("n", "€1,50", "€2"):                                          {Unit: "€", Convention: "comma"},
 		column("n", "1,250", "7"):                                           {Bare: true, Convention: "point", Assumed: true},
-		column("d", "13/04/2024"):                                           {Convention: "dmy"},
+		column("d", "13/04/2024"):                                           {Bare: true, Convention: "dmy"},
 		column("t", "25:00:00"):                                             {Duration: true},
 		column("t", "2024-01-04T08:05:00+0530", "NA"):                       {Zoned: true, Offset: "+05:30"},
 		late("t", "2024-01-04T08:05:00+01:00", "2024-07-04T08:05:00+02:00"): {Zoned: true},

@@ -62,7 +62,7 @@ func TestLabelsStayText(t *testing.T) {
 		examples = append(examples, example{name: name, content: column(name, values...), options: options{HeaderRows: new(1)}, want: name + " VARCHAR " + strings.Join(values, "|")})
 	}
 	check(t, "data.csv", append(examples,
-		example{name: "late zero", content: late("n", "123", "012"), want: "n VARCHAR …012", codes: "numbers_as_text", says: "--type n=number"},
+		example{name: "late zero", content: late("n", "1234", "012"), want: "n VARCHAR …012", codes: "numbers_as_text", says: "--type n=number"},
 		example{name: "late long id", content: late("n", "123", "99999999999999999999"), want: "n VARCHAR …99999999999999999999", codes: "numbers_as_text"},
 		example{name: "evened", content: column("s", " Zoe\u0308 ", "a\u00a0b\t"), want: "s VARCHAR Zoë|a b"},
 		example{name: "kept exactly", content: column("s", " a "), options: options{KeepSpaces: true}, want: "s VARCHAR  a"},

@@ -1,11 +1,13 @@
 package read
 
 import (
-	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,21 +15,42 @@ import (
 	"flyquery/pkg/internal/ingest/read/finding"
 	"flyquery/pkg/internal/ingest/read/infer"
 	"flyquery/pkg/internal/ingest/read/layout"
-	"flyquery/pkg/internal/ingest/read/xlsx"
+	"flyquery/pkg/internal/ingest/read/spreadsheet"
 )
 
-// sheet is a worksheet with something in it.
-type sheet struct {
-	xlsx.Sheet
-	xlsx.Grid
-}
-
-func (r *Reader) workbook(ctx context.Context, f *File, choices Choices) ([]*Part, error) {
-	sheets, err := r.filledSheets(ctx, f)
+// oldWorkbook reads what is saved as .xls: Excel's binary format, its XML of 2003, or a web page.
+func (r *Reader) oldWorkbook(ctx context.Context, f *File, choices Choices) ([]*Part, error) {
+	source, err := os.Open(f.content)
 	if err != nil {
 		return nil, err
 	}
-	chosen, several, findings, err := chooseSheets(sheets, choices("").Sheet)
+	defer source.Close()
+	var sheets []spreadsheet.Sheet
+	switch {
+	case bytes.HasPrefix(f.start, []byte(compoundMagic)):
+		sheets, err = spreadsheet.ReadXLS(ctx, source, f.size, f.cells.spend)
+	case bytes.Contains(f.start, []byte(spreadsheet.XML2003)) && bytes.Contains(f.start, []byte("Workbook")) && !bytes.Contains(f.start, []byte("<html")):
+		sheets, err = spreadsheet.ReadXML2003(ctx, source, f.cells.spend)
+	default:
+		sheets, err = spreadsheet.ReadHTML(ctx, source, r.Limits.MaxJSONDepth, f.cells.spend)
+		// A page of errors may be laid out as a table too, but is seldom saved under a spreadsheet's name.
+		named := slices.Contains([]string{".xls", ".xlsx", ".html", ".htm"}, Extension(f.Name))
+		if err == nil && !slices.ContainsFunc(sheets, func(s spreadsheet.Sheet) bool { return s.Width > 0 && (named || s.Width > 1 && len(s.Rows) > 2) }) {
+			return nil, errors.New("it is HTML or XML with no table, as a failed download often is; save the data as CSV, JSON or XLSX")
+		}
+	}
+	return r.workbook(ctx, f, sheets, err, choices)
+}
+
+// workbook makes parts of the sheets that a reader gave, or explains its failure.
+func (r *Reader) workbook(ctx context.Context, f *File, sheets []spreadsheet.Sheet, failure error, choices Choices) ([]*Part, error) {
+	if failure != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("cannot read the workbook: %w", failure))
+	}
+	if sheets = slices.DeleteFunc(sheets, func(s spreadsheet.Sheet) bool { return s.Width == 0 }); len(sheets) == 0 {
+		return nil, ErrEmpty
+	}
+	chosen, several, findings, err := chooseSheets(sheets, choices("", "").Sheet)
 	if err != nil {
 		return nil, err
 	}
@@ -37,54 +60,23 @@ func (r *Reader) workbook(ctx context.Context, f *File, choices Choices) ([]*Par
 		if several {
 			section = s.Name
 		}
-		p, err := r.sheetPart(ctx, f, s.Grid, choices(section))
+		tables, err := r.sheetParts(ctx, f, s.Grid, choices("", section))
 		if err != nil {
 			return nil, fmt.Errorf("sheet %q: %w", s.Name, err)
 		}
-		p.Section, p.findings, findings = section, append(findings, p.findings...), nil
-		parts = append(parts, p)
-	}
-	return parts, nil
-}
-
-func (r *Reader) filledSheets(ctx context.Context, f *File) ([]sheet, error) {
-	archive, err := zip.OpenReader(f.content)
-	if err != nil {
-		return nil, fmt.Errorf("it is not a whole workbook: %w", err)
-	}
-	defer archive.Close()
-	room := uint64(r.unpackLimit(f.size))
-	for _, member := range archive.File { // the zip package holds a member to its stated size
-		if member.UncompressedSize64 > room {
-			return nil, unpackError(r.unpackLimit(f.size))
+		for _, p := range tables {
+			p.Section = strings.TrimSpace(section + " " + p.Section)
 		}
-		room -= member.UncompressedSize64
+		parts = append(parts, tables...)
 	}
-	book, err := xlsx.Open(&archive.Reader)
-	if err != nil {
-		return nil, err
-	}
-	var sheets []sheet
-	for _, s := range book.Sheets {
-		grid, err := book.Read(ctx, s)
-		if err != nil {
-			return nil, err
-		}
-		if grid.Width > 0 {
-			sheets = append(sheets, sheet{s, grid})
-		}
-	}
-	if len(sheets) == 0 {
-		return nil, ErrEmpty
-	}
-	return sheets, nil
+	return noting(parts, findings), nil
 }
 
 // chooseSheets passes over hidden sheets and notes. It reports whether tables need their sheet's name to be told apart.
-func chooseSheets(sheets []sheet, wanted string) (chosen []sheet, several bool, _ []finding.Finding, _ error) {
+func chooseSheets(sheets []spreadsheet.Sheet, wanted string) (chosen []spreadsheet.Sheet, several bool, _ []finding.Finding, _ error) {
 	var names, others []string
 	for _, s := range sheets {
-		if names = append(names, s.Name); s.Hidden || s.isNotes() {
+		if names = append(names, s.Name); s.Hidden || isNotes(s) {
 			others = append(others, s.Name)
 		} else {
 			chosen = append(chosen, s)
@@ -104,7 +96,7 @@ func chooseSheets(sheets []sheet, wanted string) (chosen []sheet, several bool, 
 }
 
 // isNotes reports whether a sheet has a few lines of prose, and no table.
-func (s sheet) isNotes() bool {
+func isNotes(s spreadsheet.Sheet) bool {
 	lines, sentences := 0, 0
 	for _, row := range s.Rows {
 		if len(row) > 1 {
@@ -118,34 +110,36 @@ func (s sheet) isNotes() bool {
 	return lines == 1 || lines < 30 && (named || sentences*2 >= lines)
 }
 
-// sheetPart writes a sheet as CSV, so that one reader finds every table's header, footer and types.
-func (r *Reader) sheetPart(ctx context.Context, f *File, g xlsx.Grid, o catalog.LoadOptions) (*Part, error) {
+// sheetParts writes a sheet as CSV, so that one reader finds every table's header, footer and types.
+func (r *Reader) sheetParts(ctx context.Context, f *File, g spreadsheet.Grid, o catalog.LoadOptions) ([]*Part, error) {
 	if g.Width > r.Limits.MaxColumns {
 		return nil, r.columnsError(g.Width)
 	}
+	if err := f.cells.spend(int64(g.Width) * int64(len(g.Rows))); err != nil { // its commas
+		return nil, err
+	}
 	written := &File{}
-	stream, writer := io.Pipe()
-	defer stream.Close()
-	go func() { writer.CloseWithError(writeCSV(writer, g)) }()
-	err := r.replace(ctx, written, &boundedReader{Reader: stream, limit: r.unpackLimit(f.size)})
-	if err != nil {
+	if err := r.generate(ctx, written, func(w io.Writer) error { return writeCSV(w, g) }); err != nil {
 		return nil, err
 	}
 	o.Delimiter, o.Quote = ",", layout.DoubleQuotes
-	p, err := r.delimited(ctx, written, o)
+	parts, err := r.tables(ctx, written, o)
 	if err != nil {
 		return nil, err
 	}
-	for i, stored := range storedKinds(g)[:min(g.Width, len(p.Columns))] {
-		p.Columns[i].stored = stored
+	kinds := storedKinds(g)
+	for _, p := range parts {
+		for i := range min(g.Width-p.firstColumn, len(p.Columns)) {
+			p.Columns[i].stored = kinds[p.firstColumn+i]
+		}
 	}
-	p.findings = append(p.findings, gridFindings(g)...)
-	return p, nil
+	parts[0].findings = append(parts[0].findings, gridFindings(g)...)
+	return parts, nil
 }
 
 var cellEscapes = strings.NewReplacer(`"`, `""`, "\r\n", "\n", "\r", "\n")
 
-func writeCSV(w io.Writer, g xlsx.Grid) error {
+func writeCSV(w io.Writer, g spreadsheet.Grid) error {
 	var text bytes.Buffer
 	for _, row := range g.Rows {
 		at := 0
@@ -167,26 +161,37 @@ func writeCSV(w io.Writer, g xlsx.Grid) error {
 }
 
 // storedKinds tells columns of true numbers from those with numbers typed as text, which may be codes or have another decimal mark.
-func storedKinds(g xlsx.Grid) []infer.Stored {
-	typed, fractions := make([]bool, g.Width), make([]bool, g.Width)
+func storedKinds(g spreadsheet.Grid) []infer.Stored {
+	type seen struct{ typed, fractions, durations, numbers bool }
+	columns := make([]seen, g.Width)
 	for _, row := range g.Rows {
 		for _, c := range row {
-			typed[c.Column] = typed[c.Column] || !c.IsNumber && len(infer.ParseAmount(c.Text)) > 0
-			fractions[c.Column] = fractions[c.Column] || c.IsNumber && strings.Contains(c.Text, ".")
+			s := &columns[c.Column]
+			switch c.Kind {
+			case spreadsheet.Number:
+				s.numbers, s.fractions = true, s.fractions || strings.Contains(c.Text, ".")
+			case spreadsheet.Duration:
+				s.durations = true
+			default:
+				s.typed = s.typed || len(infer.ParseAmount(c.Text)) > 0
+			}
 		}
 	}
 	kinds := make([]infer.Stored, g.Width)
-	for i := range kinds {
-		if !typed[i] {
+	for i, s := range columns {
+		switch {
+		case s.durations && !s.numbers:
+			kinds[i] = infer.AsDuration
+		case !s.typed:
 			kinds[i] = infer.AsNumber
-		} else if fractions[i] {
+		case s.fractions:
 			kinds[i] = infer.AsEither
 		}
 	}
 	return kinds
 }
 
-func gridFindings(g xlsx.Grid) []finding.Finding {
+func gridFindings(g spreadsheet.Grid) []finding.Finding {
 	var findings []finding.Finding
 	if len(g.Unsaved) > 0 {
 		findings = append(findings, finding.Doubt("unsaved_formulas",

@@ -113,6 +113,7 @@ func (d *dates) reading(file locale) (Reading, bool) {
 
 // noteZones records the offset of the times that were seen, if they have just one, and how to check the rest against it.
 func (d *dates) noteZones(r *Reading) {
+	r.Notation.Bare = slices.Contains(d.zones, "")
 	r.Notation.Zoned = slices.ContainsFunc(d.zones, func(zone string) bool { return zone != "" })
 	if !r.Notation.Zoned || len(d.zones) > 1 || d.has("%Z") {
 		return

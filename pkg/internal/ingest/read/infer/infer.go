@@ -173,6 +173,10 @@ func (c Column) namedAsCode() bool {
 		c.named("no", "nr", "number") && !c.named("of")
 }
 
+func (c Column) namedAsMoney() bool {
+	return c.named("amount", "balance", "price", "betrag", "umsatz", "saldo", "valor", "montant", "importe")
+}
+
 func (c Column) namedAsDate() bool {
 	return c.named("date", "day", "dob", "dt", "born", "fecha", "data", "dato", "valuta", "wertstellung", "buchung", "buchungstag", "pvm", "дата", "birthday", "birthdate", "timestamp") && !c.named("key", "id", "per", "count") ||
 		strings.Contains(c.Name, "datum") || strings.HasSuffix(c.Name, "_on") || strings.HasSuffix(c.Name, "_at") ||

@@ -10,6 +10,13 @@ import (
 	"flyquery/pkg/internal/ingest/read/finding"
 )
 
+// What catalog.Notation.Negative may say.
+const (
+	DebitsNegative  = "Dr"
+	CreditsNegative = "Cr"
+	NoneNegative    = "none"
+)
+
 // numbers gathers what the values of a column of numbers show.
 type numbers struct {
 	column Column
@@ -19,6 +26,7 @@ type numbers struct {
 	respelled respellings
 	negative  string // the mark that was read as a minus sign
 
+	lengths                   []int
 	spacedUnits               bool   // each value has a space and then a unit
 	leading                   string // a value with a leading zero, or too long for an integer
 	prefixes, suffixes, units []string
@@ -42,8 +50,10 @@ type extent struct {
 
 func (s *study) newNumbers(respelled respellings) *numbers {
 	n := &numbers{column: s.Column, asked: s.want != "", respelled: respelled, spacedUnits: true}
-	if respelled.has(debitMark) || respelled.has(creditMark) {
-		n.negative = debitMark
+	if respelled.has(debitMark) {
+		n.negative = DebitsNegative
+	} else if respelled.has(creditMark) {
+		n.negative = NoneNegative
 	}
 	if s.coerced {
 		n.onlyUnit = new(s.usualUnit())
@@ -93,6 +103,7 @@ func (s *numbers) observe(value string) bool {
 		return false
 	}
 	s.count++
+	s.lengths = add(s.lengths, len(value))
 	s.spacedUnits = s.spacedUnits && n.unit != "" && strings.HasPrefix(n.suffix, " ")
 	if d := cmp.Or(n.asPoint, n.asComma); len(d.whole) > 1 && d.whole[0] == '0' || len(d.whole) > 18 {
 		s.leading = cmp.Or(s.leading, value)
@@ -217,10 +228,10 @@ func (s *numbers) markFindings() (findings []finding.Finding) {
 		findings = append(findings, finding.Note("unit_removed", "read as numbers, without the %s; --type %s=text keeps it", units[0], name))
 	}
 	switch {
-	case s.negative == creditMark && !s.asked:
+	case s.negative == CreditsNegative && !s.asked:
 		findings = append(findings, finding.Doubt("debit_credit",
 			"only credits are marked, so those were read as negative and the rest as written; --type %s=number confirms that, and --type %[1]s=text keeps the marks", name))
-	case s.negative == debitMark:
+	case s.negative != "" && s.negative != CreditsNegative:
 		findings = append(findings, finding.Note("debit_credit", "read debits as negative and credits as positive; --type %s=text keeps the marks", name))
 	}
 	if s.respelled.has(flagged) {
@@ -234,7 +245,8 @@ func (s *numbers) markFindings() (findings []finding.Finding) {
 
 // labelFindings points out numbers that stay text, unless they are plainly codes.
 func (s *numbers) labelFindings() []finding.Finding {
-	if s.column.namedAsCode() || s.leading == "" || s.column.Stored.meantAsText() {
+	alike := len(s.lengths) == 1 && !s.measured && !s.column.namedAsMoney() && !s.column.named("quantity", "qty", "count", "units")
+	if s.column.namedAsCode() || alike || s.leading == "" || s.column.Stored.meantAsText() {
 		return nil
 	}
 	return []finding.Finding{finding.Note("numbers_as_text", "kept as text, as %s may be a code; --type %s=number reads them as numbers", finding.Quote(s.leading), s.column.Name)}

@@ -54,7 +54,7 @@ func examine(c Column, o Options) study {
 	case s.want != "":
 		kinds = []string{s.want}
 	case s.Stored == AsDuration:
-		kinds = []string{duration}
+		kinds = []string{Boolean, Date, Number, duration}
 	}
 	for _, kind := range kinds {
 		a, mostly := s.tryRespelled(kind)
@@ -117,7 +117,7 @@ func (s *study) tryRespelled(kind string) (attempt, bool) {
 	if credit := slices.IndexFunc(a.respelled, func(r respelling) bool { return r.name == creditMark }); mostly && credit >= 0 && s.creditsAreNegative(a.respelled) {
 		a.respelled[credit] = negativeCredit()
 		a, mostly = s.try(kind, a.respelled)
-		a.numbers.negative = creditMark
+		a.numbers.negative = CreditsNegative
 	}
 	return a, mostly
 }
@@ -132,7 +132,8 @@ func mayBe(kind, value string) bool {
 
 // creditsAreNegative reports whether only credits are marked, as on a card's statement, so that they must differ in sign from the rest.
 func (s *study) creditsAreNegative(used respellings) bool {
-	return !used.has(debitMark) && slices.ContainsFunc(s.filled, func(f filled) bool {
+	debits := used.has(debitMark) || s.Above != nil && s.Above.Notation.Negative == DebitsNegative
+	return !debits && slices.ContainsFunc(s.filled, func(f filled) bool {
 		return slices.ContainsFunc(plainAmounts(f.value), func(amount float64) bool { return amount > 0 })
 	})
 }
@@ -146,7 +147,8 @@ func (s *study) spellingsOf(kind string) respellings {
 		return halfDays()
 	case Number:
 		all := slices.Clone(numberSpellings())
-		if s.want != "" || s.named("amount", "balance", "betrag", "umsatz", "saldo", "valor", "montant", "importe") {
+		debit := func(f filled) bool { return ledgerLetters()[0].text(f.value) != f.value }
+		if s.want != "" && slices.ContainsFunc(s.filled, debit) || s.namedAsMoney() {
 			all = append(all, ledgerLetters()...)
 		}
 		// Elsewhere "12 b" is as likely the number of a house.

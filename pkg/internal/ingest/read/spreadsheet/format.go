@@ -1,4 +1,4 @@
-package xlsx
+package spreadsheet
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 // format is what a number format says about the meaning of a number.
 type format struct {
 	date, clock bool
-	elapsed     bool   // the hours run past 24
+	elapsed     bool   // a length of time, whose hours may run past 24
 	mask        string // such as 00000 or 000-0000, for a code with leading zeros
 }
 
@@ -23,7 +23,9 @@ func builtInCode(id int) string {
 		return "y h"
 	case id == 46:
 		return "[h]"
-	case id >= 18 && id <= 21, id >= 32 && id <= 35, id == 45, id == 47:
+	case id == 45, id == 47:
+		return "mm:ss"
+	case id >= 18 && id <= 21, id >= 32 && id <= 35:
 		return "h"
 	case id >= 14 && id <= 17, id >= 27 && id <= 36, id >= 50 && id <= 58:
 		return "y"
@@ -45,26 +47,38 @@ func parseFormat(code string) format {
 	letters := strings.ToLower(literals.ReplaceAllString(positive, ""))
 	f := format{clock: strings.ContainsAny(letters, "hs"), elapsed: elapsedCode.MatchString(positive)}
 	f.date = strings.ContainsAny(letters, "yd") || strings.Contains(letters, "m") && !f.clock && !f.elapsed
+	f.elapsed = f.elapsed || f.clock && !f.date && !strings.Contains(letters, "h") // mm:ss
 	return f
 }
 
-// show writes a stored number, and reports whether it is still a number.
-func (f format) show(stored string, from1904 bool) (text string, isNumber bool) {
+// show writes a stored number as what its format says that it is.
+func (f format) show(stored string, from1904 bool) Cell {
 	n, err := strconv.ParseFloat(stored, 64)
 	const lastDay = 2958465 // 31 December 9999
 	switch {
 	case err != nil:
-		return stored, false
+		return Cell{Text: stored}
+	case f.elapsed && math.Abs(n) < 40_000:
+		return Cell{Text: showElapsed(n * 86400), Kind: Duration}
 	case n < 0 || n > lastDay && f.mask == "":
-	case f.elapsed || f.clock && !f.date && n < 1:
-		seconds := int64(math.Round(n * 86400))
-		return fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60), false
+	case f.clock && !f.date && n < 366: // past a day it is a sum of hours, and not a date in 1900
+		return Cell{Text: showElapsed(n * 86400)}
 	case f.date || f.clock:
-		return showDate(n, f.clock, from1904), false
+		return Cell{Text: showDate(n, f.clock, from1904)}
 	case f.mask != "" && n == math.Trunc(n):
-		return fillMask(f.mask, strconv.FormatFloat(n, 'f', 0, 64)), false
+		return Cell{Text: fillMask(f.mask, strconv.FormatFloat(n, 'f', 0, 64))}
 	}
-	return showNumber(stored, n), true
+	return Cell{Text: showNumber(stored, n), Kind: Number}
+}
+
+// showElapsed writes hours, minutes and seconds, to the millisecond.
+func showElapsed(seconds float64) string {
+	ms, sign := int64(math.Round(math.Abs(seconds)*1000)), ""
+	if seconds < 0 {
+		sign = "-"
+	}
+	shown := fmt.Sprintf("%s%02d:%02d:%02d.%03d", sign, ms/3600_000, ms/60_000%60, ms/1000%60, ms%1000)
+	return strings.TrimSuffix(strings.TrimRight(shown, "0"), ".")
 }
 
 func showDate(days float64, clock, from1904 bool) string {
