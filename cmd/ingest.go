@@ -15,6 +15,7 @@ import (
 
 	"flyquery/cmd/internal/present"
 	"flyquery/cmd/internal/render"
+	"flyquery/cmd/internal/repl/shell"
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/flyquery"
 )
@@ -42,7 +43,7 @@ doubt is reported, with the flag that settles it. A table remembers such flags.`
   flyquery ingest budget.xlsx --unpivot 2021..2024 --names-to year --values-to amount`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(c *cobra.Command, paths []string) error {
-			o.Paths = paths
+			o.Paths = shell.Expand(paths)
 			return runIngest(c.Context(), a, o.IngestOptions)
 		},
 	}
