@@ -147,7 +147,8 @@ func (c *Chart) extent() (low, high float64) {
 	return low, high
 }
 
-func (c *Chart) title() string {
+// Title is the answer's, or else one made of the names of its columns.
+func (c *Chart) Title() string {
 	switch {
 	case c.heading != "":
 		return c.heading
@@ -173,7 +174,7 @@ func inSentence(label string) string {
 func (c *Chart) Text(width int) string {
 	const narrowest, widest = 30, 110
 	width = min(max(width, narrowest), widest)
-	lines := []string{style.Hang("", style.Strong.Render(c.title()), width)}
+	lines := []string{style.Hang("", style.Strong.Render(c.Title()), width)}
 	switch c.kind {
 	case catalog.ChartLine, catalog.ChartScatter:
 		lines = append(lines, c.planeText(width)...)

@@ -79,7 +79,7 @@ func TestALineChartLabelsItsAxesAndSeries(t *testing.T) {
 	c := arranged(t, catalog.ChartLine, "shop:text|month:date|sales:float|orders:integer",
 		"A|2024-01-01|0|1", "B|2024-01-01|2000000|1", "A|2024-02-01|1000000|1", "B|2024-02-01|500000|1", "A|NULL|1|1")
 	text := ansi.Strip(c.Text(60))
-	for _, want := range []string{"sales by month", "  2M ┤○", "1.5M ┤", "   0 ┤●", "2024-01", "2024-02", "●\u00a0A", "not drawn: orders", "not drawn: 1 row with no month"} {
+	for _, want := range []string{"sales by month", "  2M ┤●", "1.5M ┤", "   0 ┤○", "2024-01", "2024-02", "○\u00a0A", "not drawn: orders", "not drawn: 1 row with no month"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in\n%s", want, text)
 		}

@@ -26,20 +26,19 @@ type Series struct {
 	Name   string
 	Colour string // as #rrggbb; empty for a series that only holds others up
 	Values []float64
+	// PointColours hold a colour for each value, where they differ.
+	PointColours []string
 }
-
-// Colour gives the colour of a series, as #rrggbb.
-func Colour(n int) string { return hex(palette[n%len(palette)]) }
 
 // Data lists the chart's numbers. A waterfall becomes stacked bars on an invisible base, or plain ones if it goes below zero.
 func (c *Chart) Data() Data {
-	d := Data{Kind: c.kind, Title: c.title(), Axis: c.axis, Measure: c.measure, Upright: c.upright(), NumberFormat: c.numbers.Spreadsheet(), Labels: spoken(c.labels)}
+	d := Data{Kind: c.kind, Title: c.Title(), Axis: c.axis, Measure: c.measure, Upright: c.upright(), NumberFormat: c.numbers.Spreadsheet(), Labels: spoken(c.labels)}
 	d.AxisFormat = d.NumberFormat
 	if low, high := c.extent(); max(-low, high)*unit.Scale(c.field.Unit) >= 10 {
 		d.AxisFormat = strings.NewReplacer(".00", "", ".0", "").Replace(d.NumberFormat)
 	}
 	for n, name := range spoken(c.seriesNames()) {
-		s := Series{Name: name, Colour: Colour(c.colour(n))}
+		s := Series{Name: name, Colour: hex(palette[c.colour(n)%len(palette)])}
 		for _, p := range c.series[n].points {
 			s.Values = append(s.Values, p.value)
 		}
@@ -54,6 +53,17 @@ func (c *Chart) Data() Data {
 		d.Labels, d.Series[0].Values = nil, nil
 		for _, w := range c.wedges() {
 			d.Labels, d.Series[0].Values = append(d.Labels, w.label), append(d.Series[0].Values, w.value)
+		}
+	}
+	if c.kind == catalog.ChartPie || c.kind == catalog.ChartBar && len(c.series) == 1 && slices.Contains(d.Labels, other) {
+		for i, label := range d.Labels {
+			colour := palette[0]
+			if label == other {
+				colour = palette[otherColour]
+			} else if c.kind == catalog.ChartPie {
+				colour = palette[i]
+			}
+			d.Series[0].PointColours = append(d.Series[0].PointColours, hex(colour))
 		}
 	}
 	if c.kind == catalog.ChartWaterfall {
@@ -71,7 +81,7 @@ func (d *Data) stackSteps(steps []lane) {
 	for i, name := range []string{" ", "Level", "Rise", "Fall"} {
 		d.Series = append(d.Series, Series{Name: name, Values: slices.Repeat([]float64{math.NaN()}, len(steps))})
 		if i > 0 {
-			d.Series[i].Colour = Colour(colours[i])
+			d.Series[i].Colour = hex(palette[colours[i]])
 		}
 	}
 	for i, step := range steps {

@@ -77,7 +77,7 @@ func (c *Chart) heatText(width int) []string {
 	if numbered {
 		lines[0] = style.Spaces(labelWidth)
 		for _, head := range heads {
-			lines[0] += " " + style.Muted.Render(style.Left(head, cellWidth))
+			lines[0] += " " + style.Muted.Render(style.Right(style.Cut(head, cellWidth), cellWidth))
 		}
 	}
 	for i, label := range labels {
@@ -85,12 +85,12 @@ func (c *Chart) heatText(width int) []string {
 		for _, s := range c.series {
 			sign, text := " ", ""
 			if p := s.points[i]; !p.missing() {
-				sign, text = shades[int(shade.of(p.value))], p.text
+				sign, text = style.Accent.Render(shades[int(shade.of(p.value))]), p.text
 			}
 			if numbered {
-				row += style.Accent.Render(sign) + style.Right(text, cellWidth-1) + " "
+				row += sign + style.Right(text, cellWidth-1) + " "
 			} else {
-				row += style.Accent.Render(strings.Repeat(sign, min(max(room, 1), 4)))
+				row += strings.Repeat(sign, min(max(room, 1), 4))
 			}
 		}
 		lines = append(lines, labelled(label, labelWidth, style.Cut(strings.TrimRight(row, " "), width-labelWidth-1))...)

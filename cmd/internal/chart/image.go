@@ -52,9 +52,9 @@ func (c *Chart) Picture(frame Frame) *Picture {
 	if frame.Bare {
 		margin = 1
 	}
-	d := drawing{&Picture{title: c.title(), width: frame.Width, height: margin}, c, margin, frame.Width - margin, spoken(c.labels)}
+	d := drawing{&Picture{title: c.Title(), width: frame.Width, height: margin}, c, margin, frame.Width - margin, spoken(c.labels)}
 	if !frame.Bare {
-		d.paragraph(c.title(), titlePen)
+		d.paragraph(c.Title(), titlePen)
 		d.height += 10
 	}
 	switch {
@@ -127,7 +127,7 @@ func (d drawing) rows(lanes []lane) {
 	x := scale{low, high, d.left + labelWidth + 10, d.right - max(textWidth, 14)}
 	var ticks []tick
 	if d.kind == catalog.ChartStacked {
-		ticks = valueTicks(low, high, max(int(x.to-x.from)/90, 2), d.field.Unit)
+		ticks = valueTicks(low, high, max(int(x.to-x.from)/90, 4), d.field.Unit)
 		x.low, x.high = ticks[0].at, ticks[len(ticks)-1].at
 	}
 	top, behind, group, thickness := d.height, len(d.shapes), 1, 18.0
@@ -174,7 +174,7 @@ func (d drawing) lane(l lane, x scale, top, thickness float64) {
 // valueAxis draws the name of the numbers, their ticks and a grid, and returns the room within.
 func (d drawing) valueAxis(ticks []tick) (left float64, y scale) {
 	d.key()
-	if d.kind == catalog.ChartScatter || d.kind == catalog.ChartHistogram || !strings.Contains(strings.ToLower(d.Chart.title()), strings.ToLower(d.measure)) && len(d.series) == 1 {
+	if d.kind == catalog.ChartScatter || d.kind == catalog.ChartHistogram || !strings.Contains(strings.ToLower(d.Title()), strings.ToLower(d.measure)) && len(d.series) == 1 {
 		d.paragraph(d.measure, axisPen)
 		d.height += 4
 	}

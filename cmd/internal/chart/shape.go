@@ -207,7 +207,9 @@ func (c *Chart) pivot(s shape, axis int, others []int) {
 	names := s.distinct(others...)
 	if c.kind != catalog.ChartHeatMap && len(names) > len(style.Series) {
 		c.notes = append(c.notes, fmt.Sprintf("only the %d largest of the %s values of %s", len(style.Series), style.Integer(len(names)), s.names(others...)))
-		names = s.largest(names, others)
+		names = s.bySize(names, others)[:len(style.Series)]
+	} else if (c.kind == catalog.ChartStacked || c.kind == catalog.ChartLine) && !ordered(s.Result, others[0]) {
+		names = s.bySize(names, others)
 	}
 	// Other is listed last, wherever its first row stands.
 	if i := slices.Index(names, other); i >= 0 {
@@ -232,8 +234,8 @@ func (c *Chart) pivot(s shape, axis int, others []int) {
 // other is the label of the groups that were folded into one.
 const other = "Other"
 
-// largest keeps as many series as there are colours.
-func (s shape) largest(names []string, columns []int) []string {
+// bySize sorts series, the largest first.
+func (s shape) bySize(names []string, columns []int) []string {
 	size := map[string]float64{}
 	for _, row := range s.Rows {
 		if v := math.Abs(style.Float(row[s.measures[0]])); v > 0 {
@@ -241,7 +243,7 @@ func (s shape) largest(names []string, columns []int) []string {
 		}
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(size[b], size[a]) })
-	return names[:len(style.Series)]
+	return names
 }
 
 func (c *Chart) noteUndrawn(s shape, columns []int) {

@@ -71,7 +71,7 @@ func (c *Chart) lineTicks(steps int) []tick {
 func (c *Chart) placeTicks(labels []string, room int) []tick {
 	first, last := c.places[0].x, c.places[len(c.places)-1].x
 	if c.kind == catalog.ChartScatter {
-		return valueTicks(first, last, max(room/14, 2), c.axisUnit)
+		return valueTicks(first, last, max(room/14, 4), c.axisUnit)
 	}
 	apart := (last - first) * float64(style.Widest(labels)+3) / float64(room)
 	apart = (math.Ceil(apart/c.step) - 0.5) * c.step // whole steps, though months differ in length

@@ -31,11 +31,13 @@ type Book struct {
 
 const contentsSheet, queriesSheet, chartSheet = "Report", "Queries", "Chart data"
 
+const contentsWidth = 80
+
 // NewBook starts a workbook. Close it after writing it.
 func NewBook() (*Book, error) {
 	file := excelize.NewFile()
 	b := &Book{file: file, styles: styles{file: file}, taken: []string{"report", "queries", "chart data", "history"}}
-	return b, errors.Join(file.SetSheetName(sheetName, contentsSheet), b.setUp(contentsSheet), file.SetColWidth(contentsSheet, "A", "A", 95), file.SetColWidth(contentsSheet, "B", "B", 18))
+	return b, errors.Join(file.SetSheetName(sheetName, contentsSheet), b.setUp(contentsSheet), file.SetColWidth(contentsSheet, "A", "A", contentsWidth), file.SetColWidth(contentsSheet, "B", "B", 18))
 }
 
 // Close removes the workbook's scratch files.
@@ -66,15 +68,24 @@ func cellName(column, row int, absolute ...bool) string {
 
 // Text adds a heading of some level, or with level 0 a paragraph, to the contents.
 func (b *Book) Text(text string, level int) error {
-	const perLine, lineHeight = 100, 15.5
-	as, height := look{role: paragraphCell}, float64(style.Width(text)/perLine+1)*lineHeight+5
+	as, height := look{role: paragraphCell}, heightOf(text, contentsWidth)
 	if level == 1 {
 		as.role, height = titleCell, 30
 	} else if level > 1 {
 		as.role, height = headingCell, 32
 	}
 	b.contents++
-	return errors.Join(b.put(contentsSheet, 0, b.contents, text, as), b.file.SetRowHeight(contentsSheet, b.contents, min(height, excelize.MaxRowHeight)))
+	return errors.Join(b.put(contentsSheet, 0, b.contents, text, as), b.file.SetRowHeight(contentsSheet, b.contents, height))
+}
+
+// heightOf estimates the height of wrapped text in a column, since a row of a file does not grow to fit.
+func heightOf(text string, width int) float64 {
+	const lineHeight, margin = 15, 8
+	lines := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		lines += style.Width(line)/width + 1
+	}
+	return min(float64(lines*lineHeight+margin), excelize.MaxRowHeight)
 }
 
 // Sheet is one answer of a report.
@@ -213,10 +224,10 @@ func (b *Book) addChart(sheet string, a *catalog.Answer, data chart.Data, header
 			native.Marker.Symbol, native.Line.Type = "circle", excelize.LineNone
 		case catalog.ChartPie:
 			native.Fill = excelize.Fill{}
-			for i := range data.Labels {
-				native.DataPoint = append(native.DataPoint, excelize.ChartDataPoint{Index: i, Fill: solid(chart.Colour(i))})
-			}
 		default:
+		}
+		for i, colour := range series.PointColours {
+			native.DataPoint = append(native.DataPoint, excelize.ChartDataPoint{Index: i, Fill: solid(colour)})
 		}
 		drawn.Series = append(drawn.Series, native)
 	}
@@ -238,6 +249,9 @@ func nativeChart(data chart.Data) *excelize.Chart {
 	}
 	if len(data.Series) > 1 && data.Series[0].Colour != "" {
 		c.Legend.Position = "bottom"
+	}
+	if lying := !data.Upright && data.Kind != catalog.ChartLine; len(data.Labels) > 10 && !lying {
+		c.XAxis.Alignment.TextRotation = -45
 	}
 	named := func(name string) excelize.ChartTitle {
 		return excelize.ChartTitle{Paragraph: []excelize.RichTextRun{{Text: cellText(name), Font: &text}}}
@@ -284,15 +298,19 @@ func (b *Book) shade(sheet string, a *catalog.Answer, header int) error {
 // Write ends the workbook with its queries, and writes it.
 func (b *Book) Write(w io.Writer) error {
 	_, err := b.file.NewSheet(queriesSheet)
-	err = errors.Join(err, b.setUp(queriesSheet), b.file.SetColWidth(queriesSheet, "A", "B", 48), b.file.SetColWidth(queriesSheet, "C", "C", 110))
+	err = errors.Join(err, b.setUp(queriesSheet), b.file.SetColWidth(queriesSheet, "A", "A", 32), b.file.SetColWidth(queriesSheet, "B", "B", 60), b.file.SetColWidth(queriesSheet, "C", "C", 100))
+	widths := []int{32, 60, 100}
 	for row, cells := range append([][]string{{"Answer", "Reading", "SQL"}}, b.queries...) {
+		tallest := 0.0
 		for column, text := range cells {
+			tallest = max(tallest, heightOf(text, widths[column]))
 			as := look{role: paragraphCell}
 			if row == 0 {
 				as.role = headerCell
 			}
 			err = cmp.Or(err, b.put(queriesSheet, column, row+1, text, as))
 		}
+		err = cmp.Or(err, b.file.SetRowHeight(queriesSheet, row+1, tallest))
 	}
 	if b.plotted > 0 {
 		err = errors.Join(err, b.file.MoveSheet(chartSheet, queriesSheet))

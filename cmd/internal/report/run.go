@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"flyquery/cmd/internal/chart"
 	"flyquery/cmd/internal/export"
@@ -129,6 +130,7 @@ func quoted(question string) string {
 }
 
 func (r Runner) section(ctx context.Context, f *File, p part) (s section, err error) {
+	const shortTable = 15
 	if p.question == "" {
 		s.prose = placeholder.ReplaceAllStringFunc(p.prose, func(name string) string {
 			value, fault := r.Workspace.Fill(ctx, name, r.Params)
@@ -159,14 +161,17 @@ func (r Runner) section(ctx context.Context, f *File, p part) (s section, err er
 	if i := slices.IndexFunc(a.Warnings, func(w catalog.Warning) bool { return w.Code == "not_presented" }); i >= 0 {
 		return s, errors.New(a.Warnings[i].Message)
 	}
-	f.finish(a)
-	s.answer = a
+	f.giveCurrency(a)
+	if a.Title == "" && a.Question != "" {
+		a.Title = capitalised(strings.ReplaceAll(a.Question, "\n", ", "))
+	}
 	if len(a.Rows) > 0 && (asked || layout.Chart == catalog.ChartAuto && suitsChart(a)) {
 		if s.chart, err = export.Arrange(a, r.Settings.Terminal); err != nil && asked {
 			return s, fmt.Errorf("no chart: %w", err)
 		}
 	}
-	s.table = s.chart == nil || a.TotalRows > 0 || layout.Pivot || !s.chart.Whole()
+	s.answer, a.Title = a, style.Escape(cmp.Or(a.Title, defaultTitle(a, s.chart)))
+	s.table = s.chart == nil || a.TotalRows > 0 || layout.Pivot || !s.chart.Whole() && len(a.Rows) <= shortTable
 	if p.table != nil && s.chart != nil {
 		s.table = *p.table
 	}
@@ -182,17 +187,20 @@ func suitsChart(a *catalog.Answer) bool {
 	return slices.Contains(chart.Kinds, string(a.ChartHint)) && (a.ChartHint != catalog.ChartBar || len(a.Rows) <= mostBars)
 }
 
-// finish makes sure of a title, and gives money the report's currency.
-func (f *File) finish(a *catalog.Answer) {
+// defaultTitle is for SQL that is too involved to read a title from.
+func defaultTitle(a *catalog.Answer, drawn *chart.Chart) string {
+	if drawn != nil {
+		return drawn.Title()
+	}
 	var labels []string
 	for _, field := range a.Columns {
 		labels = append(labels, style.Label(field))
 	}
-	title := []rune(cmp.Or(a.Title, strings.ReplaceAll(a.Question, "\n", ", "), strings.Join(labels, ", ")) + " ")
-	if a.Title == "" {
-		title[0] = []rune(strings.ToUpper(string(title[0])))[0]
-	}
-	a.Title = style.Escape(strings.TrimSpace(string(title)))
+	return strings.Join(labels, " · ")
+}
+
+// giveCurrency gives the report's currency to money whose own is not known.
+func (f *File) giveCurrency(a *catalog.Answer) {
 	for _, fields := range [][]catalog.Field{a.Columns, cmp.Or(a.Plot, &a.Result).Columns} {
 		for i, field := range fields {
 			if field.Unit == (catalog.Unit{Kind: catalog.UnitMoney}) {
@@ -231,7 +239,7 @@ func (r Runner) answer(ctx context.Context, f *File, p part) (a *catalog.Answer,
 // ownWarnings are about the workspace or the model, and are of no use to a report's readers.
 var ownWarnings = []string{"unapproved_join", "source_changed", "mended", "planner_answered", "example_skipped", "not_recorded", "summary_replaced", "model_unavailable"}
 
-// remarks are what a reader must see with an answer: its warnings, and the sentences that explain a change.
+// remarks are what a reader must see with an answer.
 func remarks(a *catalog.Answer) (lines []string) {
 	for _, w := range a.Warnings {
 		if !slices.Contains(ownWarnings, w.Code) {
@@ -258,8 +266,12 @@ func notes(a *catalog.Answer) (lines []string) {
 var advice = regexp.MustCompile("[;:.] [^;:.`]*`flyquery .*$")
 
 func sentence(message string) string {
-	text := []rune(style.Escape(strings.TrimRight(advice.ReplaceAllString(message, ""), ". ")) + ".")
-	return strings.ToUpper(string(text[:1])) + string(text[1:])
+	return capitalised(style.Escape(strings.TrimRight(advice.ReplaceAllString(message, ""), ". ")) + ".")
+}
+
+func capitalised(text string) string {
+	_, first := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:first]) + text[first:]
 }
 
 // shown cuts an answer to the rows that a page holds, keeping its totals, and says so.

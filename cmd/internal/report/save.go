@@ -51,8 +51,7 @@ func Save(ctx context.Context, w *flyquery.Workspace, path string, answers ...*c
 }
 
 func titleOf(path string) string {
-	name := []rune(strings.NewReplacer("_", " ", "-", " ").Replace(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))) + " ")
-	return strings.TrimSpace(strings.ToUpper(string(name[:1])) + string(name[1:]))
+	return capitalised(strings.NewReplacer("_", " ", "-", " ").Replace(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))))
 }
 
 // Pinned is a question that Pin has pinned.

@@ -135,7 +135,7 @@ func (d *Document) sheet(ctx context.Context, s section) (sheet export.Sheet, er
 		if a, err = d.space.Present(ctx, a, Overlaid(a.Presentation, catalog.Presentation{Pivot: true, Title: a.Title})); err != nil {
 			return sheet, err
 		}
-		d.file.finish(a)
+		d.file.giveCurrency(a)
 	}
 	sheet = export.Sheet{Answer: a, Chart: s.chart, Remarks: remarks(s.answer), Notes: notes(a)}
 	if text := lead(a); text != "" {

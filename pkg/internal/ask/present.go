@@ -114,7 +114,7 @@ func (t *turn) layOut(ctx context.Context, p catalog.Presentation) error {
 		return nil
 	}
 	source := t.source()
-	a.Columns, a.Title, a.Presentation, a.TotalRows, a.Plot = source.Labelled(), cmp.Or(p.Title, source.Title()), p, 0, nil
+	a.Columns, a.Title, a.Presentation, a.TotalRows, a.Plot = source.Labelled(), cmp.Or(p.Title, source.Title(p.Chart)), p, 0, nil
 	if !t.DryRun && len(a.Rows) > 0 && (reshapes(p) || p.Chart != "" && p.Chart != catalog.ChartNone) {
 		if err := t.inSession(ctx, func(session engine.Session) error { return t.reshape(ctx, session, source) }); err != nil {
 			return err
@@ -128,7 +128,6 @@ func (t *turn) layOut(ctx context.Context, p catalog.Presentation) error {
 
 // reshape runs the further queries that Other, totals and a chart of every row need.
 func (t *turn) reshape(ctx context.Context, session engine.Session, source *layout.Source) error {
-	const mostSeries = 8
 	a, p := t.answer, &t.answer.Presentation
 	var failure error // of the engine, as against a layout that cannot be done
 	run := func(sql string) (catalog.Result, error) {
@@ -156,11 +155,14 @@ func (t *turn) reshape(ctx context.Context, session engine.Session, source *layo
 		if a.Question != "" {
 			a.ChartHint = explain.Hint(grid.Plain().Result)
 		}
+		if (p.Top > 0 || p.Pivot) && t.settings.Display != "model" {
+			a.Summary = "" // it counts and names rows that are no longer shown
+		}
 		table := t.tabulate(grid)
 		a.Result, a.TotalRows = table.Result, table.TotalRows
 	}
-	if p.Chart != "" && p.Chart != catalog.ChartHeatMap && p.Chart != catalog.ChartScatter {
-		_ = grid.FoldSeries(mostSeries) // the chart then draws the largest series, and says so
+	if p.Chart != "" {
+		_ = grid.FoldFor(p.Chart) // failing that, the chart draws the largest series, and says so
 	}
 	a.Plot = new(grid.Plain().Result)
 	return errors.Join(failure, ctx.Err())

@@ -85,11 +85,11 @@ func inSentence(label string) string {
 }
 
 // Title says in a few words what the rows are, with their period and filters. It is empty when the query is too involved for that.
-func (s *Source) Title() string {
+func (s *Source) Title(chart catalog.ChartHint) string {
 	if !s.readable {
 		return ""
 	}
-	subject := s.subject()
+	subject := cmp.Or(s.spread(chart), s.subject())
 	if subject == "" {
 		return ""
 	}
@@ -99,6 +99,19 @@ func (s *Source) Title() string {
 		title += " (" + strings.Join(filters, "; ") + ")"
 	}
 	return title
+}
+
+// spread is the subject of a histogram or a scatter plot of all the rows.
+func (s *Source) spread(chart catalog.ChartHint) string {
+	numbers := slices.DeleteFunc(slices.Clone(s.columns), func(c column) bool { return !c.Kind.Numeric() || c.Name == "id" || strings.HasSuffix(c.Name, "_id") })
+	switch {
+	case s.limited:
+	case chart == catalog.ChartHistogram && len(numbers) > 0:
+		return "distribution of " + inSentence(s.label(numbers[0]))
+	case chart == catalog.ChartScatter && len(numbers) > 1:
+		return inSentence(s.label(numbers[1])) + " against " + inSentence(s.label(numbers[0]))
+	}
+	return ""
 }
 
 func (s *Source) subject() string {

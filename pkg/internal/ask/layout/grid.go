@@ -176,10 +176,16 @@ func (g *Grid) Fold(n int) error {
 	return g.foldAlong(slices.MaxFunc(candidates, func(a, b int) int { return len(distinct(g.rows, a)) - len(distinct(g.rows, b)) }), n)
 }
 
-// FoldSeries folds the series of a chart of two columns of labels, if there are more than it can tell apart.
-func (g *Grid) FoldSeries(most int) error {
+// FoldFor folds the slices or the series of a chart, if there are more than its colours.
+func (g *Grid) FoldFor(chart catalog.ChartHint) error {
+	const most = 8
 	labels := g.shown(g.keys())
-	if len(labels) != 2 || g.top != nil || g.limited {
+	switch {
+	case g.top != nil || g.limited || chart == catalog.ChartHeatMap || chart == catalog.ChartScatter || chart == catalog.ChartNone:
+		return nil
+	case chart == catalog.ChartPie && len(labels) == 1 && len(g.rows) > most:
+		return g.Fold(most - 1)
+	case len(labels) != 2:
 		return nil
 	}
 	series := labels[1]
