@@ -142,7 +142,8 @@ func (v *View) unseen(c *catalog.Catalog) string {
 }
 
 func (v *View) whyWithheld(c *catalog.Catalog, a *catalog.Answer) string {
-	const remedy = "The user can see the rows with `flyquery sql` or `flyquery ask`"
+	const remedy = "The user can run your own SQL with `flyquery sql`. SQL that flyquery wrote here may lack a condition on private values, " +
+		"so for that they put the question to `flyquery ask`"
 	switch s := v.whole.settings; {
 	case s.Share != "values":
 		return "share is set to schema, so a model sees no stored value. " + remedy

@@ -17,7 +17,7 @@ import (
 
 func (s *server) addChartTool() {
 	add(s, tool{name: "chart", title: "Draw a chart", description: `Draws the result of a SELECT, or of a question in plain English, as a PNG image.
-		The result needs a column of labels or dates, and one or more of amounts. A chart that would mislead is refused, with the reason.
+		Most kinds need a column of labels or dates, and one or more of amounts. A chart that would mislead is refused, with the reason.
 		It writes no file: for that, the user runs flyquery sql or ask with --chart FILE.`}, s.chart)
 }
 
@@ -25,6 +25,7 @@ type chartInput struct {
 	SQL      string    `json:"sql,omitempty"`
 	Question string    `json:"question,omitempty" jsonschema:"in place of sql"`
 	Kind     chartKind `json:"kind,omitempty" jsonschema:"by default, the one that suits the rows"`
+	Title    string    `json:"title,omitempty"`
 }
 
 func (s *server) chart(ctx context.Context, in chartInput) ([]mcp.Content, error) {
@@ -36,7 +37,7 @@ func (s *server) chart(ctx context.Context, in chartInput) ([]mcp.Content, error
 	if err != nil || !answer.Status.Answered() {
 		return content, err
 	}
-	answer.ChartHint = cmp.Or(catalog.ChartHint(in.Kind), answer.ChartHint)
+	answer.Title, answer.ChartHint = cmp.Or(in.Title, answer.Title), cmp.Or(catalog.ChartHint(in.Kind), answer.ChartHint)
 	drawn, err := chart.Of(answer, chart.Options{MaxBars: s.Settings.ChartFileBars, Setting: "FLYQUERY_CHART_FILE_BARS"})
 	if err != nil {
 		return nil, invalid("there is no chart: "+err.Error(), "")

@@ -4,6 +4,8 @@ import (
 	"reflect"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"flyquery/cmd/internal/chart"
 )
 
 // The arguments that take one of a few words.
@@ -16,17 +18,24 @@ type (
 
 // schemaOf describes a tool's arguments. It panics for a type that JSON cannot hold.
 func schemaOf[In any]() *jsonschema.Schema {
-	oneOf := func(words ...any) *jsonschema.Schema { return &jsonschema.Schema{Type: "string", Enum: words} }
 	schema, err := jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[grain]():     oneOf("day", "week", "month", "quarter", "year"),
 		reflect.TypeFor[operator]():  oneOf("in", "not_in", "lt", "le", "gt", "ge", "contains", "is_null", "not_null"),
-		reflect.TypeFor[chartKind](): oneOf("bar", "line", "pie"),
+		reflect.TypeFor[chartKind](): oneOf(chart.Kinds...),
 		reflect.TypeFor[draftKind](): oneOf("metric", "term", "example"),
 	}})
 	if err != nil {
 		panic(err)
 	}
 	narrow(schema)
+	return schema
+}
+
+func oneOf(words ...string) *jsonschema.Schema {
+	schema := &jsonschema.Schema{Type: "string"}
+	for _, word := range words {
+		schema.Enum = append(schema.Enum, word)
+	}
 	return schema
 }
 

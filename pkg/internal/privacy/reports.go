@@ -21,7 +21,7 @@ func (p *Policy) Inspection(report catalog.Inspection) catalog.Inspection {
 	}
 	report.Findings = slices.Clone(report.Findings)
 	for i, f := range report.Findings {
-		if (f.Column != "" || len(f.Examples) > 0) && !p.showsWithPartners(report.Table+"."+f.Column) {
+		if (f.Column != "" || len(f.Examples) > 0) && !p.showsWithPartners(report.Table, f.Column) {
 			report.Findings[i] = catalog.DataFinding{Code: f.Code, Column: f.Column, Message: f.Message, Remedies: []catalog.Remedy{}}
 		}
 	}
@@ -37,9 +37,13 @@ func (p *Policy) showsNamed(qualified string) bool {
 }
 
 // showsWithPartners is for a finding, which may quote the other side of a join too.
-func (p *Policy) showsWithPartners(qualified string) bool {
-	return p.showsNamed(qualified) && !slices.ContainsFunc(p.catalog.Relations, func(r catalog.Relation) bool {
-		return r.From() == qualified && !p.showsNamed(r.To()) || r.To() == qualified && !p.showsNamed(r.From())
+func (p *Policy) showsWithPartners(table, column string) bool {
+	hides := func(table string, columns []string) bool {
+		return slices.ContainsFunc(columns, func(column string) bool { return !p.showsNamed(table + "." + column) })
+	}
+	return !hides(table, []string{column}) && !slices.ContainsFunc(p.catalog.Relations, func(r catalog.Relation) bool {
+		from, to := r.Columns()
+		return r.Joins(table, column) && (hides(r.FromTable, from) || hides(r.ToTable, to))
 	})
 }
 
