@@ -70,7 +70,8 @@ func (c *Chart) lineTicks(steps int) []tick {
 // placeTicks picks labels that do not touch, for a horizontal axis with room for so many characters.
 func (c *Chart) placeTicks(labels []string, room int) []tick {
 	first, last := c.places[0].x, c.places[len(c.places)-1].x
-	if c.kind == catalog.ChartScatter {
+	const mostNamed = 200 // as years or hours are; more numbers than that get round ticks
+	if _, err := strconv.ParseFloat(c.labels[0], 64); c.kind == catalog.ChartScatter || err == nil && len(labels) > mostNamed {
 		return valueTicks(first, last, max(room/14, 4), c.axisUnit)
 	}
 	apart := (last - first) * float64(style.Widest(labels)+3) / float64(room)

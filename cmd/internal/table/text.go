@@ -45,6 +45,9 @@ func (t *Table) Text(fit Fit) Shown {
 		height = tallestCell
 	}
 	lines := t.Header(w)
+	if narrowed {
+		lines = append(t.wrappedHeader(w), lines[1])
+	}
 	for row := range t.rows - shown.HiddenRows {
 		if !narrowed {
 			lines = append(lines, t.Row(w, row))
@@ -58,6 +61,22 @@ func (t *Table) Text(fit Fit) Shown {
 }
 
 const tallestCell = 8 // lines
+
+// wrappedHeader runs a long label on to further lines. A name with no spaces is cut.
+func (t *Table) wrappedHeader(w Window) []string {
+	const tallest = 4
+	header := Table{columns: slices.Clone(t.columns)}
+	for i, c := range header.columns[:len(w.Widths)] {
+		if header.columns[i].cells = []string{c.name}; !strings.Contains(c.name, " ") {
+			header.columns[i].cells[0] = style.Cut(c.name, w.Widths[i])
+		}
+	}
+	lines, _ := header.wrappedRow(w, 0, tallest)
+	for i, line := range lines {
+		lines[i] = style.Strong.Render(line)
+	}
+	return lines
+}
 
 func (t *Table) wrappedRow(w Window, row, height int) (lines []string, cut bool) {
 	part := Table{columns: slices.Clone(t.columns[:len(w.Widths)])}

@@ -22,6 +22,9 @@ func (t *turn) readLayout() {
 	if t.change = change; len(t.examplesIn(t.current)) == 0 {
 		t.Question = rest
 	}
+	if layout.StandsAlone(t.answer.Question) && !t.Continue && t.picked == nil {
+		t.thread = thread{}
+	}
 }
 
 // repeat answers a question that asks only for another layout of the answer before it.

@@ -125,6 +125,9 @@ func (s *Source) subject() string {
 	}
 	q := s.query
 	if len(measures) == 0 {
+		if len(labels) == 2 && s.columns[1].Kind.Numeric() && q.Limit == 0 {
+			return labels[1] + " by " + labels[0]
+		}
 		if q.Distinct || q.From == "" || len(labels) < 3 && q.Limit == 0 {
 			return list(labels)
 		}

@@ -130,6 +130,11 @@ func Read(question string, cat *catalog.Catalog) (rest string, change Change) {
 	}
 }
 
+// StandsAlone reports whether a question names all that its chart needs, as "histogram of price" does, and so follows nothing up.
+func StandsAlone(question string) bool { return wholeChart.MatchString(question) }
+
+var wholeChart = regexp.MustCompile(`(?i)histogram (of|for) |scatter.* (against|versus|vs\.?) `)
+
 // mentionsLayout spares most questions the cost of compiling the phrases.
 var mentionsLayout = regexp.MustCompile(`(?i)chart|graph|plot|diagram|visuali|scatter|histogram|heat ?map|waterfall|stacked|pivot|cross.?tab|title|\bas |other|rest\b|remainder|else|totals|\S \S*\s?total\b|total (row|line|at)`)
 
