@@ -63,6 +63,7 @@ line of standard input with one JSON object, and exits with the worst status.`,
 	c.MarkFlagsMutuallyExclusive("pick", "guess")
 	c.MarkFlagsMutuallyExclusive("dry-run", "output")
 	c.MarkFlagsMutuallyExclusive("dry-run", "chart")
+	c.MarkFlagsMutuallyExclusive("dry-run", "save")
 	return c
 }
 

@@ -99,7 +99,8 @@ func (f *File) parse(text string) error {
 	lines := strings.Split(text, "\n")
 	at, err := f.parseHead(lines)
 	kept := slices.Clone(lines[:at])
-	for next := at; at < len(lines) && err == nil; at = next {
+	var next int
+	for ; at < len(lines) && err == nil; at = next {
 		opening := fence.FindStringSubmatch(lines[at])
 		switch next = at + 1; {
 		case strings.HasPrefix(lines[at], "<!-- flyquery pins"):

@@ -66,7 +66,11 @@ func (f *Flow) Pin(ctx context.Context, a *catalog.Answer, question string, para
 		return saved, nil, err
 	}
 	for name := range a.Snapshots {
-		saved.Tables[name] = t.catalog.Table(name).ColumnNames()
+		table, err := t.catalog.FindTable(name)
+		if err != nil {
+			return saved, nil, err
+		}
+		saved.Tables[name] = table.ColumnNames()
 	}
 	if a.Question == "" { // its author wrote the dates
 		saved.SQL = a.SQL

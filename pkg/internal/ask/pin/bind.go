@@ -24,7 +24,7 @@ type Binder struct {
 
 	used  map[string]bool // by phrase or parameter
 	moves bool            // some literal counts from today
-	stray []string        // dates that nothing in the question accounts for
+	stray []string        // dates and years that nothing in the question accounts for
 }
 
 // anchor is a period that a question names.
@@ -51,7 +51,10 @@ func NewBinder(question string, values Values) *Binder {
 			b.params = append(b.params, name)
 		}
 	}
-	question = placeholder.ReplaceAllString(question, ";")
+	// A later turn may have replaced an earlier one's period, so its own are tried first.
+	turns := strings.Split(placeholder.ReplaceAllString(question, ";"), "\n")
+	slices.Reverse(turns)
+	question = strings.Join(turns, " ; ")
 	later := values.Calendar
 	later.Today = later.Today.AddDate(2, 0, 0)
 	for tokens := english.Tokenize(question); len(tokens) > 0; {
@@ -100,7 +103,7 @@ func (b *Binder) literal(value string, s side) string {
 	}
 	a, name, found := b.find(parts[1], s)
 	switch {
-	case !found && len(parts[1]) > len("2006") && !slices.Contains(b.stray, parts[1]):
+	case !found && (parts[1][:2] == "19" || parts[1][:2] == "20") && !slices.Contains(b.stray, parts[1]):
 		b.stray = append(b.stray, parts[1])
 	case found && !a.fixed:
 		b.used[a.phrase], b.moves = true, b.moves || !a.param
@@ -188,7 +191,7 @@ func (b *Binder) words(label string) string {
 // Check fails if the query would not move as its question does. It warns of dates that the question does not account for.
 func (b *Binder) Check() (warnings []catalog.Warning, err error) {
 	for _, a := range b.anchors {
-		if !a.fixed && !b.used[a.phrase] && (a.param || !b.moves) {
+		if !a.fixed && !b.used[a.phrase] && (a.param || !b.moves && len(b.stray) > 0) {
 			return nil, fmt.Errorf("its query has no date that follows %q, so a later run would repeat %s", a.phrase, layout.PeriodName(a.From, a.To))
 		}
 	}
@@ -197,8 +200,9 @@ func (b *Binder) Check() (warnings []catalog.Warning, err error) {
 			return nil, fmt.Errorf("its query does not compare anything with {{%s}}, which is %q; a parameter stands for a period with its year, a stored value, or a number in a condition", name, b.values.Params[name])
 		}
 	}
-	if len(b.stray) > 0 {
-		message := "the saved query keeps these dates, which will not move: " + strings.Join(b.stray, ", ")
+	// Four digits alone are as likely to be an amount.
+	if dates := slices.DeleteFunc(slices.Clone(b.stray), func(s string) bool { return len(s) == len("2006") }); len(dates) > 0 {
+		message := "the saved query keeps these dates, which will not move: " + strings.Join(dates, ", ")
 		warnings = append(warnings, catalog.Warning{Code: "fixed_date", Message: message})
 	}
 	return warnings, nil

@@ -25,6 +25,8 @@ func TestWrittenSQLMovesWithItsQuestion(t *testing.T) {
 		{"open for over 30 days", "d < '2024-03-11'", "d < '2024-12-04'"},
 		{"overdue", "due < current_date", "due < DATE '2025-01-03'"},
 		{"sales in March 2024", "d >= '2024-03-01' AND d < '2024-04-01'", "d >= '2024-03-01' AND d < '2024-04-01'"},
+		{"sales last month\nMarch 2024 instead", "d >= '2024-03-01'", "d >= '2024-03-01'"},
+		{"sales by next day delivery", "mode = 'Next Day'", "mode = 'Next Day'"},
 		{"sales in {{city}} over {{least}}", "city = 'Oslo' AND round(n, 5) > 5", "city = 'O''Fallon' AND round(n, 5) > (-2.5)"},
 	} {
 		b := NewBinder(c.question, saved)
