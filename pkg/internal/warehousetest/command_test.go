@@ -13,7 +13,7 @@ func TestCommands(t *testing.T) {
 	newUser(t)
 	t.Setenv("FLYQUERY_MODEL", "")
 	t.Setenv("FLYQUERY_QUERY_TIMEOUT", patient().QueryTimeout.String())
-	t.Setenv("FLYQUERY_TRINO_CONNECT_TIMEOUT", patient().TrinoConnectTimeout.String())
+	t.Setenv("FLYQUERY_TRINO_CONNECT_TIMEOUT", patient().ServerConnectTimeout.String())
 	expect := func(code int, want string, args ...string) {
 		t.Helper()
 		var out strings.Builder

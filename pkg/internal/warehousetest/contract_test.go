@@ -12,18 +12,17 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/engine"
+	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/workspace"
 	"flyquery/pkg/internal/workspace/workspacetest"
 	"flyquery/pkg/settings"
 )
 
-// The tables of the contract, in SQL that both engines read.
+// The tables of the contract, in SQL that every engine reads.
 var contractTables = []workspacetest.Table{
-	{Name: "people", Query: `SELECT * FROM (VALUES
-		(1, 'Åsa', DATE '1990-05-01', CAST(10.5 AS DECIMAL(8,2)), true),
-		(2, 'O''Neil', DATE '1985-12-31', CAST(-0.25 AS DECIMAL(8,2)), false),
-		(3, NULL, NULL, NULL, NULL)) AS t (id, name, born, balance, active)`},
-	{Name: "digits", Query: "SELECT * FROM (VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)) AS t (d)"},
+	{Name: "people", Query: `SELECT 1 AS id, 'Åsa' AS name, DATE '1990-05-01' AS born, CAST(10.5 AS DECIMAL(8,2)) AS balance, true AS active
+		UNION ALL SELECT 2, 'O''Neil', DATE '1985-12-31', CAST(-0.25 AS DECIMAL(8,2)), false UNION ALL SELECT 3, NULL, NULL, CAST(NULL AS DECIMAL(8,2)), NULL`},
+	{Name: "digits", Query: "SELECT 0 AS d UNION ALL SELECT " + strings.Join(strings.Split("123456789", ""), " UNION ALL SELECT ")},
 	{Name: "hidden", Query: "SELECT 1 AS secret"},
 }
 
@@ -33,7 +32,19 @@ const (
 )
 
 // subject is a workspace that holds the contract's tables.
-type subject struct{ dir string }
+type subject struct {
+	dir     string
+	dialect query.Dialect
+}
+
+// lacks reports whether a statement holds SQL that is not the engine's.
+func (s subject) lacks(sql string) bool {
+	foreign := map[query.Dialect][]string{
+		query.PostgreSQL: {"MAP(", "ROW(", "17e0", "AS DOUBLE)"},
+		query.MySQL:      {"MAP(", "ROW(", "ARRAY[", "'NaN'", "TIME ZONE", "AS REAL)", "AS VARCHAR)", "AS INTEGER)", "LIMIT ALL", "DESC OFFSET", "FETCH"},
+	}
+	return slices.ContainsFunc(foreign[s.dialect], func(part string) bool { return strings.Contains(sql, part) })
+}
 
 // engine gives the workspace's engine, and its tables but for the hidden one.
 func (s subject) engine(t *testing.T, limits settings.Settings) (engine.Engine, []catalog.Table) {
@@ -59,7 +70,7 @@ func (s subject) session(t *testing.T, limits settings.Settings) engine.Session 
 }
 
 func TestContractOnDuckDB(t *testing.T) {
-	testContract(t, subject{workspacetest.New(t, contractTables...).Dir()})
+	testContract(t, subject{workspacetest.New(t, contractTables...).Dir(), query.DuckDB})
 }
 
 func TestContractOnTrino(t *testing.T) {
@@ -68,7 +79,22 @@ func TestContractOnTrino(t *testing.T) {
 	for _, table := range contractTables {
 		c.exec(t, schema, "CREATE TABLE $S."+table.Name+" AS "+table.Query)
 	}
-	testContract(t, subject{connect(t, c.plain+"/memory/"+schema, patient()).Dir()})
+	testContract(t, subject{connect(t, c.plain+"/memory/"+schema, patient()).Dir(), query.Trino})
+}
+
+func TestContractOnDatabases(t *testing.T) {
+	t.Parallel()
+	onEach(t, func(t *testing.T, d *database) {
+		t.Parallel()
+		schema := d.schema(t)
+		for _, table := range contractTables {
+			d.exec(t, schema, "CREATE TABLE "+table.Name+" AS "+table.Query)
+		}
+		if d == mySQL {
+			d.exec(t, schema, "ALTER TABLE people MODIFY id INT, MODIFY active BOOLEAN", "ALTER TABLE digits MODIFY d INT")
+		}
+		testContract(t, subject{connect(t, d.url(schema), patient()).Dir(), d.dialect})
+	})
 }
 
 func testContract(t *testing.T, s subject) {
@@ -98,6 +124,9 @@ func (s subject) values(t *testing.T) {
 		"SELECT CAST(ROW(1, '<a>') AS ROW(id INTEGER, tag VARCHAR))":                            `{"id":1,"tag":"<a>"}`,
 		"SELECT id FROM people WHERE false":                                                     "",
 	} {
+		if s.lacks(sql) {
+			continue
+		}
 		result, err := session.Run(t.Context(), sql, 0)
 		if got := show(result.Rows); err != nil || got != want || result.Rows == nil || len(result.Columns) == 0 {
 			t.Errorf("%s\ngave %q, %v; want %q", sql, got, err, want)
@@ -110,12 +139,19 @@ func (s subject) check(t *testing.T) {
 	const sql = "SELECT id, id, born, balance, d AS digits FROM people, digits WHERE 1 = 0"
 	checked, err := session.Check(t.Context(), sql)
 	must(t, err)
+	integer, decimal := "INTEGER", "DECIMAL(8,2)"
+	switch s.dialect {
+	case query.MySQL:
+		integer = "INT"
+	case query.PostgreSQL:
+		decimal = "NUMERIC(8,2)"
+	}
 	want := engine.Checked{Tables: []string{"digits", "people"}, Columns: []catalog.Field{
-		{Name: "id", Type: "INTEGER", Kind: catalog.KindInteger},
-		{Name: "id_1", Type: "INTEGER", Kind: catalog.KindInteger},
+		{Name: "id", Type: integer, Kind: catalog.KindInteger},
+		{Name: "id_1", Type: integer, Kind: catalog.KindInteger},
 		{Name: "born", Type: "DATE", Kind: catalog.KindDate},
-		{Name: "balance", Type: "DECIMAL(8,2)", Kind: catalog.KindDecimal},
-		{Name: "digits", Type: "INTEGER", Kind: catalog.KindInteger},
+		{Name: "balance", Type: decimal, Kind: catalog.KindDecimal},
+		{Name: "digits", Type: integer, Kind: catalog.KindInteger},
 	}}
 	result, err := session.Run(t.Context(), sql, 0)
 	must(t, err)
@@ -141,6 +177,7 @@ func (s subject) limits(t *testing.T) {
 		{sorted, "9999; 9998; 9997", true},
 		{sorted + " -- the end", "9999; 9998; 9997", true},
 		{sorted + " LIMIT 500;", "9999; 9998; 9997", true},
+		{"(" + sorted + " LIMIT 500)", "9999; 9998; 9997", true},
 		{sorted + " LIMIT 3", "9999; 9998; 9997", false},
 		{sorted + " LIMIT 2", "9999; 9998", false},
 		{sorted + " LIMIT ALL", "9999; 9998; 9997", true},
@@ -149,6 +186,9 @@ func (s subject) limits(t *testing.T) {
 		{"SELECT d FROM digits UNION SELECT id * 10 FROM people ORDER BY 1 DESC", "30; 20; 10", true},
 		{"SELECT id FROM (SELECT id FROM people LIMIT 50) AS p ORDER BY id", "1; 2; 3", false},
 	} {
+		if s.lacks(c.sql) {
+			continue
+		}
 		result, err := session.Run(t.Context(), c.sql, 3)
 		if got := show(result.Rows); err != nil || got != c.want || result.Truncated != c.cut {
 			t.Errorf("%s\ngave %q, cut %v, %v; want %q, cut %v", c.sql, got, result.Truncated, err, c.want, c.cut)
@@ -191,8 +231,12 @@ func (s subject) errors(t *testing.T) {
 		{"SELECT 'é',\n  'ü', nope FROM people", "nope FROM people", engine.Binding},
 		{"SELECT * FROM hidden", "hidden", engine.Binding},
 		{"SELECT no_such_function(id) FROM people", "no_such_function(id) FROM people", engine.Binding},
+		{"SELECT (SELECT id FROM people) FROM digits", "", engine.Running},
 		{"SELECT CAST(name AS INTEGER) FROM people", "", engine.Running},
 	} {
+		if s.lacks(c.sql) {
+			continue
+		}
 		_, err := session.Run(t.Context(), c.sql, 0)
 		failure, ok := errors.AsType[*engine.QueryError](err)
 		if !ok || failure.Phase != c.phase || c.at != "" && failure.Offset != len(c.sql)-len(c.at) {
@@ -220,7 +264,7 @@ func (s subject) digests(t *testing.T) {
 		{"SELECT ARRAY[1, id], active FROM people"},
 		{"SELECT id FROM people WHERE false", "SELECT id, name FROM people WHERE id > 9"},
 	} {
-		for j, sql := range equals {
+		for j, sql := range slices.DeleteFunc(equals, s.lacks) {
 			digest, err := session.Digest(t.Context(), sql)
 			must(t, err)
 			if group, seen := groups[digest]; seen != (j > 0) || seen && group != i {

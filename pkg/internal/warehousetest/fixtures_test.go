@@ -36,7 +36,7 @@ func wantError[E error](t testing.TB, err error, saying string) {
 func patient() settings.Settings {
 	s := settings.Default()
 	s.QueryTimeout *= 10
-	s.TrinoConnectTimeout *= 10
+	s.ServerConnectTimeout *= 10
 	return s
 }
 

@@ -65,9 +65,6 @@ func (l Language) Parse(sql string) (Statement, error) {
 	if err := s.CheckStart(0); err != nil {
 		return Statement{}, err
 	}
-	if slices.ContainsFunc(s.Tokens, func(t sqllex.Token) bool { return t.Is(";") }) {
-		return Statement{}, Refuse("only one statement may run")
-	}
 	for _, t := range s.Tokens {
 		if t.Kind == sqllex.Symbol && !strings.Contains(l.Symbols, t.Text[:1]) {
 			return Statement{}, SyntaxError(t.Start, fmt.Sprintf("unexpected %q; a name with such a character goes in double quotes", t.Text))
@@ -83,6 +80,8 @@ func (l Language) lex(sql string) (Statement, error) {
 	s, bare := Statement{mates: map[int]int{}}, []byte(sql)
 	for _, t := range l.WithComments(sql) {
 		switch {
+		case t.Kind != sqllex.Comment && !t.Is(";") && s.At(len(s.Tokens)-1).Is(";"):
+			return s, Refuse("only one statement may run")
 		case t.Unclosed:
 			return s, SyntaxError(t.Start, "this quote or comment is never closed")
 		case t.Kind != sqllex.Comment:

@@ -101,5 +101,6 @@ func (f Flow) size(ctx context.Context, p *profiled, stats engine.Statistics) (f
 func queryFault(err error) bool {
 	_, failed := errors.AsType[*engine.QueryError](err)
 	_, stopped := errors.AsType[*engine.LimitError](err)
-	return failed || stopped
+	_, refused := errors.AsType[*engine.RefusedError](err) // as is a view that writes
+	return failed || stopped || refused
 }

@@ -127,13 +127,12 @@ func apart(from, to *column) bool {
 // query takes the better of the shares of rows and of distinct values, since a
 // placeholder such as 0 may fill many rows, and strays may be many but rare.
 func (g gauge) query(ctx context.Context, from, to *column) (fit, error) {
-	join := "LEFT"
-	if g.KeyRows > 0 {
-		join = "FULL" // so that the keys which nothing refers to are counted too
+	referring, keys := fmt.Sprintf("SELECT v, count(*) AS n FROM (%s) AS referring GROUP BY v", g.values(from, g.SampleRows)), g.keys(to, g.KeyRows)
+	pairs := fmt.Sprintf("SELECT f.n AS f, k.n AS k FROM (%s) AS f LEFT JOIN (%s) AS k ON f.v = k.v", referring, keys)
+	if g.KeyRows > 0 { // the keys which nothing refers to are counted too, and MySQL has no FULL JOIN
+		pairs = fmt.Sprintf("SELECT max(f) AS f, max(k) AS k FROM (SELECT v, n AS f, NULL AS k FROM (%s) AS f UNION ALL SELECT v, NULL, n FROM (%s) AS k) AS sides GROUP BY v", referring, keys)
 	}
-	sql := fmt.Sprintf(`SELECT count(f.v), count(CASE WHEN f.v = k.v THEN 1 END), sum(f.n), sum(CASE WHEN f.v = k.v THEN f.n END), max(k.n), sum(k.n)
-FROM (SELECT v, count(*) AS n FROM (%s) AS referring GROUP BY v) AS f
-%s JOIN (%s) AS k ON f.v = k.v`, g.values(from, g.SampleRows), join, g.keys(to, g.KeyRows))
+	sql := "SELECT count(f), count(f + k), sum(f), sum(CASE WHEN k > 0 THEN f END), max(k), sum(k) FROM (" + pairs + ") AS pairs"
 	result, err := g.runner.Run(ctx, sql, 1)
 	if err != nil {
 		return fit{}, fmt.Errorf("measure the join of %s to %s: %w", from, to, err)

@@ -62,11 +62,18 @@ func Detect(ctx context.Context, runner engine.Runner, cat *catalog.Catalog, opt
 		}
 	}
 	for _, r := range cat.Relations {
+		if declared(r) && !d.ByStorage { // the server keeps it true
+			continue
+		}
 		if err := d.review(ctx, r); err != nil {
 			return Findings{}, err
 		}
 	}
 	return d.Findings, nil
+}
+
+func declared(r catalog.Relation) bool {
+	return r.Kind == catalog.RelationDeclared && r.Status == catalog.RelationApproved
 }
 
 func (d *detector) changed(table string) bool {
@@ -76,6 +83,9 @@ func (d *detector) changed(table string) bool {
 func (d *detector) searchTable(ctx context.Context, t *table) error {
 	var joins []join
 	for _, from := range t.columns {
+		if slices.ContainsFunc(d.known[from.String()], declared) {
+			continue
+		}
 		candidates := slices.DeleteFunc(d.candidates(from), candidate.idle)
 		if !d.inQuestion(from, candidates) {
 			continue

@@ -1,7 +1,3 @@
-// Package warehousetest holds every test that needs a Trino server, so that one
-// server does for them all. FLYQUERY_TEST_TRINO names its installation
-// (.ci/install-trino); with FLYQUERY_TEST_TRINO_WORKER set, a separate worker
-// runs the queries. FLYQUERY_TEST_TRINO_JVM adds options for Java.
 package warehousetest
 
 import (
@@ -17,10 +13,8 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -33,28 +27,17 @@ import (
 const user, password = "analyst", "open sesame 4711"
 
 // cluster is a coordinator with the tpch and memory catalogs. It takes anyone
-// on its plain port, and asks for the password on its TLS port.
+// on its plain port, and asks for the password on its TLS port. With FLYQUERY_TEST_TRINO_WORKER
+// set, a separate worker runs the queries. FLYQUERY_TEST_TRINO_JVM adds options for Java.
 type cluster struct {
 	dir, plain, tls string
 	admin           *sql.DB // passes no firewall
-	stops           []func()
 }
 
 var (
 	shared      cluster
 	startShared = sync.OnceValue(shared.start)
 )
-
-func TestMain(m *testing.M) {
-	for _, variable := range []string{"FLYQUERY_TRINO_PASSWORD", "FLYQUERY_TRINO_TOKEN"} {
-		_ = os.Unsetenv(variable)
-	}
-	m.Run()
-	for _, stop := range shared.stops {
-		stop()
-	}
-	_ = os.RemoveAll(shared.dir)
-}
 
 func server(t testing.TB) *cluster {
 	t.Helper()
@@ -71,6 +54,7 @@ func (c *cluster) start() (err error) {
 	if c.dir, err = os.MkdirTemp("", "trino-"); err != nil {
 		return err
 	}
+	atExit(func() { _ = os.RemoveAll(c.dir) })
 	ports, err := freePorts(3)
 	if err != nil {
 		return err
@@ -149,25 +133,15 @@ func selfSigned() (key, certificate string, err error) {
 		string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed})), errors.Join(signErr, encodeErr)
 }
 
-// launch starts a node under a shell that kills it when its input closes, so that it dies even with a test that panics.
 func (c *cluster) launch(node string, properties ...string) error {
 	properties = append(properties, "node.environment=test", "node.id="+node, "node.bind-ip=127.0.0.1", "node.internal-address=127.0.0.1",
 		"plugin.dir=plugin", "discovery.uri="+c.plain, "http-server.log.enabled=false", "internal-communication.shared-secret="+filepath.Base(c.dir))
 	if err := os.WriteFile(filepath.Join(c.dir, node+".properties"), []byte(strings.Join(properties, "\n")), 0o600); err != nil {
 		return err
 	}
-	args := []string{"-c", `"$@" >"$0.log" 2>&1 & read -r _; kill -9 $!; wait`, node,
-		installed("bin", "java"), "-cp", installed("opt", "trino-server", "lib", "*"), "-Xmx3G", "-Djdk.attach.allowAttachSelf=true", "-Dconfig=" + node + ".properties"}
+	args := []string{installed("bin", "java"), "-cp", installed("opt", "trino-server", "lib", "*"), "-Xmx3G", "-Djdk.attach.allowAttachSelf=true", "-Dconfig=" + node + ".properties"}
 	args = append(args, strings.Fields(os.Getenv("FLYQUERY_TEST_TRINO_JVM"))...)
-	process := exec.CommandContext(context.Background(), "sh", append(args, "io.trino.server.TrinoServer")...)
-	process.Dir = c.dir
-	var input io.Closer
-	input, err := process.StdinPipe()
-	if err != nil {
-		return err
-	}
-	c.stops = append(c.stops, func() { _, _ = input.Close(), process.Wait() })
-	return process.Start()
+	return supervise(c.dir, node, "KILL", append(args, "io.trino.server.TrinoServer")...)
 }
 
 // await waits until a node can scan a table.
