@@ -199,7 +199,7 @@ func (p answerPrinter) toProgram(rows render.Source) (err error) {
 	case p.summaryAlone():
 		err = p.term.Print(present.Prose(answer.Summary, 0))
 	case format == render.Table:
-		err = p.printResult(answer.Result)
+		err = p.printTable(answer.Result, answer.TotalRows)
 	case format == render.Markdown && p.settings.Formatted:
 		err = render.FormattedMarkdown(p.term.Out, answer, rows)
 	case format == render.JSONL:

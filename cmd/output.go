@@ -72,7 +72,14 @@ func (a *app) printResult(result catalog.Result) error {
 		a.term.Note(style.Muted.Render("none"))
 		return nil
 	}
-	shown := table.New(result).Text(table.Fit{Width: a.term.Width()})
+	return a.printTable(result, 0)
+}
+
+// printTable prints aligned columns, whose last rows may be totals.
+func (a *app) printTable(result catalog.Result, totals int) error {
+	rows := table.New(result)
+	rows.MarkTotals(totals)
+	shown := rows.Text(table.Fit{Width: a.term.Width()})
 	defer a.term.Note(present.LeftOut(shown, seeAll, a.term.NoteWidth()))
 	return a.term.Print(shown.Text)
 }

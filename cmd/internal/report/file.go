@@ -68,7 +68,7 @@ func CheckPath(path string) error {
 	if ext := strings.ToLower(filepath.Ext(path)); ext != ".md" && ext != ".markdown" {
 		return fmt.Errorf("a report is a Markdown file, and %q does not end with .md", path)
 	}
-	return nil
+	return export.CheckFolder(path)
 }
 
 // Read reads a report. Its errors name the line.
@@ -84,6 +84,9 @@ func Read(path string) (*File, error) {
 	}
 	if len(content) > largest {
 		return nil, fmt.Errorf("%s is larger than the %d MB that a report may be", path, largest>>20)
+	}
+	if slices.Contains(content, 0) {
+		return nil, fmt.Errorf("%s is not text; a report is a Markdown file", path)
 	}
 	f := &File{Path: path, crlf: strings.Contains(string(content), "\r\n")}
 	return f, f.parse(strings.ReplaceAll(string(content), "\r\n", "\n"))
@@ -108,11 +111,8 @@ func (f *File) parse(text string) error {
 			continue
 		case opening != nil:
 			next, err = f.parseFence(lines, at, opening[1], strings.ToLower(opening[2]))
-		case strings.HasPrefix(strings.TrimSpace(lines[at]), "<!--"): // it may hold a question that is switched off
-			next = min(at+1+slices.IndexFunc(append(slices.Clip(lines[at:]), "-->"), func(l string) bool { return strings.Contains(l, "-->") }), len(lines))
-			if _, after, _ := strings.Cut(lines[next-1], "-->"); strings.TrimSpace(after) != "" {
-				f.addProse(next-1, after)
-			}
+		case opensComment.MatchString(lines[at]):
+			next = f.skipComment(lines, at)
 		default:
 			f.addProse(at, lines[at])
 		}
@@ -120,6 +120,22 @@ func (f *File) parse(text string) error {
 	}
 	f.body = strings.TrimRight(strings.Join(kept, "\n"), "\n")
 	return err
+}
+
+var (
+	opensComment = regexp.MustCompile("^[^`]*<!--")
+	comment      = regexp.MustCompile(`(?s)<!--.*?(-->|$)`)
+)
+
+// skipComment keeps only the prose around a comment, which may hold a private note or a question that is switched off.
+func (f *File) skipComment(lines []string, at int) (next int) {
+	for next = at + 1; next < len(lines) && !strings.Contains(lines[next-1], "-->"); {
+		next++
+	}
+	if rest := comment.ReplaceAllString(strings.Join(lines[at:next], "\n"), ""); strings.TrimSpace(rest) != "" {
+		f.addProse(at, rest)
+	}
+	return next
 }
 
 // parseHead returns the index of the line after the front matter. Keys that other tools use are left alone.
@@ -229,14 +245,14 @@ func yesOrNo(name, value string) (bool, error) {
 
 // block writes a question as parseFence reads it.
 func (p part) block() string {
-	info, comment, marks := "ask", "", fenceFor(p.question)
+	info, prefix, marks := "ask", "", fenceFor(p.question)
 	if p.sql {
-		info, comment = "sql run", "-- "
+		info, prefix = "sql run", "-- "
 	}
 	lines := []string{marks + info, p.question}
 	add := func(wanted bool, name, value string) {
 		if wanted {
-			lines = append(lines, comment+name+": "+strings.Join(strings.Fields(value), " "))
+			lines = append(lines, prefix+name+": "+strings.Join(strings.Fields(value), " "))
 		}
 	}
 	add(p.layout.Title != "", "title", p.layout.Title)

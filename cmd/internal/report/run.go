@@ -171,7 +171,7 @@ func (r Runner) section(ctx context.Context, f *File, p part) (s section, err er
 		}
 	}
 	s.answer, a.Title = a, style.Escape(cmp.Or(a.Title, defaultTitle(a, s.chart)))
-	s.table = s.chart == nil || a.TotalRows > 0 || layout.Pivot || !s.chart.Whole() && len(a.Rows) <= shortTable
+	s.table = s.chart == nil || a.TotalRows > 0 || layout.Pivot || lead(a) != "" || !s.chart.Whole() && len(a.Rows) <= shortTable
 	if p.table != nil && s.chart != nil {
 		s.table = *p.table
 	}

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -80,10 +81,10 @@ func OfQuery(q query.Query, fields []catalog.Field, cat *catalog.Catalog, dialec
 
 func (s *Source) findUnits() {
 	for i, c := range s.columns {
-		if !c.Kind.Numeric() || c.Unit != (catalog.Unit{}) {
+		if !c.Kind.Numeric() {
 			continue
 		}
-		unit := settled(units{s.catalog, s.query.Over}.of(c.expr), c.Name)
+		unit := cmp.Or(c.Unit, settled(units{s.catalog, s.query.Over}.of(c.expr), c.Name))
 		s.columns[i].Unit = unit
 		for k, other := range s.columns {
 			s.columns[k].fixed = other.fixed || unit.Column != "" && other.expr.Op == query.Column && other.expr.Column == unit.Column
