@@ -57,7 +57,7 @@ linters:
             - {pkg: flyquery/pkg/internal/ask, desc: a layer above}
             - {pkg: flyquery/pkg/internal/inspect, desc: a layer above}
         workspace:
-          files: ["**/pkg/internal/workspace/**", "**/pkg/internal/agent/**", "!$test"]
+          files: ["**/pkg/internal/workspace/**", "**/pkg/internal/agent/**", "**/pkg/internal/audit/**", "!$test"]
           deny:
             - {pkg: flyquery/cmd, desc: a layer above}
             - {pkg: flyquery/pkg/flyquery, desc: a layer above}
@@ -80,6 +80,7 @@ linters:
             - {pkg: flyquery/pkg/internal/curate, desc: a layer above}
             - {pkg: flyquery/pkg/internal/workspace, desc: a layer above}
             - {pkg: flyquery/pkg/internal/agent, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/audit, desc: a layer above}
         llm:
           files: ["**/pkg/internal/llm/**", "**/pkg/internal/privacy/**", "!$test"]
           deny:
@@ -93,6 +94,7 @@ linters:
             - {pkg: flyquery/pkg/internal/curate, desc: a layer above}
             - {pkg: flyquery/pkg/internal/workspace, desc: a layer above}
             - {pkg: flyquery/pkg/internal/agent, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/audit, desc: a layer above}
             - {pkg: flyquery/pkg/internal/store, desc: a layer above}
             - {pkg: flyquery/pkg/internal/engine, desc: a layer above}
         query:
@@ -108,6 +110,7 @@ linters:
             - {pkg: flyquery/pkg/internal/curate, desc: a layer above}
             - {pkg: flyquery/pkg/internal/workspace, desc: a layer above}
             - {pkg: flyquery/pkg/internal/agent, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/audit, desc: a layer above}
             - {pkg: flyquery/pkg/internal/store, desc: a layer above}
             - {pkg: flyquery/pkg/internal/engine, desc: a layer above}
             - {pkg: flyquery/pkg/internal/llm, desc: a layer above}
@@ -125,6 +128,7 @@ linters:
             - {pkg: flyquery/pkg/internal/curate, desc: a layer above}
             - {pkg: flyquery/pkg/internal/workspace, desc: a layer above}
             - {pkg: flyquery/pkg/internal/agent, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/audit, desc: a layer above}
             - {pkg: flyquery/pkg/internal/store, desc: a layer above}
             - {pkg: flyquery/pkg/internal/engine, desc: a layer above}
             - {pkg: flyquery/pkg/internal/llm, desc: a layer above}

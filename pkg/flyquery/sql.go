@@ -10,6 +10,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/ask/layout"
+	"flyquery/pkg/internal/audit"
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/engine/duckdb"
 )
@@ -22,7 +23,8 @@ type SQLOptions struct {
 	Events  event.Sink
 }
 
-// SQL runs one SELECT through the firewall. The answer is never nil: with an
+// SQL runs one SELECT through the firewall, as it is written, and warns where it
+// goes against what the data means. The answer is never nil: with an
 // error, its status is REJECTED or FAILED.
 func (w *Workspace) SQL(ctx context.Context, options SQLOptions) (*catalog.Answer, error) {
 	answer := &catalog.Answer{SQL: options.SQL, Status: catalog.StatusOK, AskedAt: time.Now(), Snapshots: map[string]int{}}
@@ -57,6 +59,10 @@ func (w *Workspace) run(ctx context.Context, options SQLOptions, answer *catalog
 	}
 	for _, name := range checked.Tables {
 		answer.Snapshots[name] = c.Table(name).Snapshot
+	}
+	answer.Warnings = audit.SQL(ctx, options.SQL, c)
+	for _, warning := range answer.Warnings {
+		options.Events.Emit(event.Warned{Warning: warning})
 	}
 	answer.Result, err = session.Run(ctx, options.SQL, options.MaxRows)
 	answer.Columns = layout.OfSQL(options.SQL, answer.Columns, c).WithUnits()

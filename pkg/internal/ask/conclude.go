@@ -66,9 +66,7 @@ func (q *inquiry) describe(w *entry) {
 		q.Events.Emit(event.Repaired{Repair: r})
 		q.warn(codeMended, "mended the model's SQL: %s", r.Reason)
 	}
-	for _, d := range w.Doubts {
-		q.pass(d.Warning)
-	}
+	q.pass(w.warnings()...)
 }
 
 // noWinner reports the last fault, so that a query which the firewall refused ends as REJECTED.

@@ -10,6 +10,7 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask/repair"
+	"flyquery/pkg/internal/audit"
 	"flyquery/pkg/internal/privacy"
 	"flyquery/pkg/internal/text"
 )
@@ -41,10 +42,12 @@ func (q *inquiry) repair(ctx context.Context) error {
 	if q.resample { // a small model has had its tries, and more than one query confuses it
 		retries, attempts = min(retries, 1), attempts[:1]
 	}
+	audited := false // the critic hears the audit only once, since the question may ask for just what it doubts
 	for range retries {
-		if q.winner != nil && len(q.winner.Doubts) == 0 || q.modelDown {
+		if q.winner != nil && (len(q.winner.Doubts) == 0 || audited && q.winner.onlyAudited()) || q.modelDown {
 			return nil
 		}
+		audited = audited || q.winner != nil && slices.ContainsFunc(q.winner.findings, audit.Mendable)
 		q.start("repair")
 		e, err := q.criticise(ctx, false, attempts)
 		if err != nil {

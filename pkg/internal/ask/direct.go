@@ -10,6 +10,7 @@ import (
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask/explain"
 	"flyquery/pkg/internal/ask/repair"
+	"flyquery/pkg/internal/audit"
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/query"
 )
@@ -91,6 +92,9 @@ func (t *turn) mendAndRun(ctx context.Context, sql string) error {
 	}
 	for _, d := range mended.Doubts {
 		t.pass(d.Warning)
+	}
+	if !compiled {
+		t.pass(audit.SQL(ctx, a.SQL, t.catalog)...)
 	}
 	return t.run(ctx, a.SQL)
 }

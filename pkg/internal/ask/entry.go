@@ -9,6 +9,7 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/ask/fit"
 	"flyquery/pkg/internal/ask/repair"
+	"flyquery/pkg/internal/audit"
 	"flyquery/pkg/internal/engine"
 )
 
@@ -16,9 +17,10 @@ import (
 type entry struct {
 	by          catalog.Answerer
 	written     string
-	reasoning   string   // the model's
-	assumptions []string // the model's
-	reading     string   // the compiler's, where it wrote the query
+	reasoning   string            // the model's
+	assumptions []string          // the model's, or the compiler's
+	reading     string            // the compiler's, where it wrote the query
+	compiled    []catalog.Warning // the compiler's
 	outcome
 }
 
@@ -26,7 +28,9 @@ type outcome struct {
 	repair.Repaired
 	err     error
 	misfits []string
-	rows    int64
+	// findings are the audit's. Those that other SQL could settle are among the doubts too.
+	findings []catalog.Warning
+	rows     int64
 	// A lone query's result is fetched at once. Its digest is computed only if a rival turns up.
 	result *catalog.Result
 	digest *engine.Digest
@@ -35,6 +39,22 @@ type outcome struct {
 }
 
 func (e *entry) planned() bool { return e.by == catalog.ByPlanner }
+
+// onlyAudited reports whether all of the entry's doubts are the audit's.
+func (e *entry) onlyAudited() bool {
+	return !slices.ContainsFunc(e.Doubts, func(d repair.Doubt) bool { return !slices.Contains(e.findings, d.Warning) })
+}
+
+// warnings lists what is left to say of the entry's SQL.
+func (e *entry) warnings() []catalog.Warning {
+	all := slices.Concat(e.compiled, e.findings)
+	for _, d := range e.Doubts {
+		if !slices.Contains(all, d.Warning) {
+			all = append(all, d.Warning)
+		}
+	}
+	return all
+}
 
 func (e *entry) absent() []repair.Doubt {
 	return slices.DeleteFunc(slices.Clone(e.Doubts), func(d repair.Doubt) bool { return d.Code != repair.CodeValueNotFound })
@@ -102,6 +122,12 @@ func (q *inquiry) rescue(ctx context.Context, session engine.Session, e *entry) 
 	}
 	if e.err != nil || e.reading != "" {
 		return fatal(e.err)
+	}
+	e.findings = audit.SQL(ctx, e.SQL, q.catalog)
+	for _, finding := range e.findings {
+		if audit.Mendable(finding) {
+			e.Doubts = append(e.Doubts, repair.Doubt{Warning: finding})
+		}
 	}
 	for _, slip := range fit.Slips(q.typed(), e.SQL, q.catalog) {
 		e.Doubts = append(e.Doubts, repair.Doubt{Warning: slip})

@@ -8,6 +8,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
+	"flyquery/pkg/internal/audit"
 )
 
 // examplesIn lists the approved examples of the same question. A hint may change what a question means, so none matches one that has a hint.
@@ -35,6 +36,7 @@ func (t *turn) byExample(ctx context.Context) (found bool, err error) {
 		} else if err != nil {
 			return false, err
 		}
+		t.pass(audit.SQL(ctx, example.SQL, t.catalog)...)
 		t.answer.AnsweredBy, t.answer.Reading = catalog.ByExample, reading
 		t.answer.Candidates = []catalog.Candidate{{SQL: example.SQL, By: catalog.ByExample, Votes: 1}}
 		return true, nil

@@ -26,7 +26,7 @@ func (q *inquiry) fromMetrics(ctx context.Context, flat *agent.MetricQuery, g *c
 		compiled, err = query.Compile(typed, q.catalog, q.engine.Dialect())
 	}
 	if err == nil {
-		e := &entry{by: catalog.ByModel, written: compiled.SQL, reading: query.Read(typed, q.catalog)}
+		e := &entry{by: catalog.ByModel, written: compiled.SQL, reading: query.Read(typed, q.catalog), assumptions: compiled.Assumptions, compiled: compiled.Warnings}
 		if err := q.enter(ctx, e); err != nil {
 			return err
 		}

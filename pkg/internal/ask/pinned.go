@@ -16,6 +16,7 @@ import (
 	"flyquery/pkg/internal/ask/layout"
 	"flyquery/pkg/internal/ask/pin"
 	"flyquery/pkg/internal/ask/planner"
+	"flyquery/pkg/internal/audit"
 	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/text"
@@ -114,7 +115,11 @@ func (t *turn) byPin(ctx context.Context, saved catalog.Pin, params map[string]s
 			return err
 		}
 		a.Reading = explain.Reading(t.thread.SQL, t.catalog)
-		return t.run(ctx, t.thread.SQL)
+		if err := t.run(ctx, t.thread.SQL); err != nil {
+			return err
+		}
+		t.pass(audit.SQL(ctx, t.thread.SQL, t.catalog)...)
+		return nil
 	}
 	var q query.Query
 	if err := json.Unmarshal(saved.Query, &q); err != nil {

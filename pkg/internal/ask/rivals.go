@@ -71,9 +71,5 @@ func (q *inquiry) rivalOf(e *entry) rival {
 	}
 	// Choices are told apart by their readings, so the SQL itself is better than none.
 	reading := cmp.Or(e.reading, explain.Reading(e.SQL, q.catalog), e.reasoning, strings.Join(strings.Fields(e.SQL), " "))
-	r := rival{By: e.by, Reading: reading, SQL: e.SQL, Assumptions: e.assumptions, Grounding: q.groundingOf(e)}
-	for _, d := range e.Doubts {
-		r.Warnings = append(r.Warnings, d.Warning)
-	}
-	return r
+	return rival{By: e.by, Reading: reading, SQL: e.SQL, Assumptions: e.assumptions, Grounding: q.groundingOf(e), Warnings: e.warnings()}
 }

@@ -24,7 +24,7 @@ func (c *compilation) added(a Expr) Expr {
 		return a
 	}
 	first, bare := amounts[0], a.Args[0].Op == Column
-	level := slices.IndexFunc(amounts, func(e Expr) bool { return e.adds().Rule == catalog.AddsLast && c.dateOf(e) != "" })
+	level := slices.IndexFunc(amounts, c.isLevel)
 	parent := c.parentKey(first)
 	repeated := len(parent) > 0 && !slices.ContainsFunc(amounts, func(e Expr) bool { return e.Table != first.Table || !slices.Equal(c.parentKey(e), parent) })
 	ratio := bare && first.adds().Rule == catalog.AddsRatio && (a.Op == Sum || a.Op == Average)
@@ -49,18 +49,18 @@ func (c *compilation) parentKey(column Expr) []string {
 	if adds := column.adds(); adds.Rule == catalog.AddsOnce {
 		return adds.Per
 	}
-	if entity, ok := c.filledOnce(column); ok {
+	if entity, ok := FilledOnce(c.findTable(column.Table), column.column); ok {
 		return []string{entity.Key}
 	}
 	return nil
 }
 
-// filledOnce finds the entity that has this column's value on only one of its rows, as an export of order lines may.
-func (c *compilation) filledOnce(column Expr) (catalog.Entity, bool) {
-	t, missing := c.findTable(column.Table), column.column.Profile.Nulls
+// FilledOnce finds the entity that has a column's value on only one of its rows, as an export of order lines may.
+func FilledOnce(t *catalog.Table, c *catalog.Column) (catalog.Entity, bool) {
+	missing := c.Profile.Nulls
 	for _, entity := range t.Meaning.Entities.Value {
 		// The count of keys may be an estimate.
-		if key := t.Column(entity.Key); key != nil && slices.Contains(entity.Columns, column.Column) && missing > 0 && 2*missing >= t.Rows-key.Profile.Distinct {
+		if key := t.Column(entity.Key); key != nil && slices.Contains(entity.Columns, c.Name) && missing > 0 && 2*missing >= t.Rows-key.Profile.Distinct {
 			return entity, true
 		}
 	}
@@ -89,9 +89,13 @@ func (c *compilation) ratio(a, column Expr) Expr {
 	return Call(Divide, above, total(parts[1], parts[0]))
 }
 
-// dateOf names the column that dates the rows of a column's table. A level in a table with none is a single snapshot.
-func (c *compilation) dateOf(column Expr) string {
-	t := c.findTable(column.Table)
+// isLevel reports whether a column is a level with a history. One in a table with no date is a single snapshot.
+func (c *compilation) isLevel(column Expr) bool {
+	return column.adds().Rule == catalog.AddsLast && DateOf(c.findTable(column.Table)) != ""
+}
+
+// DateOf names the column that dates a table's rows, if any does.
+func DateOf(t *catalog.Table) string {
 	if t.Meaning.Date.Known() {
 		return t.Meaning.Date.Value
 	}
@@ -104,8 +108,8 @@ func (c *compilation) dateOf(column Expr) string {
 // lastOf narrows the sum of a level to each series' last date in each of the query's periods.
 func (r valueReader) lastOf(sum Expr, q Query) Expr {
 	amounts := sum.Args[0].amounts()
-	level := amounts[slices.IndexFunc(amounts, func(e Expr) bool { return e.adds().Rule == catalog.AddsLast && r.dateOf(e) != "" })]
-	adds, day := level.adds(), r.sibling(level, r.dateOf(level))
+	level := amounts[slices.IndexFunc(amounts, r.isLevel)]
+	adds, day := level.adds(), r.sibling(level, DateOf(r.findTable(level.Table)))
 	series, date := r.siblings(level, adds.Per), r.value(r.expr(day))
 	sentence := fmt.Sprintf("%s is a level, so its value on the last %s is taken", level.Column, day.Column)
 	if len(series) > 0 {
@@ -117,7 +121,7 @@ func (r valueReader) lastOf(sum Expr, q Query) Expr {
 	// was when it was last open. Where the series are not known, the query's keys and conditions may be what names them.
 	chooses := func(e Expr) bool {
 		columns := e.columns()
-		return !slices.ContainsFunc(columns, level.Same) && (len(series) == 0 || slices.ContainsFunc(columns, func(c Expr) bool { return c.Same(day) || tellsTime(c.column) }))
+		return !slices.ContainsFunc(columns, level.Same) && (len(series) == 0 || slices.ContainsFunc(columns, func(c Expr) bool { return c.Same(day) || TellsTime(c.column) }))
 	}
 	chosen := func(exprs []Expr) []Expr { return slices.DeleteFunc(exprs, func(e Expr) bool { return !chooses(e) }) }
 	where := chosen(conjuncts(q.Where))
@@ -155,7 +159,8 @@ func (r valueReader) lastOf(sum Expr, q Query) Expr {
 
 var periodName = regexp.MustCompile(`(?i)(^|_)(year|quarter|month|week|day|period|fy)($|_)`)
 
-func tellsTime(c *catalog.Column) bool {
+// TellsTime reports whether a column holds dates, or names periods.
+func TellsTime(c *catalog.Column) bool {
 	role := c.Meaning.Role.Value
 	return c.Kind.Temporal() || role == catalog.RoleDate || role == catalog.RoleYear || periodName.MatchString(c.Name)
 }

@@ -18,7 +18,7 @@ func (c *compilation) currenciesApart(q Query, mayGrow bool) Query {
 				c.warn(MixedCurrencies(amount.column))
 			case mixed:
 				sentence := fmt.Sprintf("%s is in several currencies, so each %s is kept apart", amount.Column, currency.Column)
-				c.assumeFact(amount.column.Meaning.Unit.Guess(), sentence, fmt.Sprintf("%s.%s --currency-column %s", amount.Table, amount.Column, currency.Column), "--unit money")
+				c.assumeFact(amount.column.Meaning.Unit.Guess(), sentence, fmt.Sprintf("%s.%s --currency-column %s", amount.Table, amount.Column, currency.Column), "--currency-column ''")
 				q = q.splitBy(currency)
 			}
 		}

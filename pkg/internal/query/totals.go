@@ -40,7 +40,7 @@ func (s *scope) withoutTotals(q Query) Query {
 		for _, column := range columns {
 			q.Where = append(slices.Clip(q.Where), noneOf(column, labels[column.Column]))
 			sentence := fmt.Sprintf("the rows of %s whose %s marks a total are left out", n.table, column.Column)
-			s.assumeFact(totals.Guess(), sentence, s.storedName(n.table)+"."+column.Column+" --totals LABEL", "--totals none")
+			s.assumeFact(totals.Guess(), sentence, s.storedName(n.table)+"."+column.Column+" --totals LABEL", "--totals ''")
 		}
 	}
 	return q

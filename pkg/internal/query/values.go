@@ -49,7 +49,7 @@ func (r valueReader) readsLines(key Expr) bool {
 
 // stored reads a column on the workspace's clocks, and from whichever row of its entity has it.
 func (r valueReader) stored(e Expr) Expr {
-	entity, ok := r.filledOnce(e)
+	entity, ok := FilledOnce(r.findTable(e.Table), e.column)
 	if !ok || r.ownRow {
 		return r.localTime(e)
 	}
@@ -126,7 +126,7 @@ func (r valueReader) value(e Expr) Expr {
 		c, table := e.column, e.table()
 		holds := c.Meaning.Holds
 		if form(c) == catalog.FormDuration {
-			r.assumeFact(holds.Guess(), c.Name+" is a length of time, given in hours", table+"."+c.Name+" --holds duration", "--holds none")
+			r.assumeFact(holds.Guess(), c.Name+" is a length of time, given in hours", table+"."+c.Name+" --holds duration", "--holds ''")
 		}
 		if form(c) != "" && holds.Value.Notes > 0 {
 			r.warn(Unreadable(table, c))
@@ -157,7 +157,7 @@ func (r valueReader) present(e Expr) Expr {
 	if c == nil || len(c.Meaning.Missing.Value) == 0 {
 		return e
 	}
-	r.assumeFact(c.Meaning.Missing.Guess(), "the placeholders in "+c.Name+" count as missing", e.table()+"."+c.Name+" --missing VALUE", "--missing none")
+	r.assumeFact(c.Meaning.Missing.Guess(), "the placeholders in "+c.Name+" count as missing", e.table()+"."+c.Name+" --missing VALUE", "--missing ''")
 	for _, placeholder := range c.Meaning.Missing.Value {
 		if value := storedValue(c.Kind, placeholder); value.Kind == c.Kind {
 			e = Call(NullIf, e, value)

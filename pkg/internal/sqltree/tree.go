@@ -46,6 +46,14 @@ func (n *Node) Last() string {
 	return n.Name[len(n.Name)-1]
 }
 
+// Child returns the first child in a role, or nil.
+func (n *Node) Child(role string) *Node {
+	if found := n.In(role); len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
 // In returns the children in a role.
 func (n *Node) In(role string) []*Node {
 	var found []*Node

@@ -189,9 +189,12 @@ func (d *draft) kin(column string) []string {
 	kin := []string{column}
 	for i := 0; i < len(kin); i++ {
 		for _, r := range d.Catalog.Relations {
-			ends := []string{r.FromTable + "." + r.FromColumn, r.ToTable + "." + r.ToColumn}
-			if at := slices.Index(ends, kin[i]); at >= 0 && r.Status != catalog.RelationRejected && !slices.Contains(kin, ends[1-at]) {
-				kin = append(kin, ends[1-at])
+			from, to := r.Columns()
+			for j := range from {
+				ends := []string{r.FromTable + "." + from[j], r.ToTable + "." + to[j]}
+				if at := slices.Index(ends, kin[i]); at >= 0 && r.Status != catalog.RelationRejected && !slices.Contains(kin, ends[1-at]) {
+					kin = append(kin, ends[1-at])
+				}
 			}
 		}
 	}

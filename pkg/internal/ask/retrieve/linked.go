@@ -110,7 +110,11 @@ func (c *Context) Brief() string {
 		for _, column := range t.Columns {
 			definition := sqlName(column.Name) + " " + oneLine(column.Type)
 			if r, ok := c.search.reference(t.Name, column.Name); ok && slices.Contains(c.tableNames(), r.ToTable) {
-				definition += fmt.Sprintf(" REFERENCES %s(%s)", sqlName(r.ToTable), sqlName(r.ToColumn))
+				if r.AlsoFrom != "" {
+					notes += renderJoin(r)
+				} else {
+					definition += fmt.Sprintf(" REFERENCES %s(%s)", sqlName(r.ToTable), sqlName(r.ToColumn))
+				}
 			}
 			columns = append(columns, definition)
 			facts := addsFact(column.Meaning.Adds)

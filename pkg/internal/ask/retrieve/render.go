@@ -61,7 +61,12 @@ var separators = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "")
 func squeezed(name string) string { return separators.Replace(strings.ToLower(name)) }
 
 func renderJoin(r catalog.Relation) string {
-	return fmt.Sprintf("-- join: %s.%s = %s.%s\n", sqlName(r.FromTable), sqlName(r.FromColumn), sqlName(r.ToTable), sqlName(r.ToColumn))
+	from, to := r.Columns()
+	pairs := make([]string, len(from))
+	for i := range pairs {
+		pairs[i] = fmt.Sprintf("%s.%s = %s.%s", sqlName(r.FromTable), sqlName(from[i]), sqlName(r.ToTable), sqlName(to[i]))
+	}
+	return "-- join: " + strings.Join(pairs, " AND ") + "\n"
 }
 
 // renderOthers lists as many names as fit in their share of the budget.

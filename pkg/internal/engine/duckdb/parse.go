@@ -2,14 +2,34 @@ package duckdb
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/sqltree"
 )
+
+// parser is an instance with no data, which lasts as long as the process.
+var parser = sync.OnceValues(func() (*sql.DB, error) {
+	return sql.Open("duckdb", "?threads=1&enable_external_access=false&autoinstall_known_extensions=false&autoload_known_extensions=false")
+})
+
+// Parse gives DuckDB's parse of some SELECTs. It needs no workspace, so it also serves for a warehouse's SQL.
+func Parse(ctx context.Context, text string) ([]*sqltree.Node, error) {
+	db, err := parser()
+	if err != nil {
+		return nil, err
+	}
+	var serialized string
+	if err := db.QueryRowContext(ctx, sqltree.Serialize, text).Scan(&serialized); err != nil {
+		return nil, err
+	}
+	return sqltree.Decode(serialized)
+}
 
 // parse gives DuckDB's parse of one SELECT.
 func (s *session) parse(ctx context.Context, sql string) (*sqltree.Node, error) {
