@@ -31,6 +31,8 @@ func TestOtherAndTotalsOfWrittenSQLAreRecomputed(t *testing.T) {
 		{"SELECT buyer, sum(amount) FROM visits GROUP BY buyer, buyer_id", p{Top: 1}, "Ada,450 Other,30"},
 		{"WITH v AS (FROM visits WHERE year = 2024 OR amount = 8) SELECT city, max(amount), rank() OVER (ORDER BY max(amount)) FROM v GROUP BY 1", p{Top: 1}, "Oslo,300,4 Other,10,"},
 		{"SELECT city, year, avg(amount) FROM visits GROUP BY 1, 2 ORDER BY 2, 1", p{Top: 1, Pivot: true, Total: true}, "Oslo,100,300,200 Other,29,5.5,13.333333333333334 Total,52.666666666666664,64.4,60"},
+		{"SELECT city, 'web' AS channel, sum(amount) FROM visits GROUP BY 1, 2", p{Top: 1, Pivot: true, Total: true}, "Oslo,400,400 Other,80,80 Total,480,480"},
+		{"SELECT year, city, sum(amount) FROM visits GROUP BY 1, 2 ORDER BY 1, 2 DESC", p{Top: 2, Pivot: true, Total: true}, "2023,100,50,8,158 2024,300,10,12,322 Total,400,60,20,480"},
 		{"SELECT * FROM (SELECT city, avg(amount) FROM visits GROUP BY 1)", p{Total: true}, ""},
 		{"SELECT city, sum(amount) FROM visits GROUP BY ROLLUP (city)", p{Total: true}, ""},
 		{"SELECT city, sum(amount) FROM visits GROUP BY 1 UNION ALL SELECT 'x', 1", p{Top: 1}, ""},

@@ -30,6 +30,7 @@ type Grid struct {
 	top, rest *selection
 	folded    []int
 	other     catalog.Value
+	byRank    func(a, b catalog.Row) int // puts the largest first, and Other last
 }
 
 var errNotRegrouped = errors.New("that needs a query whose outermost SELECT has the GROUP BY")
@@ -226,8 +227,10 @@ func (g *Grid) foldAlong(along, n int) (err error) {
 	if by < 0 {
 		return errNotRegrouped
 	}
-	// The columns that have one value for each member describe it, as a customer's name and city do.
-	folded := slices.DeleteFunc(g.keys(), func(i int) bool { return len(distinct(g.rows, along, i)) > members || g.isTime(i) })
+	// A column of many values, one for each member, describes the member, as a customer's name does.
+	folded := slices.DeleteFunc(g.keys(), func(i int) bool {
+		return len(distinct(g.rows, along, i)) > members || len(distinct(g.rows, i)) <= n || g.isTime(i)
+	})
 	ranked := slices.Clone(g.rows)
 	if len(ranked) > members {
 		if ranked, err = g.regroup(folded, g.scope); err != nil {
@@ -266,10 +269,12 @@ func (g *Grid) fold(folded []int, top *selection) error {
 		row[label] = g.other
 	}
 	group := places(slices.Concat(g.rows, others), kept)
-	order := func(row catalog.Row) int { return cmp.Or(rank[keyOf(row, top.columns)], math.MaxInt) }
+	g.byRank = func(a, b catalog.Row) int {
+		return cmp.Compare(cmp.Or(rank[keyOf(a, top.columns)], math.MaxInt), cmp.Or(rank[keyOf(b, top.columns)], math.MaxInt))
+	}
 	rows := append(slices.DeleteFunc(slices.Clone(g.rows), func(row catalog.Row) bool { return !isTop(row) }), others...)
 	slices.SortStableFunc(rows, func(a, b catalog.Row) int {
-		return cmp.Or(group[keyOf(a, kept)]-group[keyOf(b, kept)], cmp.Compare(order(a), order(b)))
+		return cmp.Or(group[keyOf(a, kept)]-group[keyOf(b, kept)], g.byRank(a, b))
 	})
 	g.top, g.rest, g.folded, g.rows = top, rest, folded, rows
 	if g.sifted {

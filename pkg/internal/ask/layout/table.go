@@ -71,7 +71,11 @@ func (g *Grid) Pivot(total bool) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	fields, rows := p.fields(), p.spread(g.rows)
+	cells := g.rows
+	if g.top != nil && len(without(p.down, g.folded)) == 0 {
+		cells = slices.SortedStableFunc(slices.Values(cells), g.byRank)
+	}
+	fields, rows := p.fields(), p.spread(cells)
 	if !total {
 		return Table{Result: resultOf(fields, rows)}, nil
 	}
@@ -94,7 +98,7 @@ func (g *Grid) Pivot(total bool) (Table, error) {
 	for _, row := range last {
 		row[0] = cmp.Or(row[0], totalLabel)
 	}
-	return Table{resultOf(fields, append(p.withTotals(rows, g.rows, sides), last...)), len(last)}, nil
+	return Table{resultOf(fields, append(p.withTotals(rows, cells, sides), last...)), len(last)}, nil
 }
 
 func (g *Grid) newPivot() (pivot, error) {
@@ -117,21 +121,25 @@ func (g *Grid) newPivot() (pivot, error) {
 	if len(distinct(g.rows, append(slices.Clone(p.down), p.across)...)) < len(g.rows) {
 		return p, fmt.Errorf("several rows would share a cell under one %s", inSentence(name))
 	}
-	if c := g.columns[p.across]; c.Kind != catalog.KindText || g.isTime(p.across) && c.expr.Op != query.PartName {
-		slices.SortStableFunc(p.heads, func(a, b catalog.Row) int { return p.compare(a[p.across], b[p.across]) })
+	folded := slices.Contains(g.folded, p.across)
+	if folded && len(g.folded) > 1 {
+		return p, fmt.Errorf("its Other has no one %s", inSentence(name))
+	}
+	if c := g.columns[p.across]; folded {
+		slices.SortStableFunc(p.heads, g.byRank)
+	} else if c.Kind != catalog.KindText || g.isTime(p.across) && c.expr.Op != query.PartName {
+		slices.SortStableFunc(p.heads, func(a, b catalog.Row) int { return compare(a[p.across], b[p.across]) })
 	} else {
-		slices.SortStableFunc(p.heads, func(a, b catalog.Row) int { return p.lateness(a[p.across]) - p.lateness(b[p.across]) })
+		slices.SortStableFunc(p.heads, func(a, b catalog.Row) int { return lateness(a[p.across]) - lateness(b[p.across]) })
 	}
 	return p, nil
 }
 
-// lateness puts a missing value after the others, and Other last.
-func (p pivot) lateness(v catalog.Value) int {
-	return slices.Index([]catalog.Value{{}, p.other}, v)
-}
+// lateness puts a missing value after the others.
+func lateness(v catalog.Value) int { return slices.Index([]catalog.Value{{}}, v) }
 
-func (p pivot) compare(a, b catalog.Value) int {
-	return cmp.Or(p.lateness(a)-p.lateness(b), cmp.Compare(number(a), number(b)), cmp.Compare(a.Text, b.Text))
+func compare(a, b catalog.Value) int {
+	return cmp.Or(lateness(a)-lateness(b), cmp.Compare(number(a), number(b)), cmp.Compare(a.Text, b.Text))
 }
 
 func (p pivot) fields() (fields []catalog.Field) {
