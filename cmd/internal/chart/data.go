@@ -26,7 +26,7 @@ type Series struct {
 	Name   string
 	Colour string // as #rrggbb; empty for a series that only holds others up
 	Values []float64
-	// PointColours hold a colour for each value, where they differ.
+	// PointColours hold a colour for each slice of a pie.
 	PointColours []string
 }
 
@@ -49,27 +49,44 @@ func (c *Chart) Data() Data {
 			d.X = append(d.X, p.x)
 		}
 	}
-	if c.kind == catalog.ChartPie && len(c.labels) > len(palette) {
-		d.Labels, d.Series[0].Values = nil, nil
-		for _, w := range c.wedges() {
-			d.Labels, d.Series[0].Values = append(d.Labels, w.label), append(d.Series[0].Values, w.value)
-		}
+	if c.kind == catalog.ChartPie {
+		d.slice(c.wedges())
 	}
-	if c.kind == catalog.ChartPie || c.kind == catalog.ChartBar && len(c.series) == 1 && slices.Contains(d.Labels, other) {
-		for i, label := range d.Labels {
-			colour := palette[0]
-			if label == other {
-				colour = palette[otherColour]
-			} else if c.kind == catalog.ChartPie {
-				colour = palette[i]
-			}
-			d.Series[0].PointColours = append(d.Series[0].PointColours, hex(colour))
-		}
+	if c.kind == catalog.ChartLine {
+		d.breakAtGaps(c.places)
 	}
 	if c.kind == catalog.ChartWaterfall {
 		d.stackSteps(c.steps(d.Labels))
 	}
 	return d
+}
+
+func (d *Data) slice(wedges []wedge) {
+	s := Series{Name: d.Series[0].Name, Colour: d.Series[0].Colour}
+	d.Labels = nil
+	for n, w := range wedges {
+		d.Labels = append(d.Labels, spoken([]string{w.label})[0])
+		s.Values, s.PointColours = append(s.Values, w.value), append(s.PointColours, hex(w.colour(n)))
+	}
+	d.Series = []Series{s}
+}
+
+// breakAtGaps adds an empty point where periods are missing, since a spreadsheet spaces its labels evenly.
+func (d *Data) breakAtGaps(places []place) {
+	d.Labels = withGaps(d.Labels, "…", places)
+	for n, s := range d.Series {
+		d.Series[n].Values = withGaps(s.Values, math.NaN(), places)
+	}
+}
+
+func withGaps[T any](items []T, gap T, places []place) (spaced []T) {
+	for i, item := range items {
+		if places[i].afterGap {
+			spaced = append(spaced, gap)
+		}
+		spaced = append(spaced, item)
+	}
+	return spaced
 }
 
 func (d *Data) stackSteps(steps []lane) {

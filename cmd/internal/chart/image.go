@@ -289,6 +289,14 @@ func thinned(points []xy) (kept []xy) {
 	return kept
 }
 
+// colour is that of the nth slice.
+func (w wedge) colour(n int) color.NRGBA {
+	if w.label == other {
+		return palette[otherColour]
+	}
+	return palette[n]
+}
+
 // pie draws a ring, clockwise from the top, with its key beside it or, in a narrow frame, below.
 func (d drawing) pie() {
 	const radius, beside = 105, 520
@@ -303,10 +311,7 @@ func (d drawing) pie() {
 	}
 	right, turned := min(d.right, keyLeft+labelWidth+textWidth+120), 0.0
 	for n, w := range wedges {
-		colour, label := palette[n], spoken([]string{w.label})[0]
-		if w.label == other {
-			colour = palette[otherColour]
-		}
+		colour, label := w.colour(n), spoken([]string{w.label})[0]
 		ring := append(arc(centre, radius, turned, turned+w.share), arc(centre, radius*0.58, turned+w.share, turned)...)
 		d.shapes, turned = append(d.shapes, figure{points: ring, colour: colour, tip: label + ": " + w.text}), turned+w.share
 		lines := labelPen.wrap(style.Cut(label, longestLabel), max(right-keyLeft-textWidth-84, 40))

@@ -162,10 +162,11 @@ func (s source) cells(column int) string {
 
 // sourceOf finds a chart's numbers in the answer's own table, so that an edit there moves the chart. Otherwise it writes them on a sheet apart.
 func (b *Book) sourceOf(sheet string, a *catalog.Answer, data chart.Data, header int) (source, error) {
+	dated := a.Rows[0][0].Kind.Temporal() // an axis would show such cells as serial numbers
 	own := source{sheet: sheet, header: header, rows: len(data.Labels)}
 	for _, series := range data.Series {
 		column := slices.IndexFunc(a.Columns, func(f catalog.Field) bool { return style.Label(f) == series.Name })
-		if column > 0 && data.X == nil && !a.Truncated && data.Axis == style.Label(a.Columns[0]) &&
+		if column > 0 && data.X == nil && !a.Truncated && !dated && data.Axis == style.Label(a.Columns[0]) &&
 			slices.EqualFunc(a.Rows[:len(a.Rows)-a.TotalRows], series.Values, func(row catalog.Row, v float64) bool { return cmp.Compare(style.Float(row[column]), v) == 0 }) {
 			own.columns = append(own.columns, column)
 		}

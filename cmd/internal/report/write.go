@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -123,7 +124,7 @@ func (d *Document) writeWorkbook(ctx context.Context, w io.Writer) error {
 			return fmt.Errorf("%s: %w", quoted(s.answer.Title), err)
 		}
 	}
-	if err := book.Text(d.footer(), 0); err != nil {
+	if err := errors.Join(book.Text("", 0), book.Text(d.footer(), 0)); err != nil {
 		return err
 	}
 	return book.Write(w)
