@@ -1,9 +1,8 @@
 package read
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,10 +33,7 @@ func (r *Reader) json(ctx context.Context, f *File, o catalog.LoadOptions) ([]*P
 				return nil, err
 			}
 		}
-		p, err := r.jsonPart(ctx, path, list)
-		if isDataFault(err) {
-			err = jsonFault(f.content, r.Limits.MaxRowMB, err)
-		}
+		p, err := r.jsonPart(ctx, f, path, list)
 		if err != nil {
 			return nil, err
 		}
@@ -75,105 +71,88 @@ func (d outline) records(wanted string) ([]span, []finding.Finding, error) {
 // leaf is a value within a record that becomes a column.
 type leaf struct {
 	header, pointer string
-	shape           string // the engine's name for its type
+	*shape
 }
 
-func (r *Reader) jsonPart(ctx context.Context, path string, records span) (*Part, error) {
-	format := map[bool]string{true: "array", false: "unstructured"}[records.array]
-	source := fmt.Sprintf("read_json_objects(%s, format = '%s', maximum_object_size = %d, compression = 'uncompressed', hive_partitioning = false)",
-		literalPath(path), format, min(int64(r.Limits.MaxRowMB)<<20, records.end-records.start+16))
-	var structure string
-	var count, objects int64
-	err := r.Engine.Scan(ctx, "SELECT coalesce(json_group_structure(json)::VARCHAR, 'null'), count(*), count(*) FILTER (json LIKE '{%' OR json = 'null') FROM "+source, &structure, &count, &objects)
-	switch {
-	case err != nil:
-		return nil, err
-	case count == 0:
-		return nil, fmt.Errorf("%w of records", ErrEmpty)
-	case objects > 0 && objects < count:
-		return nil, fmt.Errorf("%d of its %d records are not objects, so they have no columns; remove them", count-objects, count)
+// jsonRows are the records of a JSON file, whose syntax has not been checked.
+type jsonRows struct {
+	file        *File
+	sql, source string
+}
+
+func (j jsonRows) query() string { return j.sql }
+
+// mend has nothing to mend, but names the line of a fault.
+func (j jsonRows) mend(ctx context.Context, r *Reader) ([]finding.Finding, error) {
+	err := r.Engine.Scan(ctx, "SELECT count(json) FROM "+j.source, new(int64))
+	if isDataFault(err) {
+		err = jsonFault(j.file.content, r.Limits.MaxRowMB, err)
 	}
-	leaves, err := r.flatten(json.RawMessage(structure), leaf{})
+	return nil, err
+}
+
+func (r *Reader) jsonPart(ctx context.Context, f *File, path string, records span) (*Part, error) {
+	format := map[bool]string{true: "array", false: "unstructured"}[records.array]
+	rows := jsonRows{file: f, source: fmt.Sprintf("read_json_objects(%s, format = '%s', maximum_object_size = %d, compression = 'uncompressed', hive_partitioning = false)",
+		literalPath(path), format, min(int64(r.Limits.MaxRowMB)<<20, records.end-records.start+16))}
+	var fault error
+	switch s := records.shape; {
+	case s.values == 0:
+		fault = fmt.Errorf("%w of records", ErrEmpty)
+	case s.objects > 0 && s.objects+s.nulls < s.values:
+		fault = fmt.Errorf("%d of its %d records are not objects, so they have no columns; remove them", s.values-s.objects-s.nulls, s.values)
+	case s.crowded:
+		fault = fmt.Errorf("its records have more than %d keys, and the limit is %d columns; FLYQUERY_MAX_COLUMNS raises it", len(s.keys), r.Limits.MaxColumns)
+	}
+	if fault != nil {
+		_, err := rows.mend(ctx, r) // bad syntax is the likelier cause
+		return nil, cmp.Or(err, fault)
+	}
+	leaves := r.flatten(leaf{shape: records.shape})
 	p := &Part{mayHoldNUL: true}
 	for _, l := range leaves {
 		p.Columns = append(p.Columns, l.column())
 	}
 	pointers := joinEach(len(leaves), func(i int) string { return text.QuoteString(leaves[i].pointer) })
 	cells := joinEach(len(leaves), func(i int) string { return leaves[i].cell(fmt.Sprintf("cells[%d]", i+1)) + " AS " + cellName(i) })
-	p.rows = sound(fmt.Sprintf("SELECT %s FROM (SELECT json_extract_string(json, [%s]) AS cells FROM %s)", cells, pointers, source))
-	return p, err
+	rows.sql = fmt.Sprintf("SELECT %s FROM (SELECT json_extract_string(json, [%s]) AS cells FROM %s)", cells, pointers, rows.source)
+	p.rows = rows
+	return p, nil
 }
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
-// flatten lists the leaves of the structure that the engine found in all the records.
-func (r *Reader) flatten(structure json.RawMessage, at leaf) ([]leaf, error) {
-	keys, values, err := members(structure)
-	if err != nil {
-		return nil, err
-	}
-	if len(keys) == 0 || at.pointer != "" && len(keys) > r.Limits.MaxJSONKeys {
+// flatten lists the leaves at and below a place in the records.
+func (r *Reader) flatten(at leaf) []leaf {
+	if at.kinds != kindObject || len(at.keys) == 0 || at.pointer != "" && len(at.keys) > r.Limits.MaxJSONKeys {
 		if at.pointer == "" {
 			at.header, at.pointer = "value", "$"
 		}
-		at.shape = strings.ReplaceAll(string(structure), `"`, "")
-		return []leaf{at}, nil
+		return []leaf{at}
 	}
 	var leaves []leaf
-	for i, key := range keys {
-		child := leaf{header: key, pointer: at.pointer + "/" + pointerEscapes.Replace(key)}
+	for _, key := range at.keys {
+		child := leaf{header: key, pointer: at.pointer + "/" + pointerEscapes.Replace(key), shape: at.members[key]}
 		if at.pointer != "" {
 			child.header = at.header + "." + key
 		}
-		below, err := r.flatten(values[i], child)
-		if err != nil {
-			return nil, err
-		}
-		leaves = append(leaves, below...)
+		leaves = append(leaves, r.flatten(child)...)
 	}
-	return leaves, nil
-}
-
-// members lists an object's keys in order. Any other value has none.
-func members(value json.RawMessage) (keys []string, values []json.RawMessage, _ error) {
-	decoder := json.NewDecoder(strings.NewReader(string(value)))
-	if opening, err := decoder.Token(); opening != json.Delim('{') {
-		return nil, nil, err
-	}
-	for decoder.More() {
-		key, err := decoder.Token()
-		var member json.RawMessage
-		if err := errors.Join(err, decoder.Decode(&member)); err != nil {
-			return nil, nil, err
-		}
-		keys, values = append(keys, fmt.Sprint(key)), append(values, member)
-	}
-	return keys, values, nil
+	return leaves
 }
 
 func (l leaf) column() Column {
 	c := Column{Header: l.header, sqlType: l.nestedType()}
-	switch l.shape {
-	case "VARCHAR":
+	switch {
+	case l.kinds == kindString:
 		c.stored = infer.AsString
-	case "UBIGINT", "BIGINT", "HUGEINT", "DOUBLE":
+	case l.kinds == 0 || l.kinds == kindBoolean || c.typed():
+	case l.kinds&^kindNumbers == 0:
 		c.stored = infer.AsNumber
-	case "JSON":
+	default:
 		c.stored = infer.AsEither
 	}
 	return c
-}
-
-// nestedType is a list for plain values of one type, JSON for anything deeper, and "" for a plain value.
-func (l leaf) nestedType() string {
-	switch l.shape {
-	case "[VARCHAR]", "[BIGINT]", "[DOUBLE]", "[BOOLEAN]", "[UBIGINT]", "[HUGEINT]":
-		return strings.Trim(l.shape, "[]") + "[]"
-	}
-	if strings.ContainsAny(l.shape, "[{") {
-		return "JSON"
-	}
-	return ""
 }
 
 func (l leaf) cell(extracted string) string {

@@ -14,7 +14,7 @@ import (
 	"flyquery/pkg/settings"
 )
 
-// outline is the top of a JSON file, as much as is needed to find its records.
+// outline is where a JSON file has its records, and what they hold.
 type outline struct {
 	whole  span
 	lists  []span   // arrays of objects within a lone object
@@ -25,25 +25,33 @@ type outline struct {
 type span struct {
 	path       string
 	start, end int64
-	array      bool // the records are an array's items, and not one after another
+	array      bool   // the records are an array's items, and not one after another
+	shape      *shape // of the records
 }
 
 // outliner follows brackets and strings. It leaves every other check of the syntax to the engine.
 type outliner struct {
 	outline
-	open        []container
-	tops        int // values at the top level
-	inString    bool
-	escaped     bool
-	stringStart int64
-	key         []byte // the last string, while no array is open
-	arrays      int    // how many of open are arrays
+	limits settings.Loading
+	root   shape
+	shapes int
+	open   []container
+	tops   int // values at the top level
+	arrays int // how many of open are arrays
+
+	inString, escaped, inKey bool
+	stringStart              int64
+	key                      []byte
+	word                     *shape // of the number or literal that is being read
+	wordStart                int64
 }
 
 type container struct {
 	span
+	own     *shape
+	next    *shape // of the value that comes next, or nil if a key does
 	records bool   // it holds an object
-	key     string // of the member being read
+	key     string // the path of the member being read, while outlining
 }
 
 func outlineJSON(ctx context.Context, path string, limits settings.Loading) (outline, error) {
@@ -61,18 +69,21 @@ func outlineJSON(ctx context.Context, path string, limits settings.Loading) (out
 }
 
 func scanJSON(ctx context.Context, source io.Reader, limits settings.Loading) (outline, error) {
-	var o outliner
+	o := outliner{limits: limits}
 	scanner := blocks(source)
 	for scanner.Scan() && ctx.Err() == nil {
 		block := scanner.Bytes()
 		if o.whole.end == 0 && bytes.HasPrefix(block, []byte(byteOrderMark)) {
 			block, o.whole.start, o.whole.end = block[len(byteOrderMark):], int64(len(byteOrderMark)), int64(len(byteOrderMark))
 		}
-		for _, b := range block {
-			if o.step(b); len(o.open) > limits.MaxJSONDepth {
+		for len(block) > 0 {
+			used := 1
+			if o.inString {
+				used = o.readString(block)
+			} else if o.step(block[0]); len(o.open) > limits.MaxJSONDepth {
 				return o.outline, fmt.Errorf("it is nested more than %d deep; FLYQUERY_MAX_JSON_DEPTH raises the limit", limits.MaxJSONDepth)
 			}
-			o.whole.end++
+			block, o.whole.end = block[used:], o.whole.end+int64(used)
 		}
 		if o.inString && o.whole.end-o.stringStart > int64(limits.MaxRowMB)<<20 {
 			return o.outline, fmt.Errorf("a string is longer than %d MB; FLYQUERY_MAX_ROW_MB raises the limit", limits.MaxRowMB)
@@ -81,49 +92,113 @@ func scanJSON(ctx context.Context, source io.Reader, limits settings.Loading) (o
 	if o.tops != 1 || len(o.open) > 0 {
 		o.lists, o.others, o.whole.array = nil, nil, o.whole.array && o.tops == 1
 	}
+	if o.whole.shape = &o.root; o.whole.array {
+		o.whole.shape = o.root.items
+	}
 	return o.outline, errors.Join(scanner.Err(), ctx.Err())
 }
 
 // outlining reports whether members are being listed, which stops within arrays and after the first value.
 func (o *outliner) outlining() bool { return o.arrays == 0 && o.tops == 1 && len(o.open) > 0 }
 
-func (o *outliner) step(b byte) {
-	if o.inString {
-		if o.inString, o.escaped = b != '"' || o.escaped, b == '\\' && !o.escaped; o.inString && o.outlining() && len(o.key) < 200 {
-			o.key = append(o.key, b)
-		}
-		return
+// readString reads to the end of the string or of the block, and says how far that is.
+func (o *outliner) readString(block []byte) int {
+	end := 0
+	for ; end < len(block) && (block[end] != '"' || o.escaped); end++ {
+		o.escaped = block[end] == '\\' && !o.escaped
 	}
+	if o.inKey {
+		o.key = append(o.key, block[:end]...)
+	}
+	o.inString = end == len(block)
+	return min(end+1, len(block))
+}
+
+// slot is the shape of the value that comes next, or nil if a key does.
+func (o *outliner) slot() *shape {
+	if len(o.open) == 0 {
+		return &o.root
+	}
+	return o.open[len(o.open)-1].next
+}
+
+func (o *outliner) step(b byte) {
 	switch b {
+	case ' ', '\t', '\r', '\n':
 	case '"':
 		o.inString, o.stringStart, o.key = true, o.whole.end, o.key[:0]
+		if o.inKey = o.slot() == nil; !o.inKey {
+			o.slot().see(b)
+		}
 	case ':':
-		if o.outlining() {
-			top := &o.open[len(o.open)-1]
-			top.key = strings.TrimPrefix(top.path+"."+string(o.key), ".")
-			if len(o.open) == 1 {
-				o.others = append(o.others, top.key)
-			}
+		o.enterMember()
+	case ',':
+		if last := len(o.open) - 1; last >= 0 && !o.open[last].array {
+			o.open[last].next = nil
 		}
 	case '{', '[':
-		o.enter(b == '[')
+		o.enter(b)
 	case '}', ']':
 		o.leave()
+	default:
+		o.readWord(b)
+		return
+	}
+	o.word = nil
+}
+
+func (o *outliner) readWord(b byte) {
+	switch {
+	case o.word == nil:
+		if o.word, o.wordStart = o.slot(), o.whole.end; o.word != nil {
+			o.word.see(b)
+		}
+	case b == '.' || b == 'I' || b|' ' == 'e' && o.word.kinds&kindNumbers != 0:
+		o.word.kinds |= kindFloat
+	case o.whole.end-o.wordStart == 19:
+		o.word.kinds |= kindHuge
 	}
 }
 
-func (o *outliner) enter(array bool) {
-	c := container{span: span{start: o.whole.end, array: array}}
-	if len(o.open) == 0 {
-		o.tops++
-		o.whole.array = array
-	} else {
-		parent := &o.open[len(o.open)-1]
-		c.path, parent.records = parent.key, parent.records || !array
+// mostShapes bounds the memory that keys which are data, such as ids, can take.
+const mostShapes = 100_000
+
+func (o *outliner) enterMember() {
+	if len(o.open) == 0 || o.open[len(o.open)-1].array {
+		return
 	}
-	if o.open = append(o.open, c); array {
+	top, most, added := &o.open[len(o.open)-1], o.limits.MaxJSONKeys, false
+	if o.shapes < mostShapes {
+		most = max(most, o.limits.MaxColumns)
+	}
+	if top.next, added = top.own.member(o.key, most); added {
+		o.shapes++
+	}
+	if o.outlining() {
+		top.key = strings.TrimPrefix(top.path+"."+string(o.key), ".")
+		if len(o.open) == 1 {
+			o.others = append(o.others, top.key)
+		}
+	}
+}
+
+func (o *outliner) enter(bracket byte) {
+	c := container{span: span{start: o.whole.end, array: bracket == '['}, own: o.slot()}
+	if c.own == nil { // where a key should be, which the engine will report
+		c.own = &shape{}
+	}
+	if c.own.see(bracket); c.array {
+		c.next, c.shape = c.own.items, c.own.items
 		o.arrays++
 	}
+	if len(o.open) == 0 {
+		o.tops++
+		o.whole.array = c.array
+	} else {
+		parent := &o.open[len(o.open)-1]
+		c.path, parent.records = parent.key, parent.records || !c.array
+	}
+	o.open = append(o.open, c)
 }
 
 func (o *outliner) leave() {
