@@ -132,7 +132,7 @@ func nested(sql string) string {
 		switch ch := sql[i]; {
 		case ch == quote:
 			quote = 0
-		case quote == 0 && (ch == '\'' || ch == '"'):
+		case quote == 0 && (ch == '\'' || ch == '"' || ch == '`'):
 			quote = ch
 		case quote == 0 && ch == '\n':
 			b.WriteString("  ")
@@ -152,7 +152,7 @@ func (c *compilation) query(q Query, outermost bool) string {
 		return ""
 	}
 	s.qualified = s.qualified || s.shadowed(q, names)
-	if len(q.GroupBy) > 0 || q.Aggregated() || q.Distinct && !q.plainlyDistinct() {
+	if s.grouped(q) {
 		st.groupBy = mapped(q.keys(), s.sql)
 		st.having = mapped(q.Having, s.condition)
 	} else {
@@ -160,8 +160,8 @@ func (c *compilation) query(q Query, outermost bool) string {
 	}
 	for i, o := range q.Select {
 		column := s.sql(o.Expr)
-		if o.Expr.Op != Column || !strings.HasSuffix("."+column, "."+name(names[i])) {
-			column += " AS " + name(names[i])
+		if o.Expr.Op != Column || !strings.HasSuffix("."+column, "."+c.name(names[i])) {
+			column += " AS " + c.name(names[i])
 		}
 		st.columns = append(st.columns, column)
 	}
@@ -172,6 +172,12 @@ func (c *compilation) query(q Query, outermost bool) string {
 		st.sort = s.sortKeys(q, names)
 	}
 	return st.String()
+}
+
+// grouped reports whether the query is written with GROUP BY or aggregates. MySQL cannot test a computed output of SELECT DISTINCT for NULL.
+func (s *scope) grouped(q Query) bool {
+	computed := s.dialect.bareAggregates && !slices.ContainsFunc(q.Exprs(), windowed) && slices.ContainsFunc(q.keys(), s.computed)
+	return len(q.GroupBy) > 0 || q.Aggregated() || q.Distinct && (!q.plainlyDistinct() || computed)
 }
 
 func (q Query) ranked() bool {
@@ -204,16 +210,21 @@ func (s *scope) shadowed(q Query, names []string) bool {
 
 // sortKeys orders by what was asked, and then by every output that can be compared.
 func (s *scope) sortKeys(q Query, names []string) []string {
-	var keys []string
-	order := q.fullOrder(s.cat)
-	for _, o := range order {
+	return mapped(q.fullOrder(s.cat), func(o Order) string {
+		value := s.sql(o.Expr)
+		key := value
 		if i := q.position(o.Expr); i >= 0 {
-			keys = append(keys, name(names[i])+o.direction())
-		} else {
-			keys = append(keys, s.sql(o.Expr)+o.direction())
+			key = s.name(names[i])
 		}
-	}
-	return keys
+		switch c := columnOf(o.Expr, s.cat); {
+		case o.Descending:
+		case o.Expr.Op == Count, c != nil && o.Expr.Table == s.nodes[0].table && o.Expr.Via == "" && c.Profile.Nulls == 0 && (c.Profile.Unique || !c.Profile.Sampled && len(q.OrderBy) == 0):
+			return key // which is never NULL
+		case s.grouped(q) && s.computed(o.Expr) && !o.Expr.Aggregated() && !windowed(o.Expr):
+			value = "min(" + value + ")" // the group's key, in a form that the server lets be tested
+		}
+		return s.sortKey(key, value, o)
+	})
 }
 
 func (q Query) fullOrder(cat *catalog.Catalog) []Order {
@@ -237,11 +248,12 @@ func (q Query) fullOrder(cat *catalog.Catalog) []Order {
 	return order
 }
 
-func (o Order) direction() string {
+// sortKey sorts by a key, which may be the name of an output. Its value is what that stands for.
+func (s *scope) sortKey(key, value string, o Order) string {
 	if o.Descending {
-		return " DESC"
+		return fill(s.dialect.descending, []string{key, value})
 	}
-	return ""
+	return fill(s.dialect.ascending, []string{key, value})
 }
 
 // ranked applies a limit that keeps ties, or that holds within groups.
@@ -258,7 +270,7 @@ func (s *scope) ranked(q Query, st statement, names []string) statement {
 	}
 	st.columns = append(st.columns, rank+" AS _rank", "row_number()"+s.over(nil, q.fullOrder(s.cat), "")+" AS _place")
 	return statement{
-		columns: mapped(names, name),
+		columns: mapped(names, s.name),
 		from:    nested(st.String()) + " AS ranked",
 		where:   []string{"_rank <= " + strconv.Itoa(q.Limit)},
 		sort:    []string{"_place"},

@@ -1,6 +1,11 @@
 package query
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+
+	"flyquery/pkg/catalog"
+)
 
 // Dialect is a flavour of SQL that the compiler writes.
 type Dialect string
@@ -15,19 +20,69 @@ const (
 
 // forms holds all that differs between dialects. Its templates are those of operator.
 type forms struct {
-	operators                       map[Op]string
+	operators map[Op]string
+	// special gives the template of an expression whose form depends on its unit or on the kinds of its arguments, or nothing.
+	special func(e Expr, kinds []catalog.Kind) string
+	// stored gives the template by which a column of one of the server's own types is read, or nothing.
+	stored                          func(*catalog.Column) string
 	weekday, weekdayName, monthName string
-	steps                           string // joins the whole numbers from 0 to {0}, as steps.n
+	steps                           string // joins {0} + 1 whole numbers from firstStep up, as steps.n
+	firstStep                       int
 	toInteger                       string
-	layout                          *strings.Replacer // rewrites the layout of a ParseDate or a parseTime
-	qualify                         bool              // it has a QUALIFY clause
+	// layout rewrites the layout of a ParseDate or a parseTime. In their templates, {2} is a pattern for the text that fits it.
+	layout                *strings.Replacer
+	ascending, descending string // sort by the key {0}, whose value is {1}, with NULL last
+	// nullTypes name the type of a NULL in a UNION of many parts, for a server that would take it for text.
+	nullTypes map[catalog.Kind]string
+	reserved  []string // beyond reserved.txt
+	backticks bool     // quote a name
+	qualify   bool     // it has a QUALIFY clause
+	// bareAggregates says that it has no FILTER clause and no percentile, that it knows a computed
+	// key only as a whole output, and that the query of an IN may have no limit.
+	bareAggregates bool
 }
 
 func (d Dialect) forms() forms {
-	if d == Trino {
+	switch d {
+	case Trino:
 		return trinoForms
+	case PostgreSQL:
+		return postgresForms
+	case MySQL:
+		return mysqlForms
+	default:
+		return duckDBForms
 	}
-	return duckDBForms
+}
+
+// spelling is a pattern, in lower case, for the text that can be cast to a kind.
+func spelling(kind catalog.Kind) string {
+	switch {
+	case kind.Temporal():
+		return "^ *[0-9]{4,4}-(0?[1-9]|1[0-2])-(0?[1-9]|[12][0-9]|3[01])([ t].*)?$"
+	case kind == catalog.KindBoolean:
+		return "^ *(true|false|t|f|yes|no|y|n|1|0) *$"
+	default:
+		return "^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)? *$"
+	}
+}
+
+var layoutPart = regexp.MustCompile(`%-?.|.`)
+
+// layoutPattern is a pattern, in lower case, for the text that has the shape of a layout.
+func layoutPattern(layout string) string {
+	return "^ *" + layoutPart.ReplaceAllStringFunc(layout, func(part string) string {
+		switch letter := part[len(part)-1:]; {
+		case part[0] != '%' && strings.Contains(`\\^[]`, part):
+			return "."
+		case part[0] != '%':
+			return "[" + strings.ToLower(part) + "]"
+		case strings.Contains("aAbBp", letter):
+			return "[a-z]+"
+		default:
+			return "[0-9]+"
+		}
+	}) + " *$"
 }
 
 // startsBetween truncates first, since date_diff counts whole weeks in DuckDB, and whole units of any kind in Trino.
@@ -53,7 +108,8 @@ var duckDBForms = forms{
 	steps:     "CROSS JOIN UNNEST(generate_series(0, {0})) AS steps (n)",
 	toInteger: "TRY_CAST({0} AS BIGINT)",
 	layout:    strings.NewReplacer(),
-	qualify:   true,
+	ascending: "{0}", descending: "{0} DESC",
+	qualify: true,
 }
 
 var trinoForms = forms{
@@ -78,6 +134,7 @@ var trinoForms = forms{
 	monthName:   "date_format(CAST({0} AS TIMESTAMP), '%M')",
 	toInteger:   "TRY_CAST(TRY_CAST({0} AS DECIMAL(38, 10)) AS BIGINT)", // '2.6' is no BIGINT to it
 	layout:      strings.NewReplacer("%B", "%M", "%M", "%i", "%A", "%W", "%-d", "%e", "%-m", "%c", "%-H", "%k", "%-I", "%l"),
+	ascending:   "{0}", descending: "{0} DESC",
 	// A sequence holds at most 10,000 numbers.
 	steps: "CROSS JOIN UNNEST(sequence(0, greatest({0}, 0), 10000)) AS blocks (n)\n" +
 		"CROSS JOIN UNNEST(sequence(blocks.n, greatest(blocks.n, least({0}, blocks.n + 9999)))) AS steps (n)",

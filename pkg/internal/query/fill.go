@@ -114,6 +114,9 @@ func (c *compilation) periods(q Query, a axis) string {
 	ends.Where, ends.Select = nil, []Output{end(Min, q.Fill.From, "low"), end(Max, q.Fill.To, "high")}
 	s, st := c.derived(c.query(ends, false))
 	low, high, n := output("low"), output("high"), Expr{Op: verbatim, Text: "steps.n"}
+	if first := c.dialect.firstStep; first > 0 {
+		n = Call(Subtract, cast(n, kindWhole), Number(float64(first)))
+	}
 	var count, start Expr
 	if unit, stride := a.stride(); a.key.Op == Bin {
 		count, start = Call(Subtract, high, low), Call(Multiply, Call(Add, low, n), a.key.Args[1])

@@ -22,7 +22,7 @@ func (s *scope) lookup(e Expr) string {
 		return s.joins[i].value
 	}
 	alias, names := s.lookupAlias(), Names(*e.Query)
-	column := func(i int) Expr { return Expr{Op: verbatim, Text: alias + "." + name(names[i])} }
+	column := func(i int) Expr { return Expr{Op: verbatim, Text: alias + "." + s.name(names[i])} }
 	on := make([]string, len(e.Args))
 	for i, key := range e.Args {
 		equal := Call(Equal, column(i), key)

@@ -14,11 +14,11 @@ func (c *compilation) rows(q Query) (*scope, Query, statement) {
 		return c.merged(q, stages)
 	}
 	s, own, st := c.joined(q, stages[0])
-	if c.err != nil || !stages[0].inflated(s) {
+	if c.err != nil || !stages[0].inflated(s) && !s.needsFlat(q) {
 		return s, own, st
 	}
 	keys := q.keys()
-	st, aggregates := c.stage(q, stages[0], keys)
+	st, aggregates := c.stage(q, stages[0], keys, true)
 	st.columns, st.groupBy = nil, nil
 	return st.scope, q.reading(keys, stages[0].aggregates, aggregates), st
 }
@@ -162,6 +162,9 @@ func (c *compilation) merged(q Query, stages []stage) (*scope, Query, statement)
 	add := func(st statement, own, written []Expr) {
 		for i, a := range all {
 			value := "NULL"
+			if name := c.dialect.nullTypes[KindOf(a, c.cat)]; name != "" && len(stages) > 1 {
+				value = "CAST(NULL AS " + name + ")"
+			}
 			if j := slices.IndexFunc(own, a.Same); j >= 0 && c.err == nil {
 				value = st.scope.sql(written[j])
 			}
@@ -170,7 +173,7 @@ func (c *compilation) merged(q Query, stages []stage) (*scope, Query, statement)
 		parts = append(parts, st.String())
 	}
 	for _, stage := range stages {
-		st, written := c.stage(q, stage, keys)
+		st, written := c.stage(q, stage, keys, false)
 		add(st, stage.aggregates, written)
 	}
 	if q.Fill != nil && c.err == nil {
@@ -178,7 +181,7 @@ func (c *compilation) merged(q Query, stages []stage) (*scope, Query, statement)
 	}
 	values := make([]Expr, len(all))
 	for i, a := range all {
-		values[i] = Call(Max, output(valueName(i)))
+		values[i] = Call(Max, output(valueName(i)).giving(a))
 		if a.Op == Count || a.Op == Sum && q.Fill != nil && !a.level {
 			values[i] = Call(Coalesce, values[i], Number(0))
 		}
@@ -207,7 +210,8 @@ func keyName(i int) string   { return "key_" + strconv.Itoa(i+1) }
 func valueName(i int) string { return "value_" + strconv.Itoa(i+1) }
 
 // stage writes the groups of one stage, with their keys. It also returns its aggregates as they read there.
-func (c *compilation) stage(q Query, stage stage, keys []Expr) (statement, []Expr) {
+// With named set, the keys must be columns of what it reads.
+func (c *compilation) stage(q Query, stage stage, keys []Expr, named bool) (statement, []Expr) {
 	own := q.rowsFor(stage.aggregates...)
 	own.GroupBy = keys
 	s, own, st := c.joined(own, stage)
@@ -221,7 +225,11 @@ func (c *compilation) stage(q Query, stage stage, keys []Expr) (statement, []Exp
 	}
 	aggregates := mapped(own.Select, func(o Output) Expr { return o.Expr })
 	if stage.inflated(s) {
-		return s.once(st, stage, aggregates)
+		st, aggregates = s.once(st, stage, aggregates)
+		named = false
+	}
+	if named || c.dialect.bareAggregates && slices.ContainsFunc(aggregates, Expr.isPercentile) {
+		return flatten(st, aggregates)
 	}
 	return st, aggregates
 }

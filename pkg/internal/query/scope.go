@@ -207,12 +207,12 @@ func (s *scope) on(n *node) string {
 		outer, own = own, outer
 	}
 	for i := range own {
-		own[i] = n.column(own[i]) + " = " + n.parent.column(outer[i])
+		own[i] = s.qualify(n, own[i]) + " = " + s.qualify(n.parent, outer[i])
 	}
 	return strings.Join(own, " AND ")
 }
 
-func (n *node) column(column string) string { return name(n.alias) + "." + name(column) }
+func (s *scope) qualify(n *node, column string) string { return s.name(n.alias) + "." + s.name(column) }
 
 // storedName is the name of a table, or of the one that a long view is made from.
 func (c *compilation) storedName(table string) string {
@@ -221,16 +221,16 @@ func (c *compilation) storedName(table string) string {
 
 func (s *scope) table(n *node) string {
 	s.used.Tables = including(s.used.Tables, s.storedName(n.table))
-	rows := name(n.table)
+	rows := s.name(n.table)
 	t := s.findTable(n.table)
 	if t.LongViewOf != "" {
 		rows = nested(s.longView(t))
 	}
 	if t.LongViewOf != "" || n.alias != n.table {
-		rows += " AS " + name(n.alias)
+		rows += " AS " + s.name(n.alias)
 	}
 	if n.numbered {
-		return fmt.Sprintf("(SELECT *, row_number() OVER () AS %s FROM %s) AS %s", rowNumber, rows, name(n.alias))
+		return fmt.Sprintf("(SELECT *, row_number() OVER () AS %s FROM %s) AS %s", rowNumber, rows, s.name(n.alias))
 	}
 	return rows
 }
@@ -238,13 +238,13 @@ func (s *scope) table(n *node) string {
 // longView writes a SELECT for each period column. The view's last two columns are the period and its value.
 func (c *compilation) longView(view *catalog.Table) string {
 	wide := c.findTable(view.LongViewOf)
-	periods, names := wide.Meaning.Periods.Value, mapped(view.ColumnNames(), name)
+	periods, names := wide.Meaning.Periods.Value, mapped(view.ColumnNames(), c.name)
 	kept, period, value := names[:len(names)-2], names[len(names)-2], names[len(names)-1]
 	parts := make([]string, len(periods.Columns))
 	for i, column := range periods.Columns {
 		label := storedValue(periods.Kind, periods.Labels[i])
-		columns := append(slices.Clip(kept), literal(label)+" AS "+period, name(c.findColumn(wide, column).Name)+" AS "+value)
-		parts[i] = "SELECT " + strings.Join(columns, ", ") + " FROM " + name(wide.Name)
+		columns := append(slices.Clip(kept), literal(label)+" AS "+period, c.name(c.findColumn(wide, column).Name)+" AS "+value)
+		parts[i] = "SELECT " + strings.Join(columns, ", ") + " FROM " + c.name(wide.Name)
 	}
 	return strings.Join(parts, "\nUNION ALL ")
 }
@@ -254,9 +254,9 @@ func (s *scope) identity(src source) string {
 	n := s.find(src)
 	for _, c := range s.findTable(n.table).Columns {
 		if c.Profile.Unique && c.Profile.Nulls == 0 && !c.Profile.Sampled && !c.Kind.Temporal() {
-			return n.column(c.Name)
+			return s.qualify(n, c.Name)
 		}
 	}
 	n.numbered = true
-	return n.column(rowNumber)
+	return s.qualify(n, rowNumber)
 }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"flyquery/pkg/catalog"
@@ -15,7 +16,7 @@ import (
 var reservedWords string
 
 var (
-	reserved  = strings.Fields(reservedWords) // in either dialect, sorted
+	reserved  = strings.Fields(reservedWords) // in DuckDB, Trino or PostgreSQL, sorted
 	plainName = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
 	typeNames = map[catalog.Kind]string{
 		catalog.KindText: "VARCHAR", catalog.KindInteger: "BIGINT", catalog.KindDecimal: "DOUBLE", catalog.KindFloat: "DOUBLE",
@@ -31,6 +32,14 @@ func name(s string) string {
 	return s
 }
 
+// name writes an identifier in the dialect's own quotes.
+func (c *compilation) name(s string) string {
+	if written := name(s); !c.dialect.backticks || written == s && !slices.Contains(c.dialect.reserved, s) {
+		return written
+	}
+	return "`" + strings.ReplaceAll(s, "`", "``") + "`"
+}
+
 // condition writes an expression that will stand beside AND.
 func (s *scope) condition(e Expr) string {
 	if e.Op == Or {
@@ -42,7 +51,7 @@ func (s *scope) condition(e Expr) string {
 func (s *scope) sql(e Expr) string {
 	switch {
 	case e.Op == Column:
-		return s.column(e)
+		return s.asStored(e, s.column(e))
 	case e.Op == Literal:
 		return literal(e)
 	case e.Op == verbatim:
@@ -68,21 +77,47 @@ func (s *scope) sql(e Expr) string {
 	case e.Op == Not && e.Args[0].Op == IsNull:
 		return strings.TrimSuffix(s.sql(e.Args[0]), " IS NULL") + " IS NOT NULL"
 	case e.Op == IsNull && e.Args[0].Op == Column: // which is how a query asks for the rows with no partner
-		return s.ownColumn(e.Args[0]) + " IS NULL"
+		return s.asStored(e.Args[0], s.ownColumn(e.Args[0])) + " IS NULL"
 	case e.Op == In && e.Query != nil:
-		return s.operands(e)[0] + " IN " + nested(s.query(withoutNull(*e.Query), false))
-	case e.Op == Concat:
+		return s.operands(e)[0] + " IN " + nested(s.list(*e.Query))
+	case e.Op == Concat && s.dialect.operators[Concat] == "":
 		parts := mapped(e.Args, func(a Expr) string { return "CAST(" + s.sql(a) + " AS VARCHAR)" })
 		return "(" + strings.Join(parts, " || ") + ")"
 	case e.Op == ParseDate || e.Op == parseTime:
-		e.Args = []Expr{e.Args[0], String(s.dialect.layout.Replace(e.Args[1].Text))}
+		e.Args = []Expr{e.Args[0], String(s.dialect.layout.Replace(e.Args[1].Text)), String(layoutPattern(e.Args[1].Text))}
 	case e.Op.Aggregate():
 		return s.aggregate(e)
 	}
 	return fill(s.template(e), s.operands(e), "{unit}", string(e.Unit))
 }
 
+// storedForm is the template by which the dialect reads a table's column, or nothing.
+func (s *scope) storedForm(e Expr) string {
+	if c := columnOf(e, s.cat); c != nil && s.dialect.stored != nil {
+		return s.dialect.stored(c)
+	}
+	return ""
+}
+
+func (s *scope) asStored(e Expr, column string) string {
+	return fill(cmp.Or(s.storedForm(e), "{0}"), []string{column})
+}
+
+// list writes the query of an IN.
+func (s *scope) list(q Query) string {
+	sql := s.query(withoutNull(q), false)
+	if s.dialect.bareAggregates && q.Limit > 0 {
+		return "SELECT * FROM " + nested(sql) + " AS listed"
+	}
+	return sql
+}
+
 func (s *scope) template(e Expr) string {
+	if s.dialect.special != nil {
+		if template := s.dialect.special(e, mapped(e.Args, func(arg Expr) catalog.Kind { return KindOf(arg, s.cat) })); template != "" {
+			return template
+		}
+	}
 	switch {
 	case e.Op == Between && e.Unit == Week:
 		return startsBetween
@@ -115,20 +150,30 @@ func fill(template string, args []string, more ...string) string {
 	if !strings.Contains(template, "{") && len(args) == 1 && strings.HasPrefix(template, " ") {
 		return args[0]
 	}
-	padded := append(slices.Clone(args), "", "")
+	for i, arg := range args {
+		more = append(more, "{"+strconv.Itoa(i)+"}", arg)
+	}
 	rest := strings.Join(args[min(1, len(args)):], ", ")
-	return strings.NewReplacer(append(more, "{0}", padded[0], "{1}", padded[1], "{*}", strings.Join(args, ", "), "{1*}", rest)...).Replace(template)
+	return strings.NewReplacer(append(more, "{*}", strings.Join(args, ", "), "{1*}", rest)...).Replace(template)
 }
 
 // operands writes the arguments, in brackets where the operator would otherwise split them.
 func (s *scope) operands(e Expr) []string {
 	args := make([]string, len(e.Args))
 	for i, arg := range e.Args {
-		if args[i] = s.sql(arg); e.splits(i) {
+		if e.boundsBelow() && i == 0 {
+			args[i] = s.column(arg)
+		} else if args[i] = s.sql(arg); e.splits(i) {
 			args[i] = "(" + args[i] + ")"
 		}
 	}
 	return args
+}
+
+// boundsBelow reports whether an expression asks for a column's dates from a given one on. No
+// zero date is among those, so the column is read as it is, which lets a server use its index.
+func (e Expr) boundsBelow() bool {
+	return (e.Op == Equal || e.Op == Greater || e.Op == GreaterOrEqual) && e.Args[0].Op == Column && e.Args[1].Op == Literal && e.Args[1].Kind.Temporal()
 }
 
 func (e Expr) splits(i int) bool {
@@ -144,7 +189,7 @@ func (s *scope) column(e Expr) string {
 			continue
 		}
 		if n.table == e.Table && r.ToColumn == e.Column && KindOf(n.step.Start(), s.cat) == KindOf(e, s.cat) {
-			return n.parent.column(r.FromColumn)
+			return s.qualify(n.parent, r.FromColumn)
 		}
 		s.warn(Unmatched(r))
 	}
@@ -158,9 +203,9 @@ func (s *scope) ownColumn(e Expr) string {
 		s.invalid("%s.%s is read where its table is not", e.Table, e.Column)
 		return ""
 	case s.qualified || len(s.visible()) > 1:
-		return n.column(e.Column)
+		return s.qualify(n, e.Column)
 	default:
-		return name(e.Column)
+		return s.name(e.Column)
 	}
 }
 
@@ -208,6 +253,9 @@ func (s *scope) choice(args []Expr) string {
 }
 
 func (s *scope) aggregate(e Expr) string {
+	if e.Filter != nil && s.dialect.bareAggregates {
+		e.Distinct, e.Args, e.Filter = e.Distinct && len(e.Args) > 0, e.filteredArgs(), nil
+	}
 	args := s.operands(e)
 	if len(args) == 0 {
 		args, e.Distinct = []string{"*"}, false

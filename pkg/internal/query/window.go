@@ -89,7 +89,10 @@ func (s *scope) position(time Expr, unit Unit) (position Expr, stride int) {
 }
 
 func (s *scope) over(partition []Expr, order []Order, frame string) string {
-	keys := mapped(order, func(o Order) string { return s.sql(o.Expr) + o.direction() })
+	keys := mapped(order, func(o Order) string { return s.sortKey(s.sql(o.Expr), s.sql(o.Expr), o) })
+	if strings.HasPrefix(frame, "RANGE") { // which takes one key, and in which NULL is a frame of its own wherever it sorts
+		keys = []string{s.sql(order[0].Expr)}
+	}
 	parts := []string{clause("PARTITION BY", mapped(partition, s.sql), ", "), clause("ORDER BY", keys, ", "), frame}
 	parts = slices.DeleteFunc(mapped(parts, strings.TrimSpace), func(part string) bool { return part == "" })
 	return " OVER (" + strings.Join(parts, " ") + ")"

@@ -16,6 +16,7 @@ import (
 	"flyquery/pkg/event"
 	"flyquery/pkg/flyquery"
 	"flyquery/pkg/internal/engine"
+	q "flyquery/pkg/internal/query"
 )
 
 // counting gives a table of the numbers from 0 up to a power of ten, as n.
@@ -126,6 +127,28 @@ func TestTypesComeOutRightAskedOrCopied(t *testing.T) {
 		_, err := local.Ingest(t.Context(), flyquery.IngestOptions{Paths: []string{d.url(schema)}})
 		must(t, err)
 		wantRows(t, local, "SELECT * FROM t", strings.Join(want, "|"))
+	})
+}
+
+func TestTypedQueriesReadAServersOwnTypes(t *testing.T) {
+	t.Parallel()
+	onEach(t, func(t *testing.T, d *database) {
+		w := connect(t, d.url(d.schema(t,
+			choose(d, `CREATE TYPE mood AS ENUM ('sad', 'glad'); CREATE TABLE t ("key" mood, day date, paid money, notes json)`, `CREATE TABLE t ("key" ENUM('sad', 'glad'), day DATE, paid DECIMAL(8,2), notes JSON)`),
+			"INSERT INTO t VALUES ('sad', "+choose(d, "NULL", "'0000-00-00'")+", 1, '1'), ('glad', '2024-03-01', 2, '1'), ('glad', '2024-02-28', 6, '2')")), patient())
+		key, day, paid := q.Col("t", "key"), q.Col("t", "day"), q.Col("t", "paid")
+		count, first := q.CountRows("t"), q.Call(q.Min, day)
+		for want, typed := range map[string]q.Query{
+			"2024-02-28|2|3.0|2": {Select: q.Outputs(first, q.Call(q.Count, day), q.Call(q.Average, paid), q.Call(q.Subtract, q.Call(q.Max, day), first))},
+			"2024|2; NULL|1":     {Select: q.Outputs(q.Dated(q.Part, q.Year, day), count)},
+			"1":                  {Select: q.Outputs(count), Where: []q.Expr{q.Call(q.Less, day, q.Lit(catalog.KindDate, "2024-03-01"))}},
+			"2":                  {Select: q.Outputs(count), Where: []q.Expr{q.Call(q.Contains, key, q.String("LA")), q.Call(q.NotEqual, key, q.String("no such label"))}},
+			"3|2":                {Select: q.Outputs(count, q.Expr{Op: q.Count, Distinct: true, Args: []q.Expr{q.Col("t", "notes")}})},
+		} {
+			compiled, err := q.Compile(typed, catalogOf(t, w), d.dialect)
+			must(t, err)
+			wantRows(t, w, compiled.SQL, want)
+		}
 	})
 }
 

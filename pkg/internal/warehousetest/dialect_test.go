@@ -19,7 +19,8 @@ func sameRows(a, b []catalog.Row) bool {
 		return slices.EqualFunc(a, b, func(a, b catalog.Value) bool {
 			x, _ := strconv.ParseFloat(a.Text, 64)
 			y, _ := strconv.ParseFloat(b.Text, 64)
-			return a == b || a.Kind.Numeric() && b.Kind.Numeric() && math.Abs(x-y) <= 1e-9*math.Abs(x)
+			truth := a.Kind == catalog.KindInteger && map[string]string{"0": "false", "1": "true"}[a.Text] == b.Text // as MySQL gives it
+			return a == b || truth && b.Kind == catalog.KindBoolean || a.Kind.Numeric() && b.Kind.Numeric() && math.Abs(x-y) <= 1e-9*math.Abs(x)
 		})
 	})
 }
@@ -63,24 +64,44 @@ func typedQueries() map[string]q.Query {
 	return queries
 }
 
-func TestTypedQueriesMeanTheSameInBothDialects(t *testing.T) {
-	c := server(t)
-	remote := connect(t, c.plain+"/memory/"+c.schema(t, "CREATE TABLE $S.sales AS "+sales), patient())
+func sameOnBoth(t *testing.T, typed q.Query, local, remote *flyquery.Workspace, dialect q.Dialect) (rows int) {
+	t.Helper()
+	cat, remoteCat := catalogOf(t, local), catalogOf(t, remote)
+	compiled, err := q.Compile(typed, cat, q.DuckDB)
+	must(t, err)
+	want, err := runSQL(t, local, compiled.SQL)
+	must(t, err)
+	compiled, err = q.Compile(typed, remoteCat, dialect)
+	must(t, err)
+	if got, err := runSQL(t, remote, compiled.SQL); err != nil || !sameRows(got.Rows, want.Rows) {
+		t.Errorf("%s\n%s: %.500s %v\nDuckDB: %.500s", compiled.SQL, dialect, show(got.Rows), err, show(want.Rows))
+	}
+	return len(want.Rows)
+}
+
+func testOperators(t *testing.T, dialect q.Dialect, url func(local *flyquery.Workspace) string) {
 	local := open(t, workspacetest.New(t, workspacetest.Table{Name: "sales", Query: sales}).Dir(), patient())
+	remote := connect(t, url(local), patient())
 	for name, typed := range typedQueries() {
 		t.Run(name, func(t *testing.T) {
-			run := func(w *flyquery.Workspace, dialect q.Dialect) *catalog.Answer {
-				compiled, err := q.Compile(typed, catalogOf(t, w), dialect)
-				must(t, err)
-				answer, err := runSQL(t, w, compiled.SQL)
-				if err != nil {
-					t.Fatalf("%s\n%v", compiled.SQL, err)
-				}
-				return answer
-			}
-			if got, want := run(remote, q.Trino), run(local, q.DuckDB); !sameRows(got.Rows, want.Rows) || len(want.Rows) == 0 {
-				t.Errorf("%s\nTrino:  %s\nDuckDB: %s", got.SQL, show(got.Rows), show(want.Rows))
+			typed.Plain = true // only one of the workspaces has facts
+			if sameOnBoth(t, typed, local, remote, dialect) == 0 {
+				t.Error("it has no rows to compare")
 			}
 		})
 	}
+}
+
+func TestTypedQueriesMeanTheSameOnTrino(t *testing.T) {
+	c := server(t)
+	testOperators(t, q.Trino, func(*flyquery.Workspace) string {
+		return c.plain + "/memory/" + c.schema(t, "CREATE TABLE $S.sales AS "+sales)
+	})
+}
+
+func TestTypedQueriesMeanTheSameOnDatabases(t *testing.T) {
+	t.Parallel()
+	onEach(t, func(t *testing.T, d *database) {
+		testOperators(t, d.dialect, func(local *flyquery.Workspace) string { return d.url(d.copyOf(t, local)) })
+	})
 }

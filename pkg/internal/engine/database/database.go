@@ -36,8 +36,8 @@ type Server struct {
 // an *engine.QueryError, or ErrTimedOut.
 type Driver interface {
 	Connect(ctx context.Context) (Conn, error)
-	// Column reads the name of a type, as Listings.Columns gives it.
-	Column(typeName string) (string, catalog.Kind)
+	// Column makes a column of a row of Listings.Columns.
+	Column(name, typeName, comment string) catalog.Column
 	// Statistics gives the server's estimates. It leaves Min and Max to the caller.
 	Statistics(ctx context.Context, ask Ask, t Name) (engine.Statistics, error)
 	// Scatter gives the clause that makes a scan read about n rows from all over a table, or nothing.

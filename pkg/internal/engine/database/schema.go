@@ -119,8 +119,7 @@ func (e *Engine) tables(columns []catalog.Row) []catalog.Table {
 			listed.Tables = append(listed.Tables, t)
 		}
 		t := &listed.Tables[len(listed.Tables)-1]
-		typeName, kind := e.server.Column(row[4].Text)
-		t.Columns = append(t.Columns, remote.NewColumn(row[3].Text, typeName, kind, row[5].Text))
+		t.Columns = append(t.Columns, e.server.Column(row[3].Text, strings.ToUpper(row[4].Text), row[5].Text))
 	}
 	return listed.Tables
 }

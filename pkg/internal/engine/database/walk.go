@@ -40,7 +40,7 @@ var (
 	syntaxWords = strings.Fields(`all and any array as between both by case cube distinct else escape except exists filter first from group
 		grouping having ilike in intersect interval is join lateral leading like limit next not offset on or over rollup row select sets some
 		then to trailing union using values when where zone div mod xor regexp rlike overlaps`)
-	wordedFunctions = strings.Fields("extract substring substr trim overlay")
+	wordedFunctions = strings.Fields("extract substring substr trim overlay columns")
 )
 
 func walkStatement(s remote.Statement) *walk {
@@ -142,7 +142,7 @@ func (w *walk) step(i int, l *level) {
 		}
 	case t.Is("join", "straight_join"), t.Is(",") && l.inFrom, w.keyword(i, "table"):
 		l.atTable = true
-	case w.keyword(i, "for") && !l.function:
+	case w.keyword(i, "for") && (!l.function || w.At(i-1).Is("value") && w.At(i-2).Is("next", "previous")):
 		w.refuse(remote.Refuse("only a plain SELECT may run, and this holds FOR " + strings.ToUpper(w.At(i+1).Text)))
 	case t.Is("select"):
 		l.function, l.inFrom = false, l.inFrom && w.At(i-1).Is(".", "as")
@@ -196,7 +196,7 @@ func (w *walk) table(i int, l *level) int {
 	}
 	if w.At(last + 1).Is("(") {
 		w.calls = append(w.calls, last)
-		w.inside(last+1, level{defined: l.defined})
+		w.inside(last+1, level{defined: l.defined, function: t.Is("json_table")})
 		return w.alias(w.Next(last + 1))
 	}
 	next := w.alias(last + 1)

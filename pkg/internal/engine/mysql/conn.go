@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	client "github.com/go-sql-driver/mysql"
 
@@ -69,13 +70,35 @@ func (c *conn) Query(ctx context.Context, r database.Request) (fields []catalog.
 			return nil, remote.Lost(c.name, err)
 		}
 	}
-	fields, err = c.read(ctx, r)
+	if err = c.checkZones(ctx, r.SQL); err == nil {
+		fields, err = c.read(ctx, r)
+	}
 	if _, faulty := errors.AsType[*engine.QueryError](err); err != nil && !faulty || ctx.Err() != nil {
 		c.cancel(ctx)
 	} else if _, failure := c.session.ExecContext(ctx, "ROLLBACK"); failure != nil {
 		return nil, remote.Lost(c.name, failure)
 	}
 	return fields, err
+}
+
+// checkZones fails where convert_tz would silently give NULL: on a server that has not loaded the zone that it names.
+func (c *conn) checkZones(ctx context.Context, statement string) error {
+	tokens := sqllex.MySQL.Tokens(statement)
+	if !slices.ContainsFunc(tokens, func(t sqllex.Token) bool { return t.Is("convert_tz") }) {
+		return nil
+	}
+	for _, t := range tokens {
+		if _, err := time.LoadLocation(t.Value()); t.Kind != sqllex.String || t.Value() == "" || err != nil {
+			continue
+		}
+		var missing bool
+		if err := c.session.QueryRowContext(ctx, "SELECT convert_tz(now(), '+00:00', "+t.Text+") IS NULL").Scan(&missing); err != nil {
+			return c.explain(err, "")
+		} else if missing {
+			return c.serverError("does not know the time zone "+t.Value(), "its administrator can load the zones with mysql_tzinfo_to_sql; an offset such as +01:00 needs none")
+		}
+	}
+	return nil
 }
 
 func (c *conn) read(ctx context.Context, r database.Request) ([]catalog.Field, error) {

@@ -35,16 +35,17 @@ func kindOf(typeName string) catalog.Kind {
 }
 
 // Column leaves out the labels of an ENUM, which are data. TINYINT(1) is how the server keeps a BOOLEAN.
-func (*driver) Column(typeName string) (string, catalog.Kind) {
-	typeName = strings.ToUpper(typeName)
+func (*driver) Column(name, typeName, comment string) catalog.Column {
+	c := remote.NewColumn(name, typeName, kindOf(typeName), comment)
 	switch base, _, _ := strings.Cut(typeName, "("); {
 	case typeName == "TINYINT(1)":
-		return typeName, catalog.KindBoolean
+		c.Kind = catalog.KindBoolean
 	case base == "ENUM" || base == "SET":
-		return base, catalog.KindText
-	default:
-		return typeName, kindOf(typeName)
+		c.Type = base
+	case base == "TIMESTAMP":
+		c.Notation.Zoned = true
 	}
+	return c
 }
 
 // scanner turns the client's rows into the catalog's.

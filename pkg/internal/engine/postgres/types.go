@@ -48,9 +48,8 @@ func kindOf(name string) catalog.Kind {
 	return catalog.KindOther
 }
 
-func (*driver) Column(typeName string) (string, catalog.Kind) {
-	typeName = strings.ToUpper(typeName)
-	return typeName, kindOf(typeName)
+func (*driver) Column(name, typeName, comment string) catalog.Column {
+	return remote.NewColumn(name, typeName, kindOf(typeName), comment)
 }
 
 const typeQuery = `SELECT CASE WHEN t.typtype = 'e' THEN 'enum' WHEN t.typname = 'citext' THEN 'citext' ELSE format_type(t.oid, NULL) END, t.typbasetype,
@@ -72,8 +71,8 @@ func (c *conn) typeOf(ctx context.Context, id uint32) (*dataType, error) {
 		n, _ := strconv.ParseUint(string(row[i]), 10, 32)
 		return uint32(n)
 	}
-	t := &dataType{delimiter: row[3][0], places: int(number(4))}
-	t.name, t.kind = c.Column(string(row[0]))
+	name := strings.ToUpper(string(row[0]))
+	t := &dataType{name: name, kind: kindOf(name), delimiter: row[3][0], places: int(number(4))}
 	var err error
 	if base := number(1); base != 0 { // of a domain
 		t, err = c.typeOf(ctx, base)
