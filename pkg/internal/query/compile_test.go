@@ -123,12 +123,21 @@ func TestRead(t *testing.T) {
 	}
 	revenue := sum(query.Call(query.Multiply, quantity, price))
 	revenue.Label = "revenue"
+	month := query.Dated(query.Truncate, query.Month, day)
 	for want, q := range map[string]query.Query{
 		"total ship fee of order, by name of people, where day is from 2024-01-01 to 2024-03-31": {
 			Select: query.Outputs(name, sum(fee)), Where: exprs(bound(query.GreaterOrEqual, "2024-01-01"), bound(query.Less, "2024-04-01")),
 		},
 		"revenue (sum of each row's quantity × price of items) of lines, by kind of items, keeping the 3 with the highest revenue (and any ties)": {
 			Select: query.Outputs(kind, revenue), OrderBy: down(revenue), Limit: 3, Ties: true,
+		},
+		"day of order, where day is earliest day for its person": {
+			Select: query.Outputs(day), Where: exprs(query.Call(query.Equal, day, query.PerKey(query.Call(query.Min, day), exprs(query.Col("order", "person"))))),
+		},
+		"what is in (kind of items) but not in (tag of tags)": query.Combine(query.Except, query.Query{Select: query.Outputs(kind)}, query.Query{Select: query.Outputs(tag)}),
+		"moving average of total ship fee over 3 months and total ship fee 1 year before of order, by month of day, with a row even where there is nothing": {
+			Select: query.Outputs(month, query.Expr{Op: query.MovingAverage, N: 3, Args: exprs(sum(fee), month)}, query.Expr{Op: query.Previous, Unit: query.Year, Args: exprs(sum(fee), month)}),
+			Fill:   &query.Fill{},
 		},
 		"name of people, where it has no row in lines (where kind of items is 'pen')": {
 			Select: query.Outputs(name), Where: exprs(query.Call(query.Not, query.Some("lines", is(kind, "pen")))),

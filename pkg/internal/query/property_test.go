@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/query"
 )
 
@@ -100,5 +101,31 @@ func TestJoinsNeverInflateASum(t *testing.T) {
 		if got := s.run(t, q); got != want {
 			t.Errorf("%s: got %q, want %q", query.Read(q, s.cat), got, want)
 		}
+	}
+}
+
+// Facts, lookups, windows and spines must work together, in whatever way a planner combines them.
+func TestRandomQueriesFollowTheFactsAndRun(t *testing.T) {
+	t.Parallel()
+	s := openShop(t)
+	meaning := func(e query.Expr) *catalog.ColumnMeaning { return &s.cat.Table(e.Table).Column(e.Column).Meaning }
+	meaning(fee).Adds = catalog.Fact[catalog.Additivity]{Value: catalog.Additivity{Rule: catalog.AddsLast, Per: []string{"person"}}, Basis: catalog.Stated}
+	meaning(quantity).Adds = catalog.Fact[catalog.Additivity]{Value: catalog.Additivity{Rule: catalog.AddsOnce, Per: []string{"order"}}, Basis: catalog.Stated}
+	meaning(price).Unit.Value.Column, meaning(kind).Missing.Value = "kind", []string{"pad"}
+	s.cat.Table("tags").Meaning.Totals.Value = []catalog.TotalRow{{Column: "tag", Label: "new"}}
+	g := generator{rand.New(rand.NewPCG(5, 6))}
+	month := query.Dated(query.Truncate, query.Month, day)
+	for range 150 {
+		q := g.query()
+		switch g.IntN(4) {
+		case 0:
+			q.Select = append(q.Select, query.Output{Expr: query.PerKey(g.aggregate(), exprs(g.key()), g.some(1, g.condition)...)})
+		case 1:
+			window := query.Expr{Op: pick(g, query.Previous, query.MovingSum, query.MovingAverage), N: 2, Args: exprs(sum(g.number()), month)}
+			q.Select, q.Fill = append(q.Select, query.Outputs(month, window)...), &query.Fill{}
+		case 2:
+			q.Qualify = exprs(query.Call(query.Less, query.Call(query.Rank, q.Select[0].Expr), query.Number(3)))
+		}
+		s.run(t, q)
 	}
 }
