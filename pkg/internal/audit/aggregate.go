@@ -13,7 +13,7 @@ type aggregate struct {
 	own   []expr // the conditions in its FILTER and its CASEs
 }
 
-func (b *block) aggregates() []aggregate {
+func (b *block) findAggregates() []aggregate {
 	var found []aggregate
 	for _, e := range b.exprs() {
 		for part := range e.parts() {
@@ -54,7 +54,7 @@ func (a aggregate) conditions() []expr { return slices.Concat(a.block.conditions
 // fixed lists the expressions that have one value in all the rows that the aggregate takes together:
 // the keys, and the sides of an equation with a constant, a subquery or a nested query's aggregate.
 func (a aggregate) fixed() []expr {
-	fixed := a.block.keys()
+	fixed := slices.Clone(a.block.keys)
 	for _, c := range a.conditions() {
 		sides := c.arguments()
 		switch {

@@ -50,7 +50,7 @@ func (a aggregate) spansDates(u *use) bool {
 		return false
 	}
 	// A sum that is divided by the number of dates is an average.
-	return !slices.ContainsFunc(a.block.aggregates(), func(other aggregate) bool { return other.Distinct && other.counts() && other.value.reads(date) })
+	return !slices.ContainsFunc(a.block.aggregates, func(other aggregate) bool { return other.Distinct && other.counts() && other.value.reads(date) })
 }
 
 // repeatsParent reports whether an aggregate takes a parent's value from several of its rows.

@@ -75,7 +75,7 @@ func (a *auditor) report(finding catalog.Warning) {
 
 // check audits one SELECT, whose nested queries have been audited.
 func (a *auditor) check(b *block) {
-	for _, total := range b.aggregates() {
+	for _, total := range b.aggregates {
 		a.additivity(total)
 		a.currencies(total)
 		a.totalRows(total)

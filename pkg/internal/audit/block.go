@@ -39,7 +39,11 @@ type block struct {
 	// thinned holds the uses of which only some chosen rows, such as the last of each account, may be left.
 	thinned map[*use]bool
 	// joined holds the pairs of columns by which it joins tables, dropping the rows that find no partner.
-	joined [][2]field
+	joined     [][2]field
+	aggregates []aggregate
+	keys       []expr
+	// lacks holds the names that are not among its outputs. A star would have each looked for again by every way down.
+	lacks map[string]bool
 }
 
 // query audits a query node, and returns its SELECT. A set operation's outputs cannot be traced, so it has none.
@@ -64,7 +68,7 @@ func (a *auditor) query(n *sqltree.Node, outer *block, named map[string]*block) 
 		}
 		return nil
 	}
-	b := &block{node: n, outer: outer, thinned: map[*use]bool{}}
+	b := &block{node: n, outer: outer, thinned: map[*use]bool{}, lacks: map[string]bool{}}
 	a.from(b, n.Child("from_table"), named)
 	for _, e := range b.exprs() {
 		for part := range e.parts() {
@@ -79,6 +83,8 @@ func (a *auditor) query(n *sqltree.Node, outer *block, named map[string]*block) 
 	for _, having := range b.in("having") {
 		b.conditions = append(b.conditions, having.conjuncts()...)
 	}
+	b.aggregates = b.findAggregates()
+	b.keys = b.findKeys()
 	a.check(b)
 	return b
 }
@@ -125,7 +131,7 @@ func (b *block) read(name string, result *block) {
 			b.conditions = append(b.conditions, c)
 		}
 	}
-	thins := result.has("DISTINCT_MODIFIER") || result.has("LIMIT_MODIFIER") || result.node.Child("qualify") != nil || len(result.keys()) > 0
+	thins := result.has("DISTINCT_MODIFIER") || result.has("LIMIT_MODIFIER") || result.node.Child("qualify") != nil || len(result.keys) > 0
 	for _, u := range result.uses {
 		if !slices.Contains(b.uses, u) {
 			b.uses = append(b.uses, u)
@@ -189,13 +195,13 @@ func (b *block) exprs() []expr {
 	return slices.Concat(b.in("select_list"), b.in("where_clause"), b.in("having"), b.in("qualify"), b.in("modifiers"))
 }
 
-// keys lists what the block groups by. Beside an aggregate, SQL allows no other outputs, so GROUP BY ALL needs no case of its own.
-func (b *block) keys() []expr {
+// findKeys lists what the block groups by. Beside an aggregate, SQL allows no other outputs, so GROUP BY ALL needs no case of its own.
+func (b *block) findKeys() []expr {
 	keys := b.in("group_expressions")
 	for i, key := range keys {
 		keys[i] = b.positional(key)
 	}
-	if len(keys) > 0 || len(b.aggregates()) == 0 {
+	if len(keys) > 0 || len(b.aggregates) == 0 {
 		return keys
 	}
 	return slices.DeleteFunc(b.in("select_list"), func(e expr) bool { return e.aggregated() || len(e.fields()) == 0 })
@@ -229,9 +235,10 @@ func (s source) find(column string) (stored field, computed expr, ok bool) {
 		}
 	}
 	for _, inner := range s.result.sources {
-		if starred && !ok {
+		if starred && !ok && !s.result.lacks[column] {
 			stored, computed, ok = inner.find(column)
 		}
 	}
+	s.result.lacks[column] = !ok
 	return stored, computed, ok
 }

@@ -152,7 +152,7 @@ func (a *auditor) noteSpan(total aggregate) {
 	}
 	for _, c := range total.conditions() {
 		for _, f := range c.fields() {
-			grouped := slices.ContainsFunc(total.block.keys(), func(key expr) bool { return key.reads(f) })
+			grouped := slices.ContainsFunc(total.block.keys, func(key expr) bool { return key.reads(f) })
 			if limits, ok := rangeOf(total.conditions(), f); ok && f.Kind.Temporal() && !grouped && !limits.from.IsZero() && !limits.to.IsZero() {
 				s.days, s.date = limits, f.Column
 				a.spans = append(a.spans, s)

@@ -18,7 +18,7 @@ func (a *auditor) totalRows(total aggregate) {
 		if f, ok := total.bareCount(); ok && f.Profile.Nulls > 0 { // the total rows may be those that it skips
 			continue
 		}
-		apart := slices.ContainsFunc(total.block.keys(), func(key expr) bool { return setsTotalsApart(key, u) })
+		apart := slices.ContainsFunc(total.block.keys, func(key expr) bool { return setsTotalsApart(key, u) })
 		if takes && !apart && !total.singleRow(u) {
 			a.withTotals(u, total.conditions())
 		}
@@ -42,7 +42,7 @@ func (a *auditor) totalAtTop(b *block) {
 		for _, f := range b.positional(orders[0].arguments()[0]).amounts(true) {
 			if f.Kind.Numeric() && !query.TellsTime(f.Column) {
 				conditions := b.conditions
-				for _, total := range b.aggregates() {
+				for _, total := range b.aggregates {
 					conditions = slices.Concat(conditions, total.own)
 				}
 				a.withTotals(f.use, conditions)
@@ -74,7 +74,7 @@ func (a *auditor) notes(b *block) {
 	}
 	for _, e := range b.exprs() {
 		for _, f := range e.parsed() {
-			counted := slices.ContainsFunc(b.aggregates(), func(total aggregate) bool { return total.counts() && total.reads(f) })
+			counted := slices.ContainsFunc(b.aggregates, func(total aggregate) bool { return total.counts() && total.reads(f) })
 			if f.Meaning.Holds.Value.Notes > 0 && !tested(f) && !counted {
 				a.report(query.Unreadable(f.use.Name, f.Column))
 			}
@@ -115,7 +115,7 @@ func (a *auditor) linesLeftOut(total aggregate) {
 	if !total.sums() || total.value.Node == nil {
 		return
 	}
-	for _, e := range slices.Concat(total.conditions(), total.block.keys()) {
+	for _, e := range slices.Concat(total.conditions(), total.block.keys) {
 		for _, f := range fieldsOf(e.traced(func(parent, _ expr) bool { return !parent.isAggregate() && parent.Class != "WINDOW" })) {
 			entity, filledOnce := query.FilledOnce(f.use.Table, f.Column)
 			ofLine := func(amount field) bool { return amount.use == f.use && !slices.Contains(entity.Columns, amount.Name) }

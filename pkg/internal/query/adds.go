@@ -139,7 +139,7 @@ func (r valueReader) lastOf(sum Expr, q Query) Expr {
 	if sum = sum.taking(Call(Equal, date, last)); adds.Change == "" || day.column.Profile.Unique {
 		return sum
 	}
-	sum.Per = append(series, date)
+	sum.Per = slices.Concat(series, []Expr{date})
 	moved := func(column string) Expr { return Call(Coalesce, r.value(r.sibling(level, column)), Number(0)) }
 	before := Call(Subtract, r.value(level), moved(adds.Change))
 	if adds.Outflow != "" {
