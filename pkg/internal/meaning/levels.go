@@ -79,7 +79,8 @@ func (s *study) panel() (series []*field, ok bool) {
 func (s *study) runningBalance(f *field, likely bool) (catalog.Additivity, bool) {
 	const mostTried = 8
 	changes := where(s.fields, func(c *field) bool {
-		return c != f && c.measure() && c.Profile.Distinct > 1 && c.rule() != catalog.AddsAverage
+		// A column of credits may hold nothing but one salary, among blanks.
+		return c != f && c.measure() && (c.Profile.Distinct > 1 || c.Profile.Nulls > 0) && c.rule() != catalog.AddsAverage
 	})
 	changes = changes[:min(len(changes), mostTried)]
 	splits := [][]*field{nil}

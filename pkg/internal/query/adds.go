@@ -115,6 +115,9 @@ func (r valueReader) lastOf(sum Expr, q Query) Expr {
 	if len(series) > 0 {
 		sentence += " for each " + list(adds.Per, "and")
 	}
+	if key := r.findTable(level.Table).Meaning.Key.Value; adds.Change == "" && !day.column.Profile.Unique && !slices.Equal(key, append(slices.Clip(adds.Per), day.Column)) {
+		sentence += ", and rows that share that date are added"
+	}
 	r.assumeAdds(level, sentence)
 
 	// Time chooses a series' last row, and other conditions then judge that row: a closed account is not counted as it
