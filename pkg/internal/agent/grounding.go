@@ -18,6 +18,8 @@ type Question struct {
 	Hidden bool
 	// These say what Notes holds, so that a prompt need not speak of the rest.
 	HasMetrics, HasTerms, HasExamples bool
+	// MayBeWhy says that the words may ask why a figure changed.
+	MayBeWhy bool
 	// Lean says that the model is small, and does best with the fewest words.
 	Lean bool
 }
@@ -27,6 +29,9 @@ func GroundingFor(q Question) Agent[Question, Grounded] {
 	a := Grounding
 	if !q.HasMetrics {
 		a = a.Without("path", "metrics", "query")
+	}
+	if !q.MayBeWhy {
+		a = a.Without("change")
 	}
 	if !q.HasTerms {
 		a = a.Without("glossary_terms")
@@ -57,6 +62,19 @@ type Grounded struct {
 	MissingInfo      []string         `json:"missing_info,omitempty"`
 	StartingPointSQL string           `json:"starting_point_sql,omitempty"`
 	Query            *MetricQuery     `json:"query,omitempty" jsonschema:"nullable"`
+	Change           *Change          `json:"change,omitempty" jsonschema:"nullable"`
+}
+
+// Change is a figure whose move between two periods code is to explain.
+type Change struct {
+	Figure   string   `json:"figure"` // a metric's name, or an aggregate in SQL
+	Date     string   `json:"date_column"`
+	Filters  []Filter `json:"filters,omitempty"`
+	From     string   `json:"from,omitempty"`
+	To       string   `json:"to,omitempty"`
+	BaseFrom string   `json:"base_from,omitempty"`
+	BaseTo   string   `json:"base_to,omitempty"`
+	Presumed string   `json:"presumed,omitempty" jsonschema:"enum=none,enum=down,enum=up"`
 }
 
 // GroundedTable is a table that the question needs.

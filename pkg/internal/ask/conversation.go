@@ -23,6 +23,7 @@ type thread struct {
 	SQL       string         `json:"sql,omitempty"`
 	Plan      *planner.State `json:"plan,omitempty"`  // set when the planner has the meaning of SQL
 	Query     *query.Query   `json:"query,omitempty"` // set when the compiler wrote SQL
+	Why       *answeredWhy   `json:"why,omitempty"`   // set when SQL is the last query of a why
 }
 
 // turnState is the private part of an answer, in its Thread and in the history.
@@ -86,6 +87,9 @@ func (t *turn) standsAlone(ctx context.Context) bool {
 	if len(t.examplesIn(t.current)) > 0 {
 		return true
 	}
+	if asked, ok := t.readWhy(); ok {
+		return !asked.Follows
+	}
 	if t.settings.Answerer == "model" || t.thread.Plan == nil && t.job != nil {
 		return false
 	}
@@ -141,6 +145,9 @@ func (t *turn) next() thread {
 	}
 	maps.Copy(next.Snapshots, t.thread.Snapshots)
 	maps.Copy(next.Snapshots, t.answer.Snapshots)
+	if t.why != nil {
+		next.Why, next.Query = t.why, nil
+	}
 	if t.plan != nil {
 		next.Plan = &t.plan.State
 	}

@@ -17,8 +17,10 @@ func (t *turn) explain(ctx context.Context) error {
 	if t.DryRun {
 		return nil
 	}
-	a.Columns = t.source().WithUnits()
-	a.Summary, a.ChartHint = explain.Plain(a.Result), explain.Hint(a.Result)
+	if t.why == nil { // which has its own words and chart
+		a.Columns = t.source().WithUnits()
+		a.Summary, a.ChartHint = explain.Plain(a.Result), explain.Hint(a.Result)
+	}
 	if !t.needsExplainer() {
 		return nil
 	}
@@ -28,7 +30,9 @@ func (t *turn) explain(ctx context.Context) error {
 	if err != nil {
 		return t.without(ctx, "the model's summary", err)
 	}
-	a.ChartHint = explain.Checked(catalog.ChartHint(reply.ChartHint), a.Result)
+	if t.why == nil {
+		a.ChartHint = explain.Checked(catalog.ChartHint(reply.ChartHint), a.Result)
+	}
 	if number, found := explain.Unsupported(reply.Summary, t.typed()+"\n"+strings.Join(in.Caveats, "\n"), a.Result); found {
 		t.warn(codeUncheckedSummary, "the model's summary had a number, %s, that does not follow from the result, so a plain one stands in", number)
 	} else if summary := strings.TrimSpace(reply.Summary); summary != "" {
@@ -57,6 +61,9 @@ func (t *turn) explainerInput() agent.ExplainerInput {
 	}
 	if in.Shown < in.Count {
 		in.Rows += "\n" + strings.Join(append([]string{"…"}, privacy.Lines(last)...), "\n")
+	}
+	if t.why != nil {
+		in.Caveats = []string{"Code worked the rows out from several queries, and found this. Say it in two sentences, of where the change is: " + t.policy.Text(a.Summary)}
 	}
 	for _, assumption := range a.Assumptions {
 		in.Caveats = append(in.Caveats, t.policy.Text(assumption))

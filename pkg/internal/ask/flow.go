@@ -82,6 +82,9 @@ func (t *turn) propose(ctx context.Context) error {
 			return err
 		}
 	}
+	if found, err := t.byWhy(ctx); found {
+		return t.choose(ctx, err)
+	}
 	if t.job == nil {
 		return t.choose(ctx, t.byPlanner(ctx))
 	}

@@ -33,6 +33,11 @@ func (q *inquiry) ground(ctx context.Context) error {
 		return err
 	}
 	g := q.known(reply)
+	if reply.Change != nil && q.mayBeWhy() {
+		q.toExplain = reply.Change
+		q.grounded(g)
+		return nil
+	}
 	unclear := reply.Confidence < q.settings.GroundingMinConfidence
 	if g.Path == agent.PathSemanticLayer {
 		if err := q.fromMetrics(ctx, reply.Query, &g); err != nil {
@@ -60,7 +65,7 @@ func (q *inquiry) ground(ctx context.Context) error {
 // and a small one that code has placed the question's words. A workspace that wrote its own instructions for the call gets it.
 func (q *inquiry) codeCanGround(placed bool) bool {
 	switch {
-	case q.settings.Grounding == "always" || slices.ContainsFunc(q.shown.Metrics, q.asksFor):
+	case q.settings.Grounding == "always" || q.mayBeWhy() || slices.ContainsFunc(q.shown.Metrics, q.asksFor):
 		return false
 	case q.lean:
 		return placed

@@ -15,10 +15,11 @@ import (
 // inquiry is a turn that a model answers.
 type inquiry struct {
 	*turn
-	planned *planning // the planner's own answer, if it has one and may give it
-	shown   *retrieve.Context
-	scope   agent.Scope
-	entries []*entry // the candidates, in the order of their arrival
+	planned   *planning // the planner's own answer, if it has one and may give it
+	shown     *retrieve.Context
+	scope     agent.Scope
+	toExplain *agent.Change // set when grounding takes the question for a why
+	entries   []*entry      // the candidates, in the order of their arrival
 	// groundedByCode says that no model was asked for the tables, so the winner's SQL tells them best.
 	groundedByCode bool
 	resample       bool // some of them were asked for because the first were in doubt
@@ -36,14 +37,12 @@ func (t *turn) byModel(ctx context.Context) error {
 		return t.answerWith(ctx, *q.planned)
 	}
 	t.answer.AnsweredBy, t.lean = catalog.ByModel, t.isLean(ctx)
-	err := inOrder(ctx,
-		q.retrieve,
-		q.ground,
-		q.generate,
-		q.vote,
-		q.repair,
-		q.conclude,
-	)
+	err := inOrder(ctx, q.retrieve, q.ground)
+	if err == nil && q.toExplain != nil {
+		return t.byChange(ctx, *q.toExplain)
+	} else if err == nil {
+		err = inOrder(ctx, q.generate, q.vote, q.repair, q.conclude)
+	}
 	if (errors.Is(err, llm.ErrDown) || errors.Is(err, llm.ErrBadReply)) && t.settings.Answerer == "auto" {
 		return q.fallBack(ctx, err)
 	}
@@ -108,6 +107,7 @@ func (q *inquiry) question() agent.Question {
 		Dialect: string(q.engine.Dialect()), Today: q.today(), Schema: q.shown.Schema(), Notes: q.shown.Notes(),
 		Earlier: q.thread.Questions, EarlierSQL: q.policy.SQL(q.thread.SQL), Hint: q.Hint, Text: q.Question,
 		HasMetrics: len(q.shown.Metrics) > 0, HasTerms: len(q.shown.Terms) > 0, HasExamples: len(q.shown.Examples) > 0, Lean: q.lean,
+		MayBeWhy: q.mayBeWhy(),
 	}
 	if q.lean {
 		in.Schema = q.shown.Brief()

@@ -171,6 +171,10 @@ func (t *turn) take(ctx context.Context, o *offered) error {
 	if o.Plan != nil {
 		t.plan = &planner.Plan{State: *o.Plan, Query: o.Query}
 	}
+	if asked, ok := t.readWhy(); ok && len(o.Query.Select) > 0 {
+		a.SQL = ""
+		return t.explainPlan(ctx, asked, &planner.Plan{State: *o.Plan, Query: o.Query})
+	}
 	t.pass(o.Warnings...)
 	t.Events.Emit(event.Proposed{By: o.By, Reading: o.Reading, Candidates: a.Candidates})
 	return t.run(ctx, o.SQL)

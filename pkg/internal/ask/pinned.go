@@ -58,7 +58,7 @@ func (f *Flow) Pin(ctx context.Context, a *catalog.Answer, question string, para
 	if err := t.recall(ctx); err != nil {
 		return catalog.Pin{}, nil, err
 	}
-	if a.SQL == "" || computed(a) {
+	if a.SQL == "" {
 		return catalog.Pin{}, nil, errors.New("it was not answered by one query")
 	}
 	saved := catalog.Pin{Question: cmp.Or(question, strings.Join(t.thread.Questions, "\n")), Tables: map[string][]string{}}
@@ -79,7 +79,12 @@ func (f *Flow) Pin(ctx context.Context, a *catalog.Answer, question string, para
 	}
 	saved.Assumptions = slices.DeleteFunc(slices.Clone(a.Assumptions), aboutADate.MatchString)
 	binder := pin.NewBinder(saved.Question, values)
-	if q := t.thread.Query; q == nil {
+	if t.thread.Why != nil {
+		saved.Assumptions = nil // a rerun says them anew
+		if saved.Query, err = json.Marshal(pinWhy(t.thread.Why.Spec, binder)); err != nil {
+			return saved, nil, err
+		}
+	} else if q := t.thread.Query; q == nil {
 		saved.SQL = binder.SQL(a.SQL)
 	} else {
 		compiled, _ := query.Compile(*q, t.catalog, t.engine.Dialect()) // a rerun says anew what the compiler assumes
@@ -121,11 +126,18 @@ func (t *turn) byPin(ctx context.Context, saved catalog.Pin, params map[string]s
 		t.pass(audit.SQL(ctx, t.thread.SQL, t.catalog)...)
 		return nil
 	}
-	var q query.Query
-	if err := json.Unmarshal(saved.Query, &q); err != nil {
+	var pinned pinnedQuery
+	if err := json.Unmarshal(saved.Query, &pinned); err != nil {
 		return fmt.Errorf("its pin is damaged: %w", err)
 	}
-	if q, err = values.Query(q, func(column query.Expr, value string) (string, error) { return t.stored(ctx, column, value) }); err != nil {
+	fill := func(q query.Query) (query.Query, error) {
+		return values.Query(q, func(column query.Expr, value string) (string, error) { return t.stored(ctx, column, value) })
+	}
+	if pinned.Why != nil {
+		return t.rerunWhy(ctx, *pinned.Why, fill)
+	}
+	q, err := fill(pinned.Query)
+	if err != nil {
 		return err
 	}
 	compiled, err := query.Compile(q, t.catalog, t.engine.Dialect())

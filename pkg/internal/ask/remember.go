@@ -23,6 +23,9 @@ func (t *turn) remember(ctx context.Context) error {
 	}
 	// An example answers its question whatever came before, so a follow-up or a question with a hint cannot be one.
 	switch alone := !t.answer.FollowUp && t.Hint == ""; {
+	case t.why != nil && len(t.picked.Lessons) == 0:
+		t.warn(codeNotRemembered, "the pick was not remembered, since a why is more than one query")
+	case t.why != nil:
 	case alone && !t.settledByLessons(ctx):
 		t.learnt(t.keepAsExample(ctx))
 	case !alone && len(t.picked.Lessons) == 0:

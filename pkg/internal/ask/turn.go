@@ -67,6 +67,7 @@ type turn struct {
 
 	thread thread        // as the earlier answer left it; zero unless the question is a follow-up
 	plan   *planner.Plan // set when the planner has the answer's meaning
+	why    *answeredWhy  // set when the answer explains a change
 
 	earlier *catalog.Answer // the one that the request names, whether or not the question follows it up
 	change  layout.Change   // what the question said of presentation. If it said nothing else, Question is now empty

@@ -269,6 +269,7 @@ func (a *analysis) findMove(ctx context.Context) error {
 	if a.after, a.before = periods[i], periods[i].moved(step, -1); i > 0 {
 		a.before = periods[i-1]
 	}
+	a.Found = NewPeriod(a.after.from, a.after.to, false)
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
@@ -29,7 +30,10 @@ const (
 	Up   Direction = 1
 )
 
-func pattern(expr string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + expr) }
+// pattern compiles on first use, so that it does not slow the start of every command.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + expr) })
+}
 
 const (
 	drives   = `drove|drives?|(?:is|was|are|were) driving|(?:has|have) driven|caused|causes|(?:is|was|are|were) causing|explains?|explained|led to|(?:is|was|are|were|lies) (?:behind|responsible for)|account(?:s|ed)? for|contribut(?:es?|ed)(?: the)?(?: most)? to|made`
@@ -61,32 +65,36 @@ var (
 
 	degree = pattern(`\b(?:by )?(?:about |almost |nearly |over )?\d[\d.,]* ?(?:%|percent\b)|\bby (?:[$€£]?\d[\d.,]*[km]?|half|so much)\b|` +
 		`\b(?:so much|so|such an?|much|a lot|sharp(?:ly)?|sudden(?:ly)?|significant(?:ly)?|dramatic(?:ally)?|slight(?:ly)?|steep(?:ly)?|recent(?:ly)?|lately|again|overall)\b`)
-	leading  = pattern(`^(?:(?:did|do|does|is|are|was|were|has|have|had|there|been|we|our|my|the|an?|get|got|see|make|it|its|that|this|they|those|these|happen|happened|big|huge|of|what about|how about)\b\s*)+`)
-	trailing = pattern(`(?:\s*\b(?:in|of|to|the|an?|is|are|was|were|been|has|have|did|then|there|happen|happened|instead))+$`)
-	narrows  = pattern(`^(?:in|for|at|by|among|with|without|excluding|except|only|just)\b`)
-	compares = pattern(`\b(?:than|vs|versus|compared|between)\b`)
-	cue      = pattern(`\b(?:why|how come|explain|behind|reasons?|caus\w+|dr[io]v\w+|contribut\w+|account(?:s|ed)? for|responsible|blame|attribut\w+|happen\w*|going on|went wrong|c[oa]me from)\b`)
+	leading    = pattern(`^(?:(?:did|do|does|is|are|was|were|has|have|had|there|been|we|our|my|the|an?|get|got|see|make|it|its|that|this|they|those|these|happen|happened|big|huge|of|what about|how about)\b\s*)+`)
+	trailing   = pattern(`(?:\s*\b(?:in|of|to|the|an?|is|are|was|were|been|has|have|did|then|there|happen|happened|instead))+$`)
+	narrows    = pattern(`^(?:in|for|at|by|among|with|without|excluding|except|only|just)\b`)
+	compares   = pattern(`\b(?:than|vs|versus|compared|between)\b`)
+	amends     = pattern(`^(?:and|what about|how about)\b`)
+	asksWhy    = pattern(`\b(?:why|how come|explain|drove|to blame|what happened|going on|went wrong)\b`)
+	attributes = pattern(`\b(?:behind|reasons?|caus\w+|driv\w+|contribut\w+|account(?:s|ed)? for|responsible|attribut\w+|c[oa]me from)\b`)
 )
 
 // Suspected reports whether a question may be a why in words that Read does not know, for a model to judge.
-func Suspected(question string) bool { return cue.MatchString(question) }
+func Suspected(question string) bool {
+	return asksWhy().MatchString(question) || attributes().MatchString(question) && change().MatchString(question)
+}
 
 // Read reports whether a question asks why a figure moved over time, and what it says of that.
 func Read(question string, calendar english.Calendar) (Question, bool) {
 	words := tidy(question)
-	found := opening.FindStringSubmatch(words)
+	found := opening().FindStringSubmatch(words)
 	if found == nil {
 		return Question{}, false
 	}
 	var q Question
 	words, periods := q.readPeriods(words[len(found[0]):], calendar)
-	words, moved := q.readChange(degree.ReplaceAllString(words, " "), periods > 0)
+	words, moved := q.readChange(degree().ReplaceAllString(words, " "), periods > 0)
 	q.readFigure(words)
 	if by := found[1]; by != "" && !slices.Contains([]string{"factors", "segments", "segment", "things"}, strings.ToLower(by)) {
 		q.Figure = strings.TrimSpace(q.Figure + " by " + by)
 	}
 	bare := q.Figure == "" && !strings.EqualFold(found[0], "explain")
-	return q, (moved || bare || periods > 0 && tellsOfChange.MatchString(found[0])) && periods <= 2 && !compares.MatchString(q.Figure)
+	return q, (moved || bare || periods > 0 && tellsOfChange().MatchString(found[0])) && periods <= 2 && !compares().MatchString(q.Figure)
 }
 
 // Amend reads a question that follows up a why, such as "what about May" or "in the West".
@@ -94,28 +102,29 @@ func Amend(question string, calendar english.Calendar) Question {
 	var q Question
 	words, _ := q.readPeriods(tidy(question), calendar)
 	q.readFigure(words)
+	q.Follows = q.Follows || amends().MatchString(question)
 	return q
 }
 
 func tidy(question string) string {
-	return courtesy.ReplaceAllString(strings.Trim(strings.Join(strings.Fields(question), " "), "?!. "), "")
+	return courtesy().ReplaceAllString(strings.Trim(strings.Join(strings.Fields(question), " "), "?!. "), "")
 }
 
 func (q *Question) readFigure(words string) {
 	words = strings.Trim(strings.Join(strings.Fields(words), " "), ",?. ")
-	q.Figure = trailing.ReplaceAllString(leading.ReplaceAllString(words, ""), "")
-	q.Follows = q.Figure == "" || narrows.MatchString(q.Figure)
+	q.Figure = trailing().ReplaceAllString(leading().ReplaceAllString(words, ""), "")
+	q.Follows = q.Figure == "" || narrows().MatchString(q.Figure)
 }
 
 // readChange takes out the one word that tells of the change. Any other such word is part of a name, as in "drop rate".
 func (q *Question) readChange(words string, dated bool) (rest string, found bool) {
 	words = strings.Join(strings.Fields(words), " ")
-	at := changeNoun.FindStringSubmatchIndex(words)
-	if all := change.FindAllStringSubmatchIndex(words, -1); at == nil && all != nil {
+	at := changeNoun().FindStringSubmatchIndex(words)
+	if all := change().FindAllStringSubmatchIndex(words, -1); at == nil && all != nil {
 		at = all[len(all)-1]
 	}
-	if alone := leading.ReplaceAllString(state.ReplaceAllString(words, ""), "") == ""; at == nil && (dated || alone) {
-		at = state.FindStringSubmatchIndex(words)
+	if alone := leading().ReplaceAllString(state().ReplaceAllString(words, ""), "") == ""; at == nil && (dated || alone) {
+		at = state().FindStringSubmatchIndex(words)
 	}
 	switch {
 	case at == nil:
@@ -130,7 +139,7 @@ func (q *Question) readChange(words string, dated bool) (rest string, found bool
 
 // readPeriods takes out the periods, and counts them.
 func (q *Question) readPeriods(words string, calendar english.Calendar) (rest string, n int) {
-	if found := lag.FindStringSubmatch(words); found != nil {
+	if found := lag().FindStringSubmatch(words); found != nil {
 		initial := strings.ToLower(cmp.Or(found[1:]...))[0]
 		q.Lag = map[byte]query.Unit{'y': query.Year, 'q': query.Quarter, 'm': query.Month, 'w': query.Week, 'd': query.Day}[initial]
 		words = strings.Replace(words, found[0], " ", 1)
@@ -147,7 +156,7 @@ func (q *Question) readPeriods(words string, calendar english.Calendar) (rest st
 			m.Length++
 		}
 		before := words[done:tokens[0].Start]
-		if p := NewPeriod(m.From, m.To, m.Yearless); q.Base.IsZero() && (leadsBase.MatchString(before) || !q.Period.IsZero()) {
+		if p := NewPeriod(m.From, m.To, m.Yearless); q.Base.IsZero() && (leadsBase().MatchString(before) || !q.Period.IsZero()) {
 			q.Base = p
 		} else {
 			q.Period = p
@@ -155,7 +164,7 @@ func (q *Question) readPeriods(words string, calendar english.Calendar) (rest st
 		if m.Assumed != "" {
 			q.Assumptions = append(q.Assumptions, m.Assumed)
 		}
-		rest += leadsPeriod.ReplaceAllString(before, "") + " "
+		rest += leadsPeriod().ReplaceAllString(before, "") + " "
 		done, tokens, n = tokens[m.Length-1].End, tokens[m.Length:], n+1
 	}
 	return rest + words[done:], n

@@ -44,7 +44,9 @@ type Finding struct {
 	Assumptions             []string
 	Warnings                []catalog.Warning
 	Result                  catalog.Result
-	Waterfall               *catalog.Result
+	// Found is the period that was chosen from the data, if the spec names none.
+	Found     Period
+	Waterfall *catalog.Result
 }
 
 // UnanswerableError says, in a sentence for the user, why a change cannot be explained.
