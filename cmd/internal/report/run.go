@@ -236,8 +236,8 @@ func (r Runner) answer(ctx context.Context, f *File, p part) (a *catalog.Answer,
 	return a, nil
 }
 
-// ownWarnings are about the workspace or the model, and are of no use to a report's readers.
-var ownWarnings = []string{"unapproved_join", "source_changed", "mended", "planner_answered", "example_skipped", "not_recorded", "summary_replaced", "model_unavailable"}
+// ownWarnings are of no use to readers: they are about the workspace or the model, or the summary says the same.
+var ownWarnings = []string{"unapproved_join", "source_changed", "mended", "planner_answered", "example_skipped", "not_recorded", "summary_replaced", "model_unavailable", "no_driver"}
 
 // remarks are what a reader must see with an answer.
 func remarks(a *catalog.Answer) (lines []string) {
