@@ -174,7 +174,7 @@ func TestTheExplainersNumbersAreChecked(t *testing.T) {
 	if a := s.answers(question("by region"), "North,130 South,5"); a.Summary != "North has 96% of 135." || a.ChartHint != catalog.ChartPie {
 		t.Errorf("got %q, %s", a.Summary, a.ChartHint)
 	}
-	if a := s.answers(question("by region"), "North,130 South,5", codeUncheckedSummary); !strings.Contains(a.Summary, "130 (North)") || a.ChartHint != catalog.ChartTable {
+	if a := s.answers(question("by region"), "North,130 South,5", codeUncheckedSummary); !strings.Contains(a.Summary, "North (130)") || a.ChartHint != catalog.ChartTable {
 		t.Errorf("got %q, %s", a.Summary, a.ChartHint)
 	}
 	s.model.Reply("explainer", "no JSON")
