@@ -89,7 +89,7 @@ type answerPrinter struct {
 	answer *catalog.Answer
 }
 
-// presented lays the flags over whatever the question asked for.
+// presented applies the layout flags to an answer. They override any layout that the question asked for.
 func (f answerFlags) presented(ctx context.Context, w *flyquery.Workspace, answer *catalog.Answer) (*catalog.Answer, error) {
 	f.layout.Chart = catalog.ChartHint(f.chartKind)
 	p := report.Overlaid(answer.Presentation, f.layout)
@@ -134,7 +134,7 @@ func (a *app) printAnswer(ctx context.Context, w *flyquery.Workspace, answer *ca
 }
 
 func (p answerPrinter) toChart(ctx context.Context, answer catalog.Answer) error {
-	if limit := p.flags.maxRows; limit > 0 && (p.answer.Truncated || answer.Plot == nil) { // the chart is cut as the rows are
+	if limit := p.flags.maxRows; limit > 0 && (p.answer.Truncated || answer.Plot == nil) { // --max-rows limits the chart too
 		plot := *cmp.Or(answer.Plot, &answer.Result)
 		plot.Rows, plot.Truncated = plot.Rows[:min(limit, len(plot.Rows))], p.answer.Truncated
 		answer.Plot = &plot

@@ -27,7 +27,8 @@ type app struct {
 	// files and contextFile stand in for a workspace; see fileFlags.
 	files       []string
 	contextFile string
-	// expected and borrowed are what a report knows of its files: their tables' columns, and the context of its workspace.
+	// For a report run with --file: expected holds the columns of the tables that it needs, and
+	// borrowed the context of the nearest workspace.
 	expected map[string][]string
 	borrowed *flyquery.ContextFile
 	// parsed says that the command line was understood.
@@ -104,7 +105,7 @@ func (a *app) catalog(ctx context.Context) (*catalog.Catalog, error) {
 	return w.Catalog(ctx)
 }
 
-// create is open for a command that may make the workspace.
+// create is like open, but makes the workspace if it is missing.
 func (a *app) create(ctx context.Context) (*flyquery.Workspace, error) {
 	return a.openWith(ctx, flyquery.Options{Create: true})
 }

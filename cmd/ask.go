@@ -94,7 +94,7 @@ func askOne(ctx context.Context, a *app, options askOptions) error {
 		return cmp.Or(a.printUnanswered(failed), err)
 	}
 	options.MaxRows, options.Events = a.firstRows(options.answerFlags), a.askEvents(options.verbose)
-	options.Once = options.Once || len(a.files) > 0 // the workspace ends with the command
+	options.Once = options.Once || len(a.files) > 0 // a temporary workspace has nowhere to remember a pick
 	answer, err := w.Ask(ctx, options.AskOptions)
 	switch {
 	case ctx.Err() != nil:
@@ -175,7 +175,7 @@ func askEachLine(ctx context.Context, a *app, options askOptions) error {
 	return worst
 }
 
-// lines reads apart from its caller, since a read that is waiting cannot be cancelled.
+// lines reads in its own goroutine, since a blocked read cannot be cancelled.
 func lines(ctx context.Context, in io.Reader) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		const longest = 1 << 20

@@ -84,7 +84,7 @@ func evaluate(ctx context.Context, a *app, o evalOptions) (*catalog.Evaluation, 
 	return w.Evaluate(ctx, flyquery.EvalOptions{Suite: o.suite.path, Baseline: o.baseline, Events: a.events()})
 }
 
-// gate takes the worst view of unscored cases, so that an outage cannot pass a run.
+// gate checks --min-score and --max-wrong. It counts unscored cases as wrong, so that an outage cannot pass a run.
 func (o evalOptions) gate(e *catalog.Evaluation) error {
 	of := func(n int) float64 { return float64(n) / float64(len(e.Cases)) }
 	note := ""

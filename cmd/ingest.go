@@ -86,7 +86,7 @@ func (o *ingestOptions) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.Forget, "forget", false, "set aside the flags that the table remembers")
 }
 
-// optionalFlag is a number for which 0 is not the same as nothing.
+// optionalFlag is an integer flag that tells "not given" from 0.
 type optionalFlag struct{ number **int }
 
 func (optionalFlag) String() string { return "" }
@@ -140,7 +140,7 @@ func runIngest(ctx context.Context, a *app, options flyquery.IngestOptions) erro
 	if err := options.Load.Validate(); err != nil {
 		return &usageError{err}
 	}
-	for _, path := range options.Paths { // a slip of the pen should not leave a new workspace behind
+	for _, path := range options.Paths { // a mistyped path should not leave a new workspace behind
 		if flyquery.IsURL(path) {
 			if err := flyquery.CheckURL(path); err != nil && !strings.HasPrefix(path, "http") {
 				return &usageError{err}

@@ -66,7 +66,7 @@ func runOptimize(ctx context.Context, a *app, suite suiteChoice, o flyquery.Opti
 	return printWords(a, report, scorecard.Optimization(report, a.term.Width()))
 }
 
-// narrateSearch speaks even in a pipe: a run is long and costs money, so its warnings cannot wait for the end.
+// narrateSearch reports progress even in a pipe: a run is long and costs money, so its warnings cannot wait for the end.
 func narrateSearch(a *app) event.Sink {
 	progress := a.events()
 	return func(e event.Event) {

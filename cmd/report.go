@@ -140,7 +140,8 @@ func (a *app) reportRunner(ctx context.Context, file *report.File, params []stri
 	return runner, err
 }
 
-// borrowContext lets the files of a report be read as its tables were taught to be, if the workspace at hand has those tables.
+// borrowContext takes the load choices, facts and joins of the nearest workspace for a report's
+// --file, if that workspace has the report's tables.
 func (a *app) borrowContext(ctx context.Context) error {
 	if entries, _ := os.ReadDir(a.dir); len(entries) == 0 || len(a.expected) == 0 {
 		return nil

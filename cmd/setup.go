@@ -18,7 +18,7 @@ import (
 )
 
 type setupOptions struct {
-	// model and baseURL come from flags alone: a setting that is merely there is no consent.
+	// model and baseURL come from flags alone: finding one in the settings does not mean that the user chose it now.
 	model, baseURL string
 	saveShare      bool
 	list           bool
@@ -174,7 +174,7 @@ func (d *dialogue) consent(ctx context.Context, share string) (string, error) {
 	}
 }
 
-// ask reads aside, so that Ctrl-C need not wait for the end of a line.
+// ask reads in its own goroutine, so that Ctrl-C need not wait for the end of a line.
 func (d *dialogue) ask(ctx context.Context, prompt string) (string, error) {
 	fmt.Fprint(d.term.Err, "\n"+prompt)
 	read := make(chan string, 1)

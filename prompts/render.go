@@ -22,7 +22,7 @@ func (s Set) Render(agent string, input any) (Prompt, error) {
 	if _, err := frame.New("question.tmpl").Parse(embedded("question.tmpl").text); err != nil {
 		return Prompt{}, err
 	}
-	// The instructions enter as finished text, so that they cannot redefine the frame.
+	// The instructions are rendered first and inserted as text, so that they cannot redefine the fixed template.
 	if _, err := frame.New("instructions").Parse("{{" + strconv.Quote(instructions) + "}}"); err != nil {
 		return Prompt{}, err
 	}

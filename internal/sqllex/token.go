@@ -35,7 +35,7 @@ func (t Token) End() int { return t.Start + len(t.Text) }
 // Is reports whether the token is one of these keywords or symbols, in any case.
 func (t Token) Is(words ...string) bool {
 	return (t.Kind == Word || t.Kind == Symbol) && slices.ContainsFunc(words, func(word string) bool {
-		// Equal lengths keep out letters such as the Kelvin sign, which no engine folds to ASCII.
+		// Comparing lengths rules out letters such as the Kelvin sign, which Go folds to ASCII but no engine does.
 		return len(word) == len(t.Text) && strings.EqualFold(word, t.Text)
 	})
 }

@@ -22,7 +22,7 @@ func (w *Workspace) RejectChange(ctx context.Context, id int) (catalog.Edit, err
 	return w.decide(ctx, id, func(cat *catalog.Catalog) (catalog.Edit, error) { return curate.RejectRename(cat, id) })
 }
 
-// decide then measures the table's joins, which may have gained or lost a column.
+// decide stores a decision on a rename, and then measures the table's joins again, since one may have gained or lost a column.
 func (w *Workspace) decide(ctx context.Context, id int, decision editor) (catalog.Edit, error) {
 	var table string
 	edit, err := w.edit(ctx, func(cat *catalog.Catalog) (catalog.Edit, error) {

@@ -46,7 +46,7 @@ func (w *Workspace) define(ctx context.Context, change editor) (catalog.Edit, er
 	return edit, err
 }
 
-// rehearse gives work a copy of the catalog and a session on its tables, outside any transaction.
+// rehearse calls work with a copy of the catalog and a session on its tables, outside any transaction.
 func (w *Workspace) rehearse(ctx context.Context, events event.Sink, work func(*catalog.Catalog, curate.Trial) error) error {
 	draft, err := w.space.Catalog(ctx)
 	if err != nil {

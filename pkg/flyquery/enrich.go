@@ -51,7 +51,7 @@ func (w *Workspace) enrich(ctx context.Context, results []catalog.Ingested, even
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(err, llm.ErrDown) || errors.Is(err, llm.ErrRefused): // the next call would fail alike
+		case errors.Is(err, llm.ErrDown) || errors.Is(err, llm.ErrRefused): // further calls would fail in the same way
 			e.skip(strings.Join(names[i:], ", "), err)
 			return nil
 		case err != nil:
@@ -69,7 +69,7 @@ func (e enrichment) names() []string {
 	return names
 }
 
-// warn says once what concerns the whole ingest.
+// warn adds a warning about the whole ingest once, and not for each table.
 func (e enrichment) warn(warnings ...catalog.Warning) {
 	last := e.changed[len(e.changed)-1]
 	last.Warnings = append(last.Warnings, warnings...)

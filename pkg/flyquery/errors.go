@@ -52,7 +52,7 @@ func ErrorOf(err error) *Error {
 		return known
 	}
 	e := &Error{Kind: kindOf(err), Message: err.Error()}
-	// flyquery's own messages end in "; " and their remedy. An engine's follow no such rule.
+	// flyquery's own messages have the form "cause; remedy". An engine's messages do not.
 	if i := strings.LastIndex(e.Message, "; "); i >= 0 && !is[*engine.QueryError](err) {
 		e.Message, e.Remedy = e.Message[:i], e.Message[i+len("; "):]
 	}

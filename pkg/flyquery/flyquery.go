@@ -30,7 +30,7 @@ type Options struct {
 	Temporary bool
 	// Settings are settings.Default() when nil.
 	Settings *settings.Settings
-	// Events hears of any wait while opening.
+	// Events receives an event if opening has to wait for another process.
 	Events event.Sink
 }
 

@@ -36,7 +36,7 @@ func (w *Workspace) restudy(ctx context.Context, change editor) (catalog.Edit, e
 	})
 }
 
-// study works out the facts of some tables in a draft, and returns what copies them to the catalog itself.
+// study works out the facts of some tables on a copy of the catalog, and returns an edit that stores them.
 func study(ctx context.Context, draft *catalog.Catalog, trial curate.Trial, tables []string) (adopt func(*catalog.Catalog), err error) {
 	err = meaning.Study(ctx, meaning.Source{Runner: trial.Session, Remote: draft.Server != ""}, draft, tables)
 	return func(c *catalog.Catalog) { meaning.Adopt(c, draft, tables) }, err

@@ -116,7 +116,7 @@ func (w *Workspace) redetect(ctx context.Context, events event.Sink, tables ...s
 	return warnings, err
 }
 
-// propose holds no session while the model works.
+// propose asks the model for joins and measures them. It holds no session while it waits for the model.
 func (w *Workspace) propose(ctx context.Context, job *agent.Job, events event.Sink, changed []string) ([]catalog.Warning, error) {
 	cat, err := w.space.Catalog(ctx)
 	if err != nil {

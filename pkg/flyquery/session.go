@@ -29,7 +29,7 @@ func (w *Workspace) Values(ctx context.Context, prefix string, limit int) ([]Sto
 	if err != nil {
 		return nil, err
 	}
-	// Fold drops a last space, which here says that the word is whole; the added letter keeps it.
+	// A trailing space means that the word is complete, but Fold would drop it. A letter added after it keeps it.
 	key := text.Fold(prefix + "x")
 	matches, err := w.space.Values(c.Tables).Starting(ctx, key[:len(key)-1], limit)
 	found := make([]StoredValue, len(matches))

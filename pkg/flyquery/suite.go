@@ -103,7 +103,7 @@ func (b *bench) hold(ctx context.Context, space *workspace.Workspace, events eve
 	return held, err
 }
 
-// load calls no model, as its workspace is temporary. So it is free, and gives the same catalog every time.
+// load ingests a suite's data into a temporary workspace. That calls no model, so it is free and gives the same catalog every time.
 func (b *bench) load(ctx context.Context, dir string, s settings.Settings, events event.Sink) (*Workspace, error) {
 	scratch, err := Open(ctx, Options{Temporary: true, Settings: &s})
 	if err != nil {

@@ -81,7 +81,7 @@ func (w *Workspace) Drop(ctx context.Context, options DropOptions) (catalog.Edit
 	})
 }
 
-// editRows makes an edit that changes which rows are current, as the one writer.
+// editRows makes an edit that changes which rows are current, while it holds the write lock.
 func (w *Workspace) editRows(ctx context.Context, events event.Sink, change func(*catalog.Catalog) (catalog.Edit, error)) (edit catalog.Edit, err error) {
 	load, err := w.space.BeginLoad(ctx, events)
 	if err != nil {

@@ -155,7 +155,7 @@ func (v *View) whyWithheld(c *catalog.Catalog, a *catalog.Answer) string {
 		"A query that names only other columns runs. " + remedy
 }
 
-// shownError is for an error of work on the filtered workspace, which can quote a definition but no private cell.
+// shownError is for an error from the filtered workspace. Such an error may quote a definition, but never a private cell.
 func shownError(ctx context.Context, policy *privacy.Policy, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -169,7 +169,8 @@ func shownError(ctx context.Context, policy *privacy.Policy, err error) error {
 	return &e
 }
 
-// discreetError is for an error of work on private cells. Unless it is of a kind that quotes none, what failed stands in for it.
+// discreetError is for an error from work on private cells. If its kind may quote a cell,
+// its message is replaced by a note of what failed.
 func discreetError(ctx context.Context, err error, failed, command string) error {
 	switch e := ErrorOf(err); {
 	case ctx.Err() != nil:

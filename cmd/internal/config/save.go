@@ -48,7 +48,7 @@ func Save(s settings.Settings, keys ...string) (path string, err error) {
 	return path, os.WriteFile(path, text, 0o600)
 }
 
-// withEntry sets or removes a key among a mapping's nodes, which are keys and values by turns.
+// withEntry sets or removes a key among a mapping's nodes, in which keys and values alternate.
 func withEntry(nodes []*yaml.Node, key, value string) []*yaml.Node {
 	at := 0
 	for at < len(nodes) && !strings.EqualFold(nodes[at].Value, key) {

@@ -14,7 +14,7 @@ import (
 // longestCell is in bytes. A longer cell is prose, and one would crowd out many rows.
 const longestCell = 1000
 
-// reply is an answer as the assistant reads it. Its rows come last, so that no cut takes a warning.
+// reply is an answer as the assistant reads it. Its rows come last, so that a client which truncates it still sees the warnings.
 type reply struct {
 	ID            int               `json:"id,omitempty"`
 	Status        catalog.Status    `json:"status"`

@@ -14,7 +14,7 @@ import (
 	"flyquery/pkg/event"
 )
 
-// Follow adds what an event reports to an answer in the making.
+// Follow copies what an event reports into a partial answer.
 func Follow(a *catalog.Answer, e event.Event) {
 	switch e := e.(type) {
 	case event.Grounded:

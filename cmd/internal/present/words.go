@@ -24,7 +24,7 @@ func joined(parts []string, separator string) string {
 
 func oneLine(s string) string { return style.Escape(strings.Join(strings.Fields(s), " ")) }
 
-// some counts things, and says nothing of none.
+// some writes a count with its noun, or "" for 0.
 func some(n int, noun string) string {
 	if n == 0 {
 		return ""

@@ -47,7 +47,7 @@ func Answer(w io.Writer, answer *catalog.Answer, rows Source) error {
 	return cmp.Or(rowsErr, err, out.Flush())
 }
 
-// query is all there is to say of SQL that answers no question.
+// query is the JSON of the sql command: the part of an answer that does not depend on a question.
 type query struct {
 	SQL string `json:"sql"`
 	catalog.Result
@@ -108,7 +108,7 @@ func keysOf(columns []catalog.Field) [][]byte {
 			}
 			taken[i] = name
 		}
-		keys[i], _ = json.Marshal(taken[i]) // a string always can be
+		keys[i], _ = json.Marshal(taken[i]) // marshalling a string cannot fail
 	}
 	return keys
 }

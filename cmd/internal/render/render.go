@@ -86,7 +86,7 @@ func writeSeparated(w *bufio.Writer, separator rune, columns []catalog.Field, ro
 		if len(row) > 1 || row[0].Text != "" {
 			return out.Write(texts(row))
 		}
-		// A blank line would be skipped by most readers, and its row lost.
+		// Most readers skip a blank line, which would lose this row.
 		out.Flush()
 		_, err := w.WriteString("\"\"\n")
 		return err

@@ -95,7 +95,7 @@ func (m *model) showStages(string) tea.Cmd {
 	return nil
 }
 
-// offerAfter offers the ways on from a question that was declined or unclear, or that failed.
+// offerAfter offers next steps after a question that was declined or unclear, or that failed.
 func (m *model) offerAfter(answer *catalog.Answer, joins []catalog.Relation) {
 	switch answered := answer.Status.Answered(); {
 	case len(answer.Choices) > 0:

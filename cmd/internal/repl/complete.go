@@ -24,7 +24,7 @@ type completions struct {
 // completer finds the ways to finish some text. Each choice's text replaces all of it.
 type completer func(ctx context.Context, data *source, text string) []choice
 
-// complete looks outside Update, and drops what it finds if the user has typed on.
+// complete finds completions in the background, and drops them if the user has typed more meanwhile.
 func (m *model) complete() tea.Cmd {
 	before, after := m.editor.split()
 	data, commands := m.source, m.commands

@@ -51,7 +51,7 @@ func Run(ctx context.Context, options Options) error {
 	m := newModel(session, options)
 	program := tea.NewProgram(m, tea.WithoutSignalHandler(),
 		tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithColorProfile(options.Colours))
-	// Unlike tea.WithContext, this leaves as the user would, and so clears the prompt away.
+	// Unlike tea.WithContext, this quits in the normal way, which erases the prompt.
 	stop := context.AfterFunc(ctx, func() { program.Send(change(func(m *model) tea.Cmd { return m.quit("") })) })
 	defer stop()
 	_, err := program.Run()
@@ -61,7 +61,7 @@ func Run(ctx context.Context, options Options) error {
 }
 
 type model struct {
-	ctx      context.Context // Update has no other way to be given one
+	ctx      context.Context // Bubble Tea's Update takes no context
 	options  Options
 	settings settings.Settings
 	source   *source

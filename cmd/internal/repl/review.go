@@ -12,7 +12,7 @@ import (
 	"flyquery/pkg/flyquery"
 )
 
-// decision is a join or a rename that waits for a user's word.
+// decision is a join or a rename that waits to be approved or rejected.
 type decision struct {
 	id                 int
 	question, evidence string
@@ -109,7 +109,7 @@ func (v verdict) choice(id int, next change) choice {
 	}}
 }
 
-// edited is the end of a job that taught the workspace something.
+// edited is the final change of a job that edited the workspace.
 func edited(edit catalog.Edit) change {
 	return printed(func(width int) string {
 		return present.Lines(present.Done(present.Edit(edit), width), present.Warnings(edit.Warnings, width))

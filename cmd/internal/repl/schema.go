@@ -15,7 +15,7 @@ import (
 	"flyquery/pkg/catalog"
 )
 
-// printed is the end of a job that has text to show.
+// printed is the final change of a job that has text to show.
 func printed(draw func(width int) string) change {
 	return func(m *model) tea.Cmd {
 		m.print(draw(m.textWidth()))

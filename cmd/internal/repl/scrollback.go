@@ -33,7 +33,7 @@ func (m *model) fail(err error) tea.Cmd {
 	return nil
 }
 
-// done is the end of a job that has only its success to report.
+// done is the final change of a job that has only its success to report.
 func done(text string) change {
 	return func(m *model) tea.Cmd {
 		m.print(present.Done(text, m.textWidth()))

@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// Escape spells out each character that would steer a terminal or reorder its
+// Escape spells out control characters and those that reverse the direction of
 // text, so that the result is one harmless line.
 func Escape(s string) string {
 	s = strings.ToValidUTF8(s, "\uFFFD")
@@ -74,7 +74,7 @@ func Hang(marker, text string, width int) string {
 	indent := Width(marker)
 	if width > 0 {
 		// The library breaks after any hyphen, which would part a number from its minus sign.
-		const hidden = "\ufdd0" // no character, and kept by Unicode for such use
+		const hidden = "\ufdd0" // a Unicode noncharacter, reserved for internal use
 		text = lipgloss.Wrap(strings.ReplaceAll(text, "-", hidden), max(width-indent, narrowest), "")
 		text = strings.ReplaceAll(text, hidden, "-")
 	}

@@ -9,7 +9,7 @@ import (
 	"flyquery/cmd/internal/style"
 )
 
-// guard escapes what would steer a terminal, and lets line breaks and tabs pass.
+// guard escapes the control characters written to a terminal, except line breaks and tabs.
 type guard struct {
 	screen  io.Writer
 	partial []byte // a character that the last write split

@@ -24,7 +24,7 @@ func (t *Terminal) Key(ctx context.Context, prompt string) (_ string, err error)
 		return "", err
 	}
 	pressed := make(chan string, 1)
-	go func() { // apart, since a read that is waiting cannot be cancelled
+	go func() { // a goroutine, since a blocked read cannot be cancelled
 		typed := make([]byte, 64) // all of an arrow key's sequence, so that none is left for the shell
 		n, _ := t.In.Read(typed)  // a terminal that has closed pressed no key
 		pressed <- string(typed[:n])

@@ -108,7 +108,7 @@ func (t *Terminal) Interactive() bool { return t.InTTY && t.OutTTY && !dumb() }
 
 func dumb() bool { return os.Getenv("TERM") == "dumb" }
 
-// Screen gives up Out, unguarded, to a program that draws on it.
+// Screen returns Out with no escaping of control characters, for a program that draws on it.
 func (t *Terminal) Screen() (io.Writer, colorprofile.Profile) {
 	t.ClearStatus()
 	return t.out.Writer, t.out.colours

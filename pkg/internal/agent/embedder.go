@@ -22,7 +22,7 @@ func (j *Job) Embedder() func(ctx context.Context, texts []string) ([][]float32,
 	return j.embed
 }
 
-// embed works on without the cache when that fails, as it does in a read-only workspace.
+// embed ignores a failure of the cache, which cannot be written in a read-only workspace.
 func (j *Job) embed(ctx context.Context, texts []string) ([][]float32, error) {
 	model, cache := j.team.Model(Embedding), j.team.Vectors
 	key := model.Name + " at " + model.URL()

@@ -8,7 +8,7 @@ type ExplainerInput struct {
 	Earlier  []string // the questions that this one follows up
 	Question string
 	SQL      string
-	Rows     string   // Shown of Count, from both ends
+	Rows     string   // as many as Shown, taken from both ends of the result
 	Overview []string // of all the rows: ranges, ties and sums
 	Caveats  []string // assumptions, and periods that are only partly in the data
 	Shown    int

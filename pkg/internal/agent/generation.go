@@ -59,8 +59,8 @@ func (b BrieflyGenerated) Generated() (g Generated) {
 	return g
 }
 
-// Salvage reads the whole candidates of a reply that was cut. A model that ran
-// on has begun to repeat itself, so a repeated query counts once.
+// Salvage reads the whole candidates of a reply that was cut. A model that hits
+// the limit has often begun to repeat itself, so a repeated query counts once.
 func Salvage(cut string) (g Generated) {
 	_, list, _ := strings.Cut(cut, "[")
 	decoder := json.NewDecoder(strings.NewReader("[" + list))

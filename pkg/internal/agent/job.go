@@ -42,7 +42,7 @@ func (j *Job) Usage() []catalog.Usage {
 	return append([]catalog.Usage{}, j.usage...)
 }
 
-// account books an agent's requests to the job, and tells also of each.
+// account records an agent's requests in the job's usage. It passes each to the callback too.
 func (j *Job) account(ctx context.Context, agent string, also func(catalog.Usage)) llm.Account {
 	return llm.Account{
 		Agent:   agent,

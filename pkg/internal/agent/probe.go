@@ -10,7 +10,7 @@ import (
 	"flyquery/pkg/internal/llm"
 )
 
-// Probed is how one of a team's models took a trial call.
+// Probed is the outcome of a trial call to one of a team's models.
 type Probed struct {
 	Model  llm.Model
 	Agents []string // those that call it

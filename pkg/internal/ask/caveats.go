@@ -29,7 +29,7 @@ func (t *turn) caveats(context.Context) error {
 	return nil
 }
 
-// changed reads none of the file. One that is gone, as a download often is, has not changed.
+// changed compares a file's size and time, without reading it. A file that is gone, as a download often is, counts as unchanged.
 func changed(source catalog.Source) bool {
 	info, err := os.Stat(source.Path)
 	if source.Path == "-" || err != nil || !info.Mode().IsRegular() {

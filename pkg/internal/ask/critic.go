@@ -42,7 +42,7 @@ func (q *inquiry) repair(ctx context.Context) error {
 	if q.resample { // a small model has had its tries, and more than one query confuses it
 		retries, attempts = min(retries, 1), attempts[:1]
 	}
-	audited := false // the critic hears the audit only once, since the question may ask for just what it doubts
+	audited := false // the audit's findings go to the critic only once, since the question may ask for exactly what the audit flags
 	for range retries {
 		if q.winner != nil && (len(q.winner.Doubts) == 0 || audited && q.winner.onlyAudited()) || q.modelDown {
 			return nil
@@ -66,7 +66,7 @@ func (q *inquiry) repair(ctx context.Context) error {
 	return nil
 }
 
-// judge takes a repair that runs and settles a doubt. Any other leaves the earlier result standing.
+// judge accepts a repair only if it runs and removes a doubt. Otherwise the earlier result stands.
 func (q *inquiry) judge(before, after *entry) {
 	repair := catalog.Repair{By: "critic", Before: before.SQL, After: after.written, Reason: after.reasoning}
 	switch w := q.winner; {
@@ -108,7 +108,8 @@ func (q *inquiry) criticise(ctx context.Context, ranking bool, entries []*entry)
 	return &entry{by: catalog.ByModel, written: q.policy.Restore(reply.SQL), reasoning: reply.Reasoning}, err
 }
 
-// intent is what a query's writer meant by it. A reading by code may quote stored values in any form.
+// intent tells the critic what a query's writer meant by it. A reading made by code may quote
+// stored values in a form that cannot be hidden, so it is sent only if the result may be.
 func (q *inquiry) intent(e *entry) string {
 	switch {
 	case e.reasoning != "" || !q.policy.ShowsResult(e.SQL):

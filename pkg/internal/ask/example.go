@@ -45,7 +45,7 @@ func (t *turn) byExample(ctx context.Context) (found bool, err error) {
 }
 
 var (
-	// A word keeps what could change its meaning: a sign, a decimal point, an apostrophe, a symbol.
+	// Punctuation that could change a word's meaning is kept: a sign, a decimal point, an apostrophe, a symbol.
 	gistWord = regexp.MustCompile(`-?\.?\d+(?:[.,]\d+)*|[\pL\pM]+(?:'\pL+)?|!=|[^\s?.,!:;"'“”‘-]`)
 	courtesy = regexp.MustCompile(`^(please |(can|could) you )*((show|give|tell)( me| us)?|list|find|what (is|are|was|were)|what's) `)
 )

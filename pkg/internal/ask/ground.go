@@ -182,7 +182,7 @@ func (q *inquiry) known(reply agent.Grounded) catalog.Grounding {
 	return g
 }
 
-// Each of these gives the zero value for a name that the catalog lacks, or holds only as a draft.
+// The lookups below return the zero value for a name that the catalog lacks, or holds only as a draft.
 
 func (t *turn) tableName(name string) string {
 	if table := t.catalog.Table(name); table != nil {

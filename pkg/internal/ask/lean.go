@@ -26,8 +26,8 @@ func (t *turn) isLean(ctx context.Context) bool {
 	return local
 }
 
-// briefly makes a call. When lean, it first caps the reply, since a small model can
-// run on for minutes. One that spent the cap on thinking is asked again without it.
+// briefly calls an agent. For a small model it caps the reply's length, since one can ramble
+// for minutes. A model that spent the whole cap on thinking is asked again with no cap.
 func briefly[In, Out any](ctx context.Context, t *turn, a agent.Agent[In, Out], in In, temperature float64) (Out, error) {
 	if t.lean {
 		out, err := a.Capped(t.settings.LeanOutputTokens).Sample(ctx, t.job, in, temperature)

@@ -159,7 +159,8 @@ func (b *builder) filter(f agent.Filter) query.Expr {
 	}
 }
 
-// literal restores only the model's own text: the policy takes what it restores as seen.
+// literal makes a literal of a value that the model wrote, with any hidden value put back.
+// Only the model's own text may go to Restore, which marks its argument as seen by the model.
 func (b *builder) literal(kind catalog.Kind, value string) query.Expr {
 	restored := outline.Of(b.turn.policy.Restore(text.QuoteString(value)), b.turn.catalog).At(0).Value()
 	if kind == catalog.KindInteger && strings.Contains(restored, ".") {

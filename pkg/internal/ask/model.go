@@ -71,7 +71,7 @@ func (q *inquiry) fallBack(ctx context.Context, down error) error {
 	return q.answerWith(ctx, *q.planned)
 }
 
-// without notes an optional call that failed. The answer goes on, unless the user has cancelled it.
+// without warns that an optional call to the model failed. The answer goes on, unless the user has cancelled it.
 func (t *turn) without(ctx context.Context, what string, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()

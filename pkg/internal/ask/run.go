@@ -60,7 +60,7 @@ func (t *turn) sameRows(ctx context.Context, a, b string) (same bool) {
 	return same && err == nil
 }
 
-// outdated reports whether the fault is in a query's own text, as against its cost or the engine.
+// outdated reports whether a query failed because its text is invalid or refused, and not for a limit or a fault of the engine.
 func outdated(err error) bool {
 	_, faulty := errors.AsType[*engine.QueryError](err)
 	_, refused := errors.AsType[*engine.RefusedError](err)
@@ -78,7 +78,7 @@ func (t *turn) rationed(session engine.Session) rationed { return rationed{sessi
 
 var errSpent = errors.New("the question has run all the queries that it may")
 
-// spend keeps one query back, to fetch the answer's rows.
+// spend counts a query against the limit. It reserves the last one for fetching the answer's rows.
 func (r rationed) spend() error {
 	if r.turn.DryRun || r.turn.queries+1 >= r.turn.settings.MaxQuestionQueries {
 		return errSpent

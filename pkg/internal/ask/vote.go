@@ -84,7 +84,7 @@ func (q *inquiry) tally() (groups [][]*entry, tied int) {
 		for _, i := range group {
 			members = append(members, ran[i])
 		}
-		// The planner's query speaks for a result only where no model's gave it.
+		// The planner's query represents a group only if no model's query is in it.
 		if len(members) > 1 && members[0].by == catalog.ByPlanner {
 			members[0], members[1] = members[1], members[0]
 		}

@@ -8,7 +8,7 @@ import (
 	"flyquery/pkg/catalog"
 )
 
-// findWaitingJoins explains a declined question that the planner could take on, were some joins approved. It reads no data.
+// findWaitingJoins lists the unapproved joins with which the planner could answer a declined question. It reads no data.
 func (t *turn) findWaitingJoins(ctx context.Context) {
 	waiting := slices.DeleteFunc(t.catalog.PendingRelations(), func(r catalog.Relation) bool { return r.Usable })
 	if len(waiting) == 0 || len(t.answer.Choices) > 0 {

@@ -51,7 +51,7 @@ func (a aggregate) counts() bool {
 
 func (a aggregate) conditions() []expr { return slices.Concat(a.block.conditions, a.own) }
 
-// fixed lists the expressions that have one value in all the rows that the aggregate takes together:
+// fixed lists the expressions that are constant within each of the aggregate's groups:
 // the keys, and the sides of an equation with a constant, a subquery or a nested query's aggregate.
 func (a aggregate) fixed() []expr {
 	fixed := slices.Clone(a.block.keys)
@@ -69,7 +69,7 @@ func (a aggregate) fixed() []expr {
 	return fixed
 }
 
-// joins reports whether an equation of a column with the other side is a plain join, which fixes neither.
+// joins reports whether "column = other side" is a plain join, which makes neither side constant.
 func joins(x field, other expr) bool {
 	y, ok := other.bare()
 	return ok && x.use != y.use && !query.TellsTime(x.Column)

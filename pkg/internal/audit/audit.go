@@ -43,7 +43,7 @@ func Mendable(finding catalog.Warning) bool {
 	return finding.Code != query.CodeRowsLeftOut && finding.Code != CodeUnequalPeriods
 }
 
-// concerned reports whether the text names anything that has a fact. Most SQL does not, and is spared the start of a parser.
+// concerned reports whether the text names anything that has a fact. Most SQL does not, which saves starting a parser.
 func concerned(sql string, cat *catalog.Catalog) bool {
 	named := func(name string) bool { return strings.Contains(sql, strings.ToLower(name)) }
 	compares := named("case") || named("filter") || named("lag") || named("lead") || named("if") || strings.Count(sql, "select") > 1

@@ -36,7 +36,7 @@ type block struct {
 	// uses and conditions include those of the queries in its FROM clause.
 	uses       []*use
 	conditions []expr
-	// thinned holds the uses of which only some chosen rows, such as the last of each account, may be left.
+	// thinned holds the tables that may have been cut down to chosen rows, such as the last of each account.
 	thinned map[*use]bool
 	// joined holds the pairs of columns by which it joins tables, dropping the rows that find no partner.
 	joined     [][2]field
@@ -126,7 +126,7 @@ func (b *block) read(name string, result *block) {
 	}
 	b.sources = append(b.sources, source{name: name, result: result})
 	for _, c := range result.conditions {
-		// A query that is read twice would otherwise double them at each level.
+		// Without this check, a CTE that is read twice would double the conditions at each level of nesting.
 		if !slices.Contains(b.conditions, c) {
 			b.conditions = append(b.conditions, c)
 		}

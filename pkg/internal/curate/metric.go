@@ -59,7 +59,7 @@ func orElse(given, old []string) []string {
 	return given
 }
 
-// replaced keeps the old definition in sight, so that a slip can be undone.
+// replaced quotes the old definition for the edit's report, so that a mistake can be undone.
 func replaced(old, now string) string {
 	if old == now || old == "" {
 		return now

@@ -159,7 +159,8 @@ func RejectRename(cat *catalog.Catalog, id int) (catalog.Edit, error) {
 	return edit, nil
 }
 
-// unfollow leaves what was said of the new column since, and its personal tag: a mistake must not expose data.
+// unfollow takes back the notes that a rename passed on. It keeps those added since, and the
+// personal tag: a mistake must not expose data.
 func unfollow(cat *catalog.Catalog, change catalog.SchemaChange) {
 	successor := cat.Table(change.Table).Column(change.NewColumn)
 	if successor == nil {

@@ -43,7 +43,7 @@ func carryNotes(cat *catalog.Catalog, old, next *catalog.Table, changes []catalo
 	next.Description = cmp.Or(old.Description, next.Description)
 	next.Synonyms, next.Stated = old.Synonyms, old.Stated
 	notes := map[string]catalog.Notes{}
-	for _, change := range cat.Changes { // a column that comes back finds its notes
+	for _, change := range cat.Changes { // a column that was removed earlier and returns gets its old notes back
 		if change.Table == old.Name && (change.Change == catalog.ChangeRemoved || change.Change == catalog.ChangeRenamedCandidate) {
 			notes[change.Column] = change.Notes
 		}
@@ -56,7 +56,7 @@ func carryNotes(cat *catalog.Catalog, old, next *catalog.Table, changes []catalo
 			delete(notes, change.Column)
 		}
 	}
-	// Any new column may be a personal one whose rename went unseen, and privacy cannot wait for a confirmation.
+	// Any new column may be a personal one under another name, so it is tagged at once, without waiting for a confirmation.
 	lostPersonal := slices.ContainsFunc(changes, func(c catalog.SchemaChange) bool { return c.Change != catalog.ChangeRenamed && c.Notes.Personal })
 	for _, change := range changes {
 		switch change.Change {

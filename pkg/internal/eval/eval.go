@@ -103,7 +103,7 @@ func (t *transcript) brokenPrompt() error {
 	return nil
 }
 
-// outage finds a failure that is the endpoint's and not the prompt's, even one that the flow got round.
+// outage finds a failure of the endpoint, as against one of the prompt, even if the flow recovered from it.
 func (t *transcript) outage(summaryCounts bool) error {
 	for _, call := range t.calls {
 		endpoint := errors.Is(call.Err, llm.ErrDown) || errors.Is(call.Err, llm.ErrRefused)

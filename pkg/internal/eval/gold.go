@@ -103,8 +103,8 @@ func unnamed(row catalog.Row) []catalog.Field {
 // ending matches the LIMIT of a whole query, if it has one, and whatever may follow it.
 var ending = regexp.MustCompile(`(?i)(\bLIMIT\s+\d+)?(?:\s|;|--[^\n']*(?:\n|$))*$`)
 
-// ties finds the other results that a query could have given. It never learns the
-// sort keys: it drops the limit, and adds every column to them, one way and then the other.
+// ties finds the other results that a query could have given. It need not parse the
+// sort keys: it drops the limit, and appends every column to ORDER BY, ascending and then descending.
 func (r goldRunner) ties(ctx context.Context, sql string, result catalog.Result, ordered bool) (score.Gold, bool) {
 	at := ending.FindStringSubmatchIndex(sql)
 	if limited := at[2] >= 0; len(result.Rows) == 0 || !limited && !ordered {

@@ -76,7 +76,8 @@ func (f *flow) unmatched() (strangers []*target, missing []string) {
 	return strangers, missing
 }
 
-// matches pairs each stranger with the missing table of which it has the most columns, and more than half. A tie is an error.
+// matches pairs each unmatched file with the missing table that shares the most columns with
+// it, if that is more than half. A tie is an error.
 func (f *flow) matches() (map[string]string, error) {
 	strangers, missing := f.unmatched()
 	matches, placeOf := map[string]string{}, map[string]string{}

@@ -13,15 +13,15 @@ import (
 	"flyquery/pkg/internal/text"
 )
 
-// seam is where a stored column meets the one that is appended to it. Its aim is the
-// values that loading all the files together would give; where it cannot have those, it doubts.
+// seam joins a stored column to the column that is appended to it. It aims for the values
+// that loading all the files together would give, and warns where it cannot get those.
 type seam struct {
 	*flow
 	t          *target
 	old, added catalog.Column
 	table      *catalog.Table // that holds added
 
-	above, below string // SQL for the two, in a type that holds both
+	above, below string // SQL for the stored and the appended values, in a type that holds both
 	notation     catalog.Notation
 }
 
@@ -111,7 +111,8 @@ func (s *seam) checkZones() {
 	}
 }
 
-// keepUnitsApart makes text of numbers in different units, as one load does, and reports whether it did.
+// keepUnitsApart turns the column into text if the two sides have different units, as a
+// single load would, and reports whether it did.
 func (s *seam) keepUnitsApart() bool {
 	old, added := s.old.Notation, s.added.Notation
 	differ := old.Unit != "" && added.Unit != "" && old.Unit != added.Unit || old.Unit == "%" && added.Bare || added.Unit == "%" && old.Bare

@@ -10,7 +10,7 @@ import (
 )
 
 // outliers finds numbers that stand far apart from all the rest, as 9999 or a slipped decimal point does.
-// The usual fences would report the long tail of every column of money.
+// Tukey's fences are not used, since they would flag the long tail of every column of money.
 func (i *inspection) outliers(ctx context.Context) error {
 	const fewestRows = 12
 	for n, summary := range i.report.Columns {

@@ -143,7 +143,7 @@ func (i *inspection) nearKeys(ctx context.Context, keys query.Query, strays []st
 	for _, stray := range strays {
 		const lettersPerSlip = 6
 		best, fewest := "", len(stray)/lettersPerSlip+1
-		if strings.ContainsFunc(stray, unicode.IsDigit) { // one digit off is another thing, and no slip
+		if strings.ContainsFunc(stray, unicode.IsDigit) { // a code that is one digit off names something else, and is not a typo
 			fewest = 1
 		}
 		for _, row := range rows {

@@ -75,7 +75,7 @@ func Ask[Out any](ctx context.Context, c *Client, req Request) (out Out, written
 		if out, flaw = decode[Out](written, shape); flaw == nil {
 			return out, written, nil
 		}
-		// A further message would let Ollama drop the first one unseen when the window is full.
+		// The reason goes into the same message: given a second one, Ollama silently drops the first when the window is full.
 		req.User += "\n\nYour last reply was refused: " + flaw.Error() + ". Reply again, with the JSON object alone."
 	}
 	var none Out

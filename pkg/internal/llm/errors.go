@@ -27,7 +27,7 @@ type CutError struct {
 
 func (e *CutError) Unwrap() error { return e.error }
 
-// failure keeps its kind out of its message, which is for the user.
+// failure is an error that matches its kind by errors.Is, but leaves the kind out of the message that the user reads.
 type failure struct {
 	kind    error
 	message string

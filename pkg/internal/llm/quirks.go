@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// quirks are what a model has refused. Each only ever moves on, so retries end.
+// quirks record the parameters that a model has refused. Each changes in one direction only, so retries end.
 type quirks struct {
 	limit         limitParam
 	format        replyFormat
@@ -65,7 +65,7 @@ func (c *Client) remember(m Model, learnt quirks) {
 	}
 }
 
-// after returns the quirks that would meet an objection, or q itself when none would.
+// after returns the quirks with which to retry after the endpoint's complaint, or q itself when no change would help.
 func (q quirks) after(e *statusError) quirks {
 	if e.status != http.StatusBadRequest && e.status != http.StatusUnprocessableEntity {
 		return q

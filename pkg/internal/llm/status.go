@@ -123,7 +123,7 @@ func (e *statusError) overflow() bool {
 		"context length", "context window", "prompt is too long", "exceeds the maximum number of tokens", "too large to process")
 }
 
-// passing reports whether the same request may succeed later.
+// passing reports whether the failure is transient, so that the same request may succeed later.
 func (e *statusError) passing() bool {
 	busy := e.status == http.StatusRequestTimeout || e.status == http.StatusConflict || e.status == http.StatusTooManyRequests
 	return (busy || e.status >= http.StatusInternalServerError) && !e.noCredit() && !e.overflow()

@@ -9,7 +9,8 @@ import (
 
 const windowAdvice = "give the model a larger context window (OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp)"
 
-// smallestOddWindow is where a low or round count of tokens starts to mean a window, and not a server that counts badly.
+// smallestOddWindow is the least count of tokens that is taken as a sign of a cut prompt. A
+// lower one means that the server counts badly.
 const smallestOddWindow = 2000
 
 // checkPromptWhole catches Ollama, which cuts a prompt to fit its window and shows it only in the count of tokens read.
@@ -28,7 +29,7 @@ func (c *Client) checkPromptWhole(ctx context.Context, req Request, shape schema
 	if server, _ := c.identify(ctx, req.Model); server != ollama { // the others refuse a long prompt outright
 		return ctx.Err()
 	}
-	// A prompt may merely happen to have such a length. Padded, it then counts for more.
+	// The prompt may have this length by chance. If so, the count rises when it is sent again with padding.
 	req.User, req.MaxTokens = req.User+strings.Repeat(" .", 16), 1
 	padded, err := c.complete(ctx, req, c.params(req, shape, c.quirksOf(req.Model)))
 	if _, refused := errors.AsType[*statusError](err); refused || err == nil && padded.Usage.Input <= read {

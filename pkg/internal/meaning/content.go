@@ -39,7 +39,7 @@ func (f *field) findPlaceholders() {
 
 func isCode(v string) bool { return len(v) <= 5 && v == strings.ToUpper(v) && v != strings.ToLower(v) }
 
-// layout is a way of writing a date or a time, as strptime and as Go name it.
+// layout is a format of a date or a time, in both strptime's notation and Go's.
 type layout struct{ strptime, reference string }
 
 var dateLayouts = []layout{
@@ -119,8 +119,8 @@ func (s *study) scaled(n int) int64 {
 	return int64(math.Round(float64(n) * float64(s.Rows) / float64(max(s.sampled, 1))))
 }
 
-// mostlyNumbers wants fewer numbers of a column that is named like a measure. It refuses
-// one with "1,200" or "007" in it, since a plain cast would lose the first and change the second.
+// mostlyNumbers reports whether 80% of the cells are numbers, or half if the column is named like a measure.
+// It refuses a column with "1,200" or "007" in it, since a plain cast would lose the first and change the second.
 func (f *field) mostlyNumbers(cells []string) bool {
 	numbers := len(where(cells, plainNumber.MatchString))
 	if numbers == 0 || english.Identifier.In(f.words) || english.Nominal.In(f.words) ||

@@ -31,7 +31,7 @@ type statable struct {
 	set     func(subject)
 }
 
-// subject is a statement with what it is about. With no values, it denies the fact.
+// subject is a statement, with the table and column that it is about. With no values, it denies the fact.
 type subject struct {
 	table  *catalog.Table
 	column *catalog.Column
@@ -323,7 +323,7 @@ func checkStored(s subject) error {
 	return nil
 }
 
-// setYes takes the other values for no, unless they are placeholders.
+// setYes sets the values that mean yes. The column's other values then mean no, unless they are placeholders.
 func setYes(s subject) {
 	flag := catalog.Flag{Yes: s.values}
 	if s.values != nil && s.column.Profile.Complete {

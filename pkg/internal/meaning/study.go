@@ -193,7 +193,7 @@ func (s *study) field(name string) *field {
 	return first(s.fields, func(f *field) bool { return f.Name == name })
 }
 
-// own gives the words of a field's name that are not the table's, nor small.
+// own gives the words of a field's name, without stop words and those of the table's name.
 func (s *study) own(f *field) words {
 	return f.words.without(func(w string) bool { return s.words.has(w) || english.Is(w, english.Small) })
 }

@@ -30,7 +30,7 @@ func Changes(before, after prompts.Set) []catalog.PromptChange {
 }
 
 // Adopt writes a run's winning instructions to dir, and returns what that changed.
-// Unless forced, it refuses a winner that lost its review or had none, or that would replace instructions it never met.
+// Unless forced, it refuses a winner that lost its review or had none, or whose run started from other instructions than today's.
 func Adopt(dir string, run *catalog.Optimization, force bool) ([]catalog.PromptChange, error) {
 	current, err := prompts.Load(dir)
 	if err != nil {
@@ -54,7 +54,7 @@ func Adopt(dir string, run *catalog.Optimization, force bool) ([]catalog.PromptC
 	return changes, nil
 }
 
-// override first sets aside any earlier one, which a person may have written.
+// override writes an agent's instructions to its file. It keeps any earlier file as a backup, since a person may have written it.
 func override(dir, agent, instructions string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err

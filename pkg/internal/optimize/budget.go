@@ -9,7 +9,7 @@ import (
 	"flyquery/pkg/internal/llm"
 )
 
-// Budget is the most that a run may spend, over all its sittings and with its review.
+// Budget is the most that a run may spend, its review included, however often it is resumed.
 type Budget struct {
 	Level   string  // light, medium or heavy: a number of calls that suits the suite's size
 	Calls   int     // in place of Level, when it is not 0
@@ -85,10 +85,10 @@ func (m *meter) setLimit(limit amount) {
 }
 
 // hold makes room for a call until release, if what must follow the call fits too.
-func (m *meter) hold(sequel amount) (release func(), err error) {
+func (m *meter) hold(reserve amount) (release func(), err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !m.spent.plus(amount{1, m.dearest}.times(m.underWay + 1)).plus(sequel).within(m.limit) {
+	if !m.spent.plus(amount{1, m.dearest}.times(m.underWay + 1)).plus(reserve).within(m.limit) {
 		return nil, errSpent
 	}
 	m.underWay++

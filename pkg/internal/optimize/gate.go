@@ -14,11 +14,12 @@ type gate struct {
 	journal *journal
 	meter   *meter
 	scope   string // keeps equal requests apart that should each be sent
-	sequel  amount // what must be left over for a call to be worth making
+	reserve amount // what must be left over for a call to be worth making
 
 	mu   sync.Mutex
 	seen map[string]int
-	// stop is why the run cannot go on. The flow would get round it, and give an answer that means nothing.
+	// stop is why the run cannot go on. It is kept here because the ask flow would recover
+	// from the error, and give a meaningless answer.
 	stop error
 }
 
@@ -27,7 +28,7 @@ func (g *gate) pass(req llm.Request, send func(llm.Request) (string, error)) (st
 	if reply, ok := g.journal.reply(e.Key); ok {
 		return reply, nil
 	}
-	release, err := g.meter.hold(g.sequel)
+	release, err := g.meter.hold(g.reserve)
 	if err != nil {
 		return "", g.halt(err)
 	}
@@ -48,7 +49,7 @@ func (g *gate) pass(req llm.Request, send func(llm.Request) (string, error)) (st
 	return reply, err
 }
 
-// key counts equal requests, so that the samples of one question stay independent.
+// key identifies a request in the journal. Equal requests are numbered, so that the samples of one question stay independent.
 func (g *gate) key(req llm.Request) string {
 	key := digest(g.scope, req.Model.String(), req.System, req.User, req.Temperature)
 	g.mu.Lock()

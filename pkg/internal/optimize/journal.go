@@ -91,7 +91,7 @@ func (j *journal) add(e entry) error {
 	return err
 }
 
-// remember keeps a rollout for this sitting only.
+// remember keeps a rollout in memory only, so a resumed run does not have it.
 func (j *journal) remember(key string, r rollout) {
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -27,7 +27,7 @@ func TestLottery(t *testing.T) {
 		{"of equals one stays", grid{{1, 0}, {1, 0}}, []int{1, 1}},
 		{"the weaker goes first", grid{{1, 0.5, 0}, {1, 0, 0}, {0, 1, 1}}, []int{0, 2, 2}},
 	} {
-		if got := c.scores.lottery(); !slices.Equal(got, c.want) {
+		if got := c.scores.parentPool(); !slices.Equal(got, c.want) {
 			t.Errorf("%s: %v, want %v", c.name, got, c.want)
 		}
 	}
@@ -42,10 +42,10 @@ func TestEveryCaseKeepsALeader(t *testing.T) {
 				scores[i] = append(scores[i], float64(random.IntN(3))/2)
 			}
 		}
-		lottery := scores.lottery()
+		parentPool := scores.parentPool()
 		for c, leaders := range scores.leaders() {
-			if !slices.ContainsFunc(leaders, func(l int) bool { return slices.Contains(lottery, l) }) {
-				t.Fatalf("in %v, case %d lost all its leaders: %v", scores, c, lottery)
+			if !slices.ContainsFunc(leaders, func(l int) bool { return slices.Contains(parentPool, l) }) {
+				t.Fatalf("in %v, case %d lost all its leaders: %v", scores, c, parentPool)
 			}
 		}
 	}

@@ -44,9 +44,9 @@ func (g grid) leaders() [][]int {
 	return leaders
 }
 
-// lottery lists each possible parent once for every case that it leads. It first
+// parentPool lists each possible parent once for every case that it leads. It first
 // drops, weakest first, each candidate that leads alone on no case.
-func (g grid) lottery() []int {
+func (g grid) parentPool() []int {
 	leaders := g.leaders()
 	weakestFirst := make([]int, len(g))
 	for i := range weakestFirst {

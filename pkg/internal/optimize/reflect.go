@@ -23,11 +23,11 @@ const reflectionTemperature = 1
 
 var reflection = agent.New[lesson, rewrite](Reflection)
 
-// pupil is an agent whose instructions are rewritten.
-type pupil struct{ name, role string }
+// component is an agent whose instructions are rewritten.
+type component struct{ name, role string }
 
-// pupils are taken in this order. The one that writes the SQL comes first, as a small budget may reach no other.
-var pupils = []pupil{
+// components are taken in this order. The one that writes the SQL comes first, as a small budget may reach no other.
+var components = []component{
 	{"generation", "writes candidate SQL queries for a question"},
 	{"grounding", "picks the tables, columns and joins that a question needs, before the SQL is written"},
 	{"critic", "picks among queries that disagree, and repairs one that fails"},
@@ -51,17 +51,17 @@ type rewrite struct {
 }
 
 // couldImprove reports whether the agent had a hand in what the rollout lacks.
-func (p pupil) couldImprove(r rollout) bool {
+func (p component) couldImprove(r rollout) bool {
 	wrongRows := r.RowsMatch != nil && !*r.RowsMatch
 	return r.Verdict != catalog.VerdictUnscored && worth(r.CaseResult) < 1 && len(p.calls(r)) > 0 && (p.name != "explainer" || !wrongRows)
 }
 
-func (p pupil) calls(r rollout) []catalog.AgentCall {
+func (p component) calls(r rollout) []catalog.AgentCall {
 	return slices.DeleteFunc(slices.Clone(r.Calls), func(c catalog.AgentCall) bool { return c.Agent != p.name })
 }
 
 // lesson keeps the cases that went well too, to show what must not break.
-func (p pupil) lesson(set prompts.Set, rollouts []rollout) lesson {
+func (p component) lesson(set prompts.Set, rollouts []rollout) lesson {
 	l := lesson{Agent: p.name, Role: p.role, Instructions: strings.TrimSpace(set.Instructions(p.name))}
 	shown := map[string]bool{}
 	for _, r := range rollouts {
@@ -108,7 +108,7 @@ func (s *search) reflect(ctx context.Context, parent prompts.Set, l lesson) (pro
 	if flaw, ok := s.journal.reply(g.scope); ok {
 		return parent, unusableError{errors.New(flaw)}
 	}
-	g.sequel = s.perCase.times(float64(len(l.Cases) + len(s.selection)))
+	g.reserve = s.perCase.times(float64(len(l.Cases) + len(s.selection)))
 	job := s.Team.Gated(g.pass).BeginQuestion("optimize: rewriting the "+l.Agent+" instructions", s.Events)
 	out, err := reflection.Sample(ctx, job, l, reflectionTemperature)
 	for errors.Is(err, llm.ErrPromptTooLong) && len(l.Cases) > 1 {
@@ -132,7 +132,7 @@ func (s *search) reflect(ctx context.Context, parent prompts.Set, l lesson) (pro
 
 var action = regexp.MustCompile(`(?s){{.*?}}`)
 
-// adapt lets a model write text, but no template code of its own.
+// adapt turns a model's rewrite into instructions. The model may write text, but no template code of its own.
 func adapt(parent prompts.Set, name, instructions string) (prompts.Set, error) {
 	old := parent.Instructions(name)
 	instructions = strings.TrimSpace(instructions)

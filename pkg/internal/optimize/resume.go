@@ -34,7 +34,7 @@ func (o Options) resume() (run int, _ *journal, err error) {
 // what may differ when a run resumes: the budget, addresses, paths and times.
 func (o Options) fingerprint() (string, error) {
 	parts := []string{digest(o.Seed, o.Settings.OptimizeBatch, o.Team.Model(Reflection).String())}
-	for _, p := range pupils {
+	for _, p := range components {
 		parts = append(parts, digest(o.Team.Model(p.name).String(), o.Team.Prompts().Instructions(p.name)))
 	}
 	subjects := map[*eval.Subject]bool{}
@@ -54,7 +54,7 @@ func (o Options) fingerprint() (string, error) {
 	return digest(parts), nil
 }
 
-// timeless is the same for two loads of the same files.
+// timeless strips what differs between two loads of the same files, such as their times.
 func timeless(c catalog.Catalog) catalog.Catalog {
 	c.Tables = slices.Clone(c.Tables)
 	for i := range c.Tables {

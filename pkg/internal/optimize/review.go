@@ -35,7 +35,7 @@ func (s *search) review(ctx context.Context, current, winner *candidate, report 
 	return nil
 }
 
-// finding counts it as a loss when either the right answers or their worth fell.
+// finding sums up the review. The winner lost if either its number of right answers or its score fell.
 func finding(review *catalog.Comparison, gain float64) catalog.Finding {
 	switch right := review.After.Right - review.Before.Right; {
 	case right < 0 || gain < -noise:

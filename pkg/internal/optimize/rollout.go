@@ -48,7 +48,7 @@ func results(rollouts []rollout) []catalog.CaseResult {
 
 func rolloutKey(set prompts.Set, task eval.Task) string {
 	var instructions []string
-	for _, p := range pupils {
+	for _, p := range components {
 		instructions = append(instructions, set.Instructions(p.name))
 	}
 	return digest(instructions, task.ID)

@@ -14,7 +14,7 @@ import (
 	"flyquery/prompts"
 )
 
-// search is one sitting of a run.
+// search is the state of a run, from when it is started or resumed.
 type search struct {
 	Options
 	splits
@@ -35,7 +35,7 @@ type candidate struct {
 	catalog.PromptCandidate
 	set       prompts.Set
 	selection []rollout
-	turn      int             // the index of the pupil to try next
+	turn      int             // the index of the component to try next
 	settled   map[string]bool // the feedback cases from which it has nothing to learn
 }
 
@@ -43,14 +43,14 @@ type candidate struct {
 func (s *search) climb(ctx context.Context) (catalog.StopReason, error) {
 	for {
 		scores := s.grid()
-		lottery := scores.lottery()
+		parentPool := scores.parentPool()
 		if scores.mean(scores.best()) == 1 {
 			return catalog.StoppedPerfect, nil
 		}
-		if !slices.ContainsFunc(lottery, func(i int) bool { return len(s.candidates[i].settled) < len(s.feedback) }) {
+		if !slices.ContainsFunc(parentPool, func(i int) bool { return len(s.candidates[i].settled) < len(s.feedback) }) {
 			return catalog.StoppedExhausted, nil
 		}
-		err := s.breed(ctx, lottery[s.random.IntN(len(lottery))])
+		err := s.mutate(ctx, parentPool[s.random.IntN(len(parentPool))])
 		switch unusable, is := errors.AsType[unusableError](err); {
 		case is:
 			s.unusable = append(s.unusable, unusable.error)
@@ -62,35 +62,35 @@ func (s *search) climb(ctx context.Context) (catalog.StopReason, error) {
 	}
 }
 
-// breed rewrites one agent of a parent, and keeps the child if it does better on the cases that taught it.
-func (s *search) breed(ctx context.Context, index int) error {
+// mutate rewrites one agent of a parent, and keeps the child if it does better on the cases that taught it.
+func (s *search) mutate(ctx context.Context, index int) error {
 	parent, batch := s.candidates[index], s.draw()
 	label := fmt.Sprintf("Rewrite %d", s.rewrites+1)
 	before, err := s.roll(ctx, label+": finding mistakes", parent.set, batch)
 	if err != nil {
 		return err
 	}
-	pupil, ok := parent.nextPupil(before)
+	component, ok := parent.nextComponent(before)
 	if !ok {
 		return nil
 	}
-	s.Events.Emit(event.Started{Stage: "rewrite", Detail: "the " + pupil.name + " instructions"})
-	set, err := s.reflect(ctx, parent.set, pupil.lesson(parent.set, before))
+	s.Events.Emit(event.Started{Stage: "rewrite", Detail: "the " + component.name + " instructions"})
+	set, err := s.reflect(ctx, parent.set, component.lesson(parent.set, before))
 	if !errors.Is(err, errSpent) {
 		s.rewrites++
 	}
 	if err != nil {
 		return err
 	}
-	child := &candidate{PromptCandidate: catalog.PromptCandidate{Parent: index, Agent: pupil.name}, set: set, turn: parent.turn}
-	if err = s.audition(ctx, label, child, batch, before); errors.Is(err, prompts.ErrBroken) {
+	child := &candidate{PromptCandidate: catalog.PromptCandidate{Parent: index, Agent: component.name}, set: set, turn: parent.turn}
+	if err = s.tryChild(ctx, label, child, batch, before); errors.Is(err, prompts.ErrBroken) {
 		return unusableError{errors.New("its template code fails")}
 	}
 	return err
 }
 
-// audition admits a new child that does strictly better on a batch than its parent did.
-func (s *search) audition(ctx context.Context, label string, child *candidate, batch []eval.Task, before []rollout) error {
+// tryChild admits a new child that does strictly better on a batch than its parent did.
+func (s *search) tryChild(ctx context.Context, label string, child *candidate, batch []eval.Task, before []rollout) error {
 	if slices.ContainsFunc(s.candidates, func(c *candidate) bool { return len(Changes(c.set, child.set)) == 0 }) {
 		return nil
 	}
@@ -148,11 +148,11 @@ func (s *search) draw() []eval.Task {
 	return batch
 }
 
-// nextPupil takes the agents in turn, passing over those that could not have done better on these cases.
-func (c *candidate) nextPupil(rollouts []rollout) (pupil, bool) {
-	for range pupils {
-		next := pupils[c.turn]
-		c.turn = (c.turn + 1) % len(pupils)
+// nextComponent takes the agents in turn, passing over those that could not have done better on these cases.
+func (c *candidate) nextComponent(rollouts []rollout) (component, bool) {
+	for range components {
+		next := components[c.turn]
+		c.turn = (c.turn + 1) % len(components)
 		if slices.ContainsFunc(rollouts, next.couldImprove) {
 			return next, true
 		}
@@ -160,5 +160,5 @@ func (c *candidate) nextPupil(rollouts []rollout) (pupil, bool) {
 	for _, r := range rollouts {
 		c.settled[r.ID] = true
 	}
-	return pupil{}, false
+	return component{}, false
 }

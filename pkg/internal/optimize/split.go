@@ -12,8 +12,8 @@ import (
 
 type splits struct{ feedback, selection, test []eval.Task }
 
-// split deals the questions out like cards, in an order that the seed alone decides.
-// Cases that ask the same question stay together, or a test case would also be taught.
+// split shuffles the questions by the seed, and assigns them to the three splits in turn.
+// Cases that ask the same question stay together, or a test question would leak into training.
 func split(tasks []eval.Task, seed uint64) (splits, error) {
 	byQuestion := map[string][]eval.Task{}
 	for _, t := range tasks {

@@ -53,7 +53,7 @@ func namesWithSchema(tokens []sqllex.Token, table catalog.Table) bool {
 	return false
 }
 
-// naming counts strings too, since DuckDB takes FROM 'orders' and row['email'].
+// naming matches the tokens that name something. Strings count too, since DuckDB accepts FROM 'orders' and row['email'].
 func naming(names ...string) func(sqllex.Token) bool {
 	return func(t sqllex.Token) bool {
 		return (t.Identifier() || t.Kind == sqllex.String) &&

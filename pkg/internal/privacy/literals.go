@@ -107,7 +107,8 @@ func (p *Policy) private(t sqllex.Token) bool {
 	return literal && !structural.MatchString(t.Value()) && !p.wasSeen(strings.Trim(t.Value(), "%"))
 }
 
-// wasSeen demands the same spelling: that of a stored value is the data's, not the user's.
+// wasSeen reports whether the model has seen this exact spelling. Another spelling of what the
+// user typed comes from the data, and so is private.
 func (p *Policy) wasSeen(value string) bool {
 	return slices.ContainsFunc(p.seen, func(s string) bool { return strings.Contains(s, value) && holdsWords(s, value) })
 }

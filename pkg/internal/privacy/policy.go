@@ -71,7 +71,7 @@ func (p *Policy) Table(t catalog.Table) catalog.Table {
 
 // Column returns c with only what a model may see.
 func (p *Policy) Column(c catalog.Column) catalog.Column {
-	c.Meaning.Event.Value.Values = nil // they are another column's, so only Table can judge them
+	c.Meaning.Event.Value.Values = nil // these values come from another column, whose privacy only Table can check
 	if p.Shows(c) {
 		return c
 	}

@@ -45,7 +45,7 @@ func wholeWords(value string) string {
 	return pattern
 }
 
-// engineError is a failure that knows whether it can quote the data. Any other is taken to.
+// engineError is a failure that knows whether its message may quote the data. Any other error is assumed to.
 type engineError interface {
 	error
 	QuotesData() bool

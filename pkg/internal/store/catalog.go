@@ -18,7 +18,7 @@ type state struct {
 	parts   map[string]string
 }
 
-// lastIDs keeps the id of something removed from ever naming something else.
+// lastIDs holds the highest ids given so far, so that the id of something removed is never reused.
 type lastIDs struct {
 	Relation int `json:"relation"`
 	Change   int `json:"change"`

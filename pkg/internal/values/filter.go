@@ -26,7 +26,7 @@ func (f filtered) Containing(ctx context.Context, words string, limit int) ([]Ma
 	return f.first(limit, func(n int) ([]Match, error) { return f.index.Containing(ctx, words, n) })
 }
 
-// first asks for more and more, since the matches that are dropped count against the limit.
+// first returns up to limit kept matches. It asks again with a larger limit when too many are dropped.
 func (f filtered) first(limit int, find func(n int) ([]Match, error)) ([]Match, error) {
 	const growth = 16
 	for n := limit; ; n *= growth {

@@ -12,7 +12,7 @@ import (
 )
 
 // Engine returns the engine that holds the catalog's tables. It opens nothing
-// yet. Events hears when a session has to wait.
+// yet. Events receives an event when a session has to wait.
 func (w *Workspace) Engine(c *catalog.Catalog, events event.Sink) (engine.Engine, error) {
 	e, err := w.engineFor(c, events)
 	if err != nil || !w.filtered {

@@ -65,7 +65,7 @@ func (s filteredSession) Run(ctx context.Context, sql string, limit int) (catalo
 	return s.Session.Run(ctx, sql, limit)
 }
 
-// Digest lets a private query agree only with its own text.
+// Digest stands a private query's text in for its result, so that it agrees only with an identical query.
 func (s filteredSession) Digest(ctx context.Context, sql string) (engine.Digest, error) {
 	if !s.policy.ShowsResult(sql) {
 		_, err := s.Check(ctx, sql)

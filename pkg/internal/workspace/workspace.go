@@ -42,7 +42,7 @@ type Options struct {
 	Create bool
 	// Temporary makes a new workspace in place of dir, which Close removes.
 	Temporary bool
-	// Events hears of any wait while opening.
+	// Events receives an event if opening has to wait for another process.
 	Events event.Sink
 }
 
@@ -79,7 +79,7 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	return w.upgrade(ctx, version)
 }
 
-// create makes the folder. One that already holds a user's files is not hidden from git.
+// create makes the folder, with a .gitignore unless it already holds a user's files.
 func (w *Workspace) create() error {
 	switch {
 	case w.has(dataFile) && !w.has(metadataFile):

@@ -106,7 +106,7 @@ func ExpandHome(path string) string {
 func Expand(patterns []string) (paths []string) {
 	for _, pattern := range patterns {
 		pattern = ExpandHome(pattern)
-		matches, _ := filepath.Glob(pattern) // what is no pattern is a name
+		matches, _ := filepath.Glob(pattern) // an invalid pattern is taken as a plain name
 		if _, err := os.Stat(pattern); err == nil || len(matches) == 0 {
 			matches = []string{pattern}
 		}

@@ -81,8 +81,8 @@ func texts(r catalog.Result) []string {
 	return found
 }
 
-// derived lists the numbers that can be read from a result. Differences are of
-// neighbours and extremes only in a long result, where all pairs would cover any number.
+// derived lists the numbers that can be read from a result. In a long result it takes
+// differences only of neighbours and extremes, since those of all pairs would match almost any number.
 func derived(r catalog.Result) (amounts, percentages []float64) {
 	compare := func(values []float64) {
 		for i, a := range values {

@@ -17,7 +17,7 @@ func Ends(r catalog.Result, n int) (first, last []catalog.Row) {
 	return r.Rows[:n-n/2], r.Rows[len(r.Rows)-n/2:]
 }
 
-// Overview says of each measure what a glance at some rows would miss: its sum, its range, and ties at either end.
+// Overview gives what a sample of the rows would not show of each measure: its sum, its range, and ties at either end.
 func Overview(r catalog.Result) []string {
 	var lines []string
 	for _, column := range shapeOf(r).measures {

@@ -78,7 +78,7 @@ func subject(name string) string {
 
 var qualifier = regexp.MustCompile(` (of|per|in|to|by|with|without|for|from|on|at|since|until) .*`)
 
-// plural judges a title by its head: "sales per order" is plural, and "number of orders" is not.
+// plural judges a title by its main noun: "sales per order" is plural, and "number of orders" is not.
 func plural(name string) bool {
 	head := strings.ToLower(qualifier.ReplaceAllString(name, ""))
 	head = head[strings.LastIndex(head, " ")+1:]

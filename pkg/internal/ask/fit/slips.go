@@ -32,7 +32,7 @@ func (p pair) hiddenGroups() (slips []catalog.Warning) {
 	main := p.main()
 	outputs := p.Split(main.Outputs, ",")
 	aggregates := p.aggregates(main.Outputs)
-	// With no figure it only lists, and with one row there is nothing to tell apart.
+	// A query with no aggregate is only a list, and a single row cannot be confused with another.
 	if aggregates == 0 || p.Text(main.Limit) == "1" || !main.Plain() {
 		return nil
 	}

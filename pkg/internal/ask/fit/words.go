@@ -80,7 +80,7 @@ func (p pair) texts() (misfits []string) {
 	return misfits
 }
 
-// vague words name too many things to be missed.
+// vague words fit so many names that a query which lacks them is not at fault.
 var vague = text.Stems("id number no of the in is to by for a and all total count order average list show first last detail information")
 
 // names finds words of the question that name a table or column, and nothing that the query reads.

@@ -227,7 +227,7 @@ func (g *Grid) foldAlong(along, n int) (err error) {
 	if by < 0 {
 		return errNotRegrouped
 	}
-	// A column of many values, one for each member, describes the member, as a customer's name does.
+	// Fold too any column that has a value for each group, such as a customer's name beside the id.
 	folded := slices.DeleteFunc(g.keys(), func(i int) bool {
 		return len(distinct(g.rows, along, i)) > members || len(distinct(g.rows, i)) <= n || g.isTime(i)
 	})

@@ -16,7 +16,7 @@ import (
 // Change is an edit of a presentation.
 type Change func(*catalog.Presentation)
 
-// phrase is a way of asking for a layout. Its pattern has no anchors but those that it spells.
+// phrase is a way of asking for a layout. Its pattern matches anywhere, unless it has its own anchors.
 type phrase struct {
 	pattern *regexp.Regexp
 	// keep is what stays of it in the question, as a template of regexp.Expand.

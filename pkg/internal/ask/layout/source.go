@@ -50,11 +50,11 @@ type selection struct {
 
 type regrouped struct {
 	sql string
-	// places holds, for each of its columns, the keyed column that it stands for, or else wanted.
+	// places maps each column of sql to its index among the keyed columns, or to wanted.
 	places []int
 }
 
-// wanted is the place of a column that is above 0 in the rows to keep.
+// wanted stands, in places, for the extra column that marks the rows to keep: it is above 0 in those.
 const wanted = -1
 
 // OfQuery is the source of a result that the compiler wrote the SQL for.
@@ -142,7 +142,7 @@ func (t typed) regroup(keep []int, only *selection) (regrouped, error) {
 		return regrouped{}, errors.New("none of its columns has a total")
 	}
 	if only != nil {
-		// As a key, and not as a condition, it follows the same joins as the groups did, and a share is still of the whole.
+		// The selection is a group key and not a WHERE, so that the joins stay the same and a share is still of all the rows.
 		q.Select = append(q.Select, query.Output{Expr: only.flag(all), Name: "is_wanted"})
 	}
 	compiled, err := t.compiler.Compile(q)

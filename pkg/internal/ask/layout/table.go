@@ -56,7 +56,7 @@ func (g *Grid) Totalled() (Table, error) {
 
 var totalLabel = catalog.Value{Kind: catalog.KindText, Text: "Total"}
 
-// pivot is a grid on its way to having a column for each value of one of its own.
+// pivot holds the state of turning the values of one of a grid's columns into columns.
 type pivot struct {
 	*Grid
 	across   int
@@ -130,16 +130,16 @@ func (g *Grid) newPivot() (pivot, error) {
 	} else if c.Kind != catalog.KindText || g.isTime(p.across) && c.expr.Op != query.PartName {
 		slices.SortStableFunc(p.heads, func(a, b catalog.Row) int { return compare(a[p.across], b[p.across]) })
 	} else {
-		slices.SortStableFunc(p.heads, func(a, b catalog.Row) int { return lateness(a[p.across]) - lateness(b[p.across]) })
+		slices.SortStableFunc(p.heads, func(a, b catalog.Row) int { return nullsLast(a[p.across]) - nullsLast(b[p.across]) })
 	}
 	return p, nil
 }
 
-// lateness puts a missing value after the others.
-func lateness(v catalog.Value) int { return slices.Index([]catalog.Value{{}}, v) }
+// nullsLast is a sort key that puts NULL after any other value.
+func nullsLast(v catalog.Value) int { return slices.Index([]catalog.Value{{}}, v) }
 
 func compare(a, b catalog.Value) int {
-	return cmp.Or(lateness(a)-lateness(b), cmp.Compare(number(a), number(b)), cmp.Compare(a.Text, b.Text))
+	return cmp.Or(nullsLast(a)-nullsLast(b), cmp.Compare(number(a), number(b)), cmp.Compare(a.Text, b.Text))
 }
 
 func (p pivot) fields() (fields []catalog.Field) {

@@ -21,7 +21,7 @@ func UnitOf(e query.Expr, name string, cat *catalog.Catalog) catalog.Unit {
 	return settled(unit, name)
 }
 
-// settled takes a quotient for a share if its name says so.
+// settled resolves the unit quotient: the result is a fraction if the output is named like a share.
 func settled(unit catalog.Unit, name string) catalog.Unit {
 	switch {
 	case unit != quotient:

@@ -66,7 +66,7 @@ func (o *Outline) TokenAt(offset int) int {
 	return i
 }
 
-// Mate finds the bracket that pairs with the one at i. Any other token is its own mate.
+// Mate finds the bracket that pairs with the one at i. For any other token it returns i.
 func (o *Outline) Mate(i int) int {
 	if mate, ok := o.mates[i]; ok {
 		return mate

@@ -16,7 +16,7 @@ type roles map[string]string
 
 var role = regexp.MustCompile(`\{\w+\}`)
 
-// fill reports whether every role in a text has a player.
+// fill replaces each role in a text with its SQL, and reports whether all of them had one.
 func (r roles) fill(s string, write func(string) string) (filled string, complete bool) {
 	complete = true
 	return role.ReplaceAllStringFunc(s, func(name string) string {
@@ -31,7 +31,7 @@ func (r roles) give(role, name string) {
 	}
 }
 
-// cast gives each role to what the question mentions, where it can.
+// cast picks a table or column for each role, preferring those that the question mentions.
 func cast(question string, tables []catalog.Table, relations []catalog.Relation) roles {
 	c := caster{words: text.Stems(question), relations: relations}
 	r, t := roles{}, tables[0]
@@ -94,7 +94,7 @@ func (c caster) place(name string) int {
 	return len(c.words)
 }
 
-// best picks, of the able columns, the one that the question mentions most fully, and then a preferred one.
+// best picks, of the columns that suit the role, the one that the question mentions most fully, and then a preferred one.
 func (c caster) best(t catalog.Table, able, preferred func(catalog.Column) bool) (name string) {
 	top := -1.0
 	for _, column := range t.Columns {

@@ -73,7 +73,7 @@ func NewBinder(question string, values Values) *Binder {
 	return b
 }
 
-// side is how a literal is compared. It tells the start of one period from the end of the one before.
+// side is the comparison that a literal stands in. It tells whether 1 July is the start of July or the end of June.
 type side int
 
 const (
@@ -155,7 +155,7 @@ func (b *Binder) comparisons(a anchor) []shift {
 	return append(shifts, before)
 }
 
-// present lists today, and the periods that hold it if the question gives a length of time to count from them.
+// present lists today and, for each length of time in the question, the current period of its unit: "this month" for "3 months".
 func (b *Binder) present() (anchors []anchor) {
 	phrases := []string{"today"}
 	for _, s := range b.spans {

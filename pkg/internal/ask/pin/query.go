@@ -37,7 +37,7 @@ func rewrite(q query.Query, change func(query.Expr) query.Expr, rename func(stri
 		q.With[i].Query = rewrite(operand.Query, change, rename)
 	}
 	if q.Fill != nil {
-		// Each end is changed as the comparison that it amounts to.
+		// change works on comparisons, so each end of the fill is wrapped in one.
 		bound := func(op query.Op, end *query.Expr) *query.Expr {
 			if end == nil {
 				return nil
@@ -174,7 +174,7 @@ func (v Values) SQL(sql string) (_ string, err error) {
 			err = fmt.Errorf("%w; for text or a date, put it in quotes: '%s'", notNumber, name)
 		}
 		if n < 0 {
-			return "(" + query.Number(n).Text + ")" // after another minus, its own would start a comment
+			return "(" + query.Number(n).Text + ")" // in brackets, since two minus signs in a row would start a comment
 		}
 		return query.Number(n).Text
 	})

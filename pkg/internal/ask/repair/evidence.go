@@ -16,8 +16,8 @@ import (
 	"flyquery/pkg/internal/values"
 )
 
-// evidence asks the data. A question that fails, as it does once the session's
-// queries are spent, has no answer, and the rule that asked it does nothing.
+// evidence runs the small queries with which a rule checks the data. If one fails, as it
+// does past the question's limit of queries, the rule does nothing.
 type evidence struct {
 	session engine.Session
 	index   values.Index

@@ -95,7 +95,7 @@ func (d *draft) uses(s *outline.Select, source *outline.Source) bool {
 	})
 }
 
-// qualifyAll ties each bare name to its table, before another table can lay claim to it.
+// qualifyAll puts its table before each bare column name, so that joining another table cannot make it ambiguous.
 func (d *draft) qualifyAll(s *outline.Select) []outline.Edit {
 	var edits []outline.Edit
 	for _, ref := range d.Refs(s.Span) {
@@ -159,8 +159,8 @@ func (d *draft) onKeys(source *outline.Source) bool {
 	})
 }
 
-// unrelated reports whether two columns cannot identify the same thing. That no
-// relation ties them is not enough, since detection misses some real ones.
+// unrelated reports whether two columns cannot identify the same thing. The lack of
+// a known relation does not prove that, since detection misses some real ones.
 func (d *draft) unrelated(ctx context.Context, a, b outline.Binding) bool {
 	first, second := d.kin(a.Qualified()), d.kin(b.Qualified())
 	switch {

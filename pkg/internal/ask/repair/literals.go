@@ -82,7 +82,7 @@ func (d *draft) alias(name string) bool {
 	return false
 }
 
-// literals mends a filter that finds nothing, but for the way in which its text is spelt.
+// literals mends a filter that finds nothing only because its text differs from the stored value in case, accents or padding.
 func (d *draft) literals(ctx context.Context) *mend {
 	for _, f := range d.filters() {
 		if f.Operator.Is("like") {

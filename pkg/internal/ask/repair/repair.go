@@ -1,6 +1,6 @@
 // Package repair corrects a model's SQL with no model. It mends the habits of other dialects
 // and the slips that can be read in only one way, by small edits to the
-// model's own text, and says what it did. What it cannot mend, it doubts.
+// model's own text, and says what it did. What it cannot mend, it reports as a Doubt.
 package repair
 
 import (
@@ -60,7 +60,8 @@ func (r Repairer) Repair(ctx context.Context, session engine.Session, sql string
 	}
 }
 
-// mendable includes a refusal, since a misspelt table or a foreign function is not on the firewall's list either.
+// mendable reports whether a mend might cure an error. That includes the firewall's, which
+// refuses a misspelt table or another dialect's function.
 func mendable(err error) bool {
 	_, faulty := errors.AsType[*engine.QueryError](err)
 	_, refused := errors.AsType[*engine.RefusedError](err)

@@ -12,7 +12,7 @@ import (
 	"flyquery/pkg/internal/text"
 )
 
-// fillers are the words that any question may have, whatever it is about.
+// fillers are the stop words: those that any question may have, whatever it is about.
 var fillers = func() map[string]bool {
 	words := map[string]bool{}
 	for word := range strings.FieldsSeq(`a about all along also an and any are as at be been both but by can could did do does

@@ -27,7 +27,7 @@ func (s *search) whole(tokens int) (*Context, bool) {
 // within takes tables in the order of their rank, each with those that join it
 // to the ones already taken, for as long as they fit.
 func (s *search) within(tokens int) *Context {
-	const mostPassed = 10 // further down, a table would be taken only for being small
+	const mostPassed = 10 // after so many that did not fit, a table would be chosen only for being small
 	left := tokens - min(tokensIn(renderOthers(s.ranked, math.MaxInt)), tokens/namesShare)
 	widest := left
 	if len(s.ranked) > 1 {

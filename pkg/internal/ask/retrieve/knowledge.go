@@ -45,7 +45,7 @@ func bearing(cat *catalog.Catalog, question []string, mostExamples int) knowledg
 	return k
 }
 
-// published gives a draft no words to be found by.
+// published returns the words to search a definition by. A draft gets none, so it is never found.
 func published(draft bool, texts ...string) []string {
 	if draft {
 		return nil

@@ -11,7 +11,7 @@ import (
 	"flyquery/pkg/internal/values"
 )
 
-// namesShare is the part of the budget, one in so many, that the names of other tables may take.
+// The names of the tables that are left out may take 1/namesShare of the budget.
 const namesShare = 4
 
 // Schema writes the tables and their joins as SQL, the form that models know best.
@@ -46,7 +46,7 @@ func (s *search) renderColumn(t catalog.Table, c catalog.Column) string {
 	if squeezed(c.Header) != squeezed(c.Name) && c.Header != "" {
 		header = "headed " + privacy.Quote(c.Header)
 	}
-	if c.DescribedBy != catalog.AuthorModel { // a model needs no telling what a model guessed
+	if c.DescribedBy != catalog.AuthorModel { // a model's own guesses add nothing to the prompt
 		synonyms = alsoCalled(slices.Concat(c.Synonyms, c.FormerNames))
 	}
 	if c.Kind != catalog.KindInteger || !s.joins.uses(t.Name, c.Name) { // the range of an id tells nothing

@@ -72,8 +72,8 @@ func Retrieve(ctx context.Context, req Request) (*Context, error) {
 	return s.within(tokens), nil
 }
 
-// Widen searches again, with what a model said was missing and half as much room
-// again. It reports whether that found anything more to show.
+// Widen searches again, for what a model said was missing and with 50% more
+// tokens. It reports whether that found anything more to show.
 func (c *Context) Widen(ctx context.Context, missing []string) (*Context, bool, error) {
 	if c.Complete {
 		return c, false, nil

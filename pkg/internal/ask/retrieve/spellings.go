@@ -96,7 +96,7 @@ func phrases(words []string, question string) []string {
 			}
 		}
 	}
-	// A filler is a value only when it is written as one: 'no', US.
+	// A stop word counts as a value only in quotes or capitals: 'no', US.
 	keys = append(keys, marked(question)...)
 	slices.Sort(keys)
 	return slices.Compact(keys)
@@ -141,7 +141,7 @@ func schemaWords(cat *catalog.Catalog) map[string]bool {
 func (s *search) lookUpParts(ctx context.Context) error {
 	known := schemaWords(s.Catalog)
 	for _, m := range s.matches {
-		// A name that is one value may also start others.
+		// Skip the words of a value that was found whole, unless it is a single name, which may also start other values.
 		if strings.Contains(m.Key, " ") || english.IsWord(m.Key) {
 			for word := range strings.FieldsSeq(m.Key) {
 				known[word] = true

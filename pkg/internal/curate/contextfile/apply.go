@@ -50,7 +50,7 @@ func (f *File) Apply(cat *catalog.Catalog) (*Applied, error) {
 	return a, nil
 }
 
-// excused reports whether an error is only that a partial file names a table that was not loaded, or a metric of one.
+// excused reports whether an error can be ignored: a partial file names a table that was not loaded, or a metric of such a table.
 func (a *Applied) excused(err error) bool {
 	missing, ok := errors.AsType[*catalog.NotFoundError](err)
 	if !ok || !a.file.Partial {

@@ -30,7 +30,8 @@ func (a *Applied) definitions() error {
 		a.cat.Terms = append(a.cat.Terms, catalog.Term{Name: name, Definition: t.Definition, Means: t.Means, Filter: t.Filter, Synonyms: t.Synonyms, Draft: t.Draft})
 		a.paths[subject{catalog.OfTerm, name}] = []string{"glossary", name, "filter"}
 	}
-	// What is unchanged may be broken already, unless a metric that it names has just been removed.
+	// An unchanged definition is not checked, since it may have been broken before. The exception
+	// is one that names a metric which was just removed.
 	intact := !slices.ContainsFunc(slices.Collect(maps.Keys(a.before.Metrics)), func(name string) bool { return a.cat.Metric(name) == nil })
 	var err error
 	if a.cat.Metrics, err = settle(a, a.cat.Metrics, func(m *catalog.Metric) (catalog.Edit, error) {

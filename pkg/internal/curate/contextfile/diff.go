@@ -74,7 +74,7 @@ func (d document) relations() map[string]relation {
 	return byJoin
 }
 
-// notes parts what is said of tables from what is said of their columns.
+// notes splits a document's notes into those on tables and those on columns.
 func (d document) notes() (map[string]table, map[string]column) {
 	tables, columns := map[string]table{}, map[string]column{}
 	for name, t := range d.Tables {

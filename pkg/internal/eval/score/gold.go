@@ -90,7 +90,7 @@ func (m matcher) complete(picked []int) bool {
 	}
 	var tried []int
 	for column := range m.got.width() {
-		// Equal columns fare alike, and trying each would take factorial time.
+		// Only one of several equal columns is tried, since trying each would take factorial time.
 		if slices.Contains(picked, column) || slices.ContainsFunc(tried, func(c int) bool { return m.got.sameColumns(c, column) }) {
 			continue
 		}

@@ -18,11 +18,11 @@ const roughest = 0.05
 // mention is a number as some text gives it.
 type mention struct {
 	value   float64
-	step    float64 // the worth of its last digit; 0 when it is not rounded
+	step    float64 // the place value of its last digit; 0 when it is not rounded
 	percent bool
 }
 
-// states reports whether a reader of m has been told want.
+// states reports whether m gives the number want, allowing for rounding.
 func (m mention) states(want mention) bool {
 	return m.agrees(want) || m.percent && !want.percent && m.share().agrees(want) ||
 		want.percent && !m.percent && m.agrees(want.share())
@@ -36,7 +36,7 @@ func (m mention) agrees(want mention) bool {
 	return near(m.value, want.value) || gap <= max(m.step, want.step)/2*(1+relativeTolerance) && gap <= roughest*math.Abs(want.value)
 }
 
-// step is the worth of the last digit of a number in figures.
+// step is the place value of the last digit of a number written in digits.
 func step(digits string) float64 {
 	_, places, _ := strings.Cut(digits, ".")
 	return math.Pow10(-len(places))

@@ -16,7 +16,7 @@ import (
 	"flyquery/pkg/catalog"
 )
 
-// shapes follows a complaint about the type of a field.
+// shapes is added to an error about a field's type, to say what each field should hold.
 const shapes = "; rows is a list of lists, or_sql and checks are lists, a check is a value or any: [a, b], and ordered is true or false"
 
 // document is a YAML suite that is more than a list of cases.

@@ -69,7 +69,7 @@ func (f Flow) Run(ctx context.Context) (Report, error) {
 	return f.publish(ctx, u)
 }
 
-// admit keeps what is known about one dataset from being lost to another by a slip.
+// admit refuses to connect a workspace that holds other data, so that a mistyped URL cannot erase what is known of it.
 // The same schema at another address is taken for the same data.
 func (f Flow) admit(known *catalog.Catalog) error {
 	if known.Server == "" && len(known.Tables) > 0 {

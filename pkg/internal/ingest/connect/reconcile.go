@@ -107,7 +107,7 @@ func (u update) advance(ctx context.Context, c *catalog.Catalog, t profiled) (_ 
 	return result, nil
 }
 
-// withProfileOf keeps one failed sample from costing a table its values and joins.
+// withProfileOf reuses a table's earlier profile, so that one failed sample does not lose its values and joins.
 func withProfileOf(old *catalog.Table, next catalog.Table) catalog.Table {
 	next.Rows, next.RowsAtLeast, next.Columns = old.Rows, old.RowsAtLeast, slices.Clone(next.Columns)
 	for i, c := range next.Columns {

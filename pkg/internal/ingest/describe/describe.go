@@ -22,7 +22,7 @@ import (
 
 const (
 	maxSynonyms = 8
-	// patience is how many unusable replies are paid for before a model has given one that is usable.
+	// patience is how many unusable replies end a run in which the model has not yet given a usable one.
 	patience = 3
 )
 

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// maxWitnesses bounds the unchanged columns that are read to see whether a key means the same rows.
+	// maxWitnesses is how many unchanged columns are read to check that a key picks the same rows in both snapshots.
 	maxWitnesses = 8
 	// fewestRows is how many rows must line up before a disagreement proves anything.
 	fewestRows = 3
@@ -126,7 +126,7 @@ type reader struct {
 	stride int64
 }
 
-// read fills into, and returns the place of each row whose key is its own.
+// read stores the sampled rows in into, and returns the index of each row whose key is unique.
 func (r reader) read(ctx context.Context, table catalog.Table, key, columns []*catalog.Column, into cells) (map[string]int, error) {
 	hashed := []string{"0"}
 	for _, column := range key {
@@ -160,7 +160,7 @@ func hashedAs(kind catalog.Kind) string {
 	return "VARCHAR"
 }
 
-// canonical makes one of 12 and 12.0, of a date and its midnight, and of text in any case. NULL is empty.
+// canonical gives the same text for 12 and 12.0, for a date and its midnight, and for text in any case. NULL is empty.
 func canonical(v catalog.Value) string {
 	switch v.Kind {
 	case catalog.KindDecimal, catalog.KindFloat:

@@ -111,7 +111,7 @@ func (s *schema) named(from *column, n name, alias string, judge func(*column, n
 	return found
 }
 
-// twins are parts of one table, such as two months of it.
+// twins reports whether two tables have the same columns, as two months of one export do.
 func twins(a, b *table) bool { return a != b && a.layout == b.layout && len(a.columns) > 2 }
 
 // wholeClue judges a key that goes by the column's whole name.

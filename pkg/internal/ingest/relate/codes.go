@@ -27,7 +27,7 @@ func (s *schema) byValues(from *column) []candidate {
 }
 
 // distinctive reports whether finding values in this key would mean anything.
-// Every small integer is in every id that counts from 1.
+// Small integers prove nothing, since any id that counts from 1 holds them.
 func distinctive(key *column) bool {
 	if key.Kind != catalog.KindInteger {
 		return looksCoded(key)

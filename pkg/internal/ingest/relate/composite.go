@@ -29,7 +29,7 @@ func together(columns []*column) *column {
 }
 
 // measureAll measures a join on any number of columns. The profiles say nothing of combinations, so several always take a query.
-func (g gauge) measureAll(ctx context.Context, from, to []*column) (fit, error) {
+func (g measurer) measureAll(ctx context.Context, from, to []*column) (fit, error) {
 	if len(from) == 1 {
 		return g.measure(ctx, from[0], to[0])
 	}
@@ -63,7 +63,7 @@ CROSS JOIN (SELECT max(_rows) AS most, sum(_rows) AS held FROM (%[2]s) AS k) AS 
 }
 
 // combinations counts the rows of each combination of values, as _rows.
-func (g gauge) combinations(columns []*column, limit int) string {
+func (g measurer) combinations(columns []*column, limit int) string {
 	var names []string
 	for _, c := range columns {
 		names = append(names, text.QuoteName(c.Name))

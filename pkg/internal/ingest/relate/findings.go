@@ -84,10 +84,10 @@ func (d *detector) review(ctx context.Context, r catalog.Relation) error {
 // Measure judges a relation that a user or an agent stated. It sets Broken
 // when the data does not bear it out, and ends the Reason with what was found.
 func Measure(ctx context.Context, runner engine.Runner, cat *catalog.Catalog, r catalog.Relation, options Options) (catalog.Relation, error) {
-	return gauge{runner, options}.remeasure(ctx, cat, r)
+	return measurer{runner, options}.remeasure(ctx, cat, r)
 }
 
-func (g gauge) remeasure(ctx context.Context, cat *catalog.Catalog, r catalog.Relation) (catalog.Relation, error) {
+func (g measurer) remeasure(ctx context.Context, cat *catalog.Catalog, r catalog.Relation) (catalog.Relation, error) {
 	conclude := func(broken bool, found string) catalog.Relation {
 		if i := strings.LastIndex(r.Reason, "; "); i >= 0 {
 			r.Reason = r.Reason[:i]

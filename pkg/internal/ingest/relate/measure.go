@@ -20,7 +20,7 @@ func compatible(a, b *column) bool {
 // fit is how well the data bears a join out.
 type fit struct {
 	share   float64 // of the referring values that the key holds
-	strays  float64 // the share of the referring rows whose value it does not
+	strays  float64 // the share of the referring rows whose value the key lacks
 	flaw    string  // why the columns cannot be joined, whatever their values
 	sampled bool
 	partial bool // only part of the key was read, so share is a lower bound
@@ -58,13 +58,13 @@ func (f fit) unmatched() catalog.Fact[float64] {
 	}
 }
 
-// gauge measures joins, from the profiles where they tell, and otherwise with one query.
-type gauge struct {
+// measurer measures joins, from the profiles where they tell, and otherwise with one query.
+type measurer struct {
 	runner engine.Runner
 	Options
 }
 
-func (g gauge) measure(ctx context.Context, from, to *column) (fit, error) {
+func (g measurer) measure(ctx context.Context, from, to *column) (fit, error) {
 	sampled := from.Profile.Sampled || to.Profile.Sampled
 	switch {
 	case !compatible(from, to):
@@ -126,7 +126,7 @@ func apart(from, to *column) bool {
 
 // query takes the better of the shares of rows and of distinct values, since a
 // placeholder such as 0 may fill many rows, and strays may be many but rare.
-func (g gauge) query(ctx context.Context, from, to *column) (fit, error) {
+func (g measurer) query(ctx context.Context, from, to *column) (fit, error) {
 	referring, keys := fmt.Sprintf("SELECT v, count(*) AS n FROM (%s) AS referring GROUP BY v", g.values(from, g.SampleRows)), g.keys(to, g.KeyRows)
 	pairs := fmt.Sprintf("SELECT f.n AS f, k.n AS k FROM (%s) AS f LEFT JOIN (%s) AS k ON f.v = k.v", referring, keys)
 	if g.KeyRows > 0 { // the keys which nothing refers to are counted too, and MySQL has no FULL JOIN
@@ -153,14 +153,14 @@ func (g gauge) query(ctx context.Context, from, to *column) (fit, error) {
 }
 
 // keys counts each value of a key that is only known to be unique in a sample.
-func (g gauge) keys(c *column, limit int) string {
+func (g measurer) keys(c *column, limit int) string {
 	if c.Profile.Sampled {
 		return fmt.Sprintf("SELECT v, count(*) AS n FROM (%s) AS referred GROUP BY v", g.values(c, limit))
 	}
 	return fmt.Sprintf("SELECT v, 1 AS n FROM (%s) AS referred", g.values(c, limit))
 }
 
-func (g gauge) values(c *column, limit int) string {
+func (g measurer) values(c *column, limit int) string {
 	table := c.table.Name
 	if g.ByStorage {
 		table = c.table.Storage

@@ -82,7 +82,7 @@ func (p Proposals) Verify(ctx context.Context, runner engine.Runner, cat *catalo
 			continue
 		}
 		var err error
-		if j.fit, err = (gauge{runner, options}).measure(ctx, from, to); err != nil {
+		if j.fit, err = (measurer{runner, options}).measure(ctx, from, to); err != nil {
 			return Findings{}, err
 		}
 		r := j.relation()

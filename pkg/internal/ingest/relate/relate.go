@@ -18,8 +18,8 @@ import (
 const (
 	// leastShare is the share of its values that a join must find to be listed at all.
 	leastShare = 0.5
-	// missPenalty is the confidence lost when no value is found. The plainest
-	// name bears a fifth of strays, and the weakest clue next to none.
+	// missPenalty is the confidence lost when the key holds none of the values. With it, the best
+	// clue stays usable when a fifth of the values are unmatched, and the weakest only when nearly none are.
 	missPenalty = 0.6
 	// doubtful is the confidence of a join that has an equal rival.
 	doubtful = 0.7
@@ -38,7 +38,7 @@ type Options struct {
 
 type detector struct {
 	*schema
-	gauge
+	measurer
 	cat *catalog.Catalog
 	// These are kept by the referring table.column.
 	known      map[string][]catalog.Relation
@@ -49,7 +49,7 @@ type detector struct {
 
 // Detect finds the joins of the changed tables, and measures their known joins again.
 func Detect(ctx context.Context, runner engine.Runner, cat *catalog.Catalog, options Options) (Findings, error) {
-	d := &detector{schema: newSchema(cat), gauge: gauge{runner, options}, cat: cat}
+	d := &detector{schema: newSchema(cat), measurer: measurer{runner, options}, cat: cat}
 	d.known, d.confidence = map[string][]catalog.Relation{}, map[string]float64{}
 	d.flawed = map[string]bool{}
 	d.searched, d.reviewed = map[string]bool{}, map[[2]string]catalog.Relation{}
@@ -149,7 +149,7 @@ type join struct {
 	fit
 }
 
-// holds trusts the plainest name where a key is too large for its sample to meet the values.
+// holds reports whether the data supports the join. Where a key is too large to be read whole, an exact match of names is trusted.
 func (j join) holds() bool {
 	return j.flaw == "" && (j.share >= leastShare || (j.partial && (j.share > 0 || j.clue == sameID)))
 }

@@ -188,7 +188,7 @@ func (s *schema) identifies(c *column) bool {
 	return (c.Profile.Unique && c.claim > noClaim) || (c.claim == ownID && c.Profile.Distinct*4 >= c.present()*3)
 }
 
-// borrowed reports whether a column is named after another table than its own.
+// borrowed reports whether a column is named after some other table.
 func (s *schema) borrowed(c *column) bool {
 	return c.claim < wholeName && s.byStem[c.names[0].stem()] != nil
 }
