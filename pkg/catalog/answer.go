@@ -17,7 +17,7 @@ type Answer struct {
 	ChartHint ChartHint `json:"chart_hint"`
 	// Title heads the answer's chart, or its part of a report.
 	Title string `json:"title,omitempty"`
-	// Presentation is how the rows were laid out. With a pivot, a total or Other, they are more than the SQL gives.
+	// Presentation is how the rows were laid out. With a pivot, a total or Other, they differ from the rows of SQL.
 	Presentation Presentation `json:"presentation,omitzero"`
 	// TotalRows counts the rows at the end that are totals.
 	TotalRows int `json:"total_rows,omitempty"`
@@ -45,7 +45,7 @@ type Answer struct {
 	Snapshots map[string]int `json:"snapshots,omitempty"`
 	AskedAt   time.Time      `json:"asked_at"`
 	Seconds   float64        `json:"seconds"`
-	// Thread is what a follow-up to this answer starts from. Its content is private.
+	// Thread is the state from which a follow-up to this answer starts. It is opaque: its format may change.
 	Thread []byte `json:"-"`
 }
 

@@ -14,7 +14,7 @@ type SchemaChange struct {
 	Rationale  string     `json:"rationale"`
 	// Notes are those that Column had, kept so that a later decision can pass them on or take them back.
 	Notes Notes `json:"notes,omitzero"`
-	// Rejected is set on a removal: the column that a user said it did not become.
+	// Rejected is set on a removal whose rename a user rejected. It names the added column.
 	Rejected string `json:"rejected,omitempty"`
 	// Followed lists what a rename rewrote, such as "metric revenue".
 	Followed []string `json:"followed,omitempty"`

@@ -6,7 +6,7 @@ type Choice struct {
 	SQL     string `json:"sql"`
 	// Lessons are what picking it would settle, so that the same doubt does not return.
 	Lessons []Lesson `json:"lessons,omitempty"`
-	// Thread is what a follow-up starts from once it is picked. Its content is private.
+	// Thread is the state from which a follow-up starts once this is picked. It is opaque: its format may change.
 	Thread []byte `json:"-"`
 }
 

@@ -98,7 +98,7 @@ type Comparison struct {
 	Lost   []CaseChange `json:"lost"`
 	// Worsened lists the cases that had no answer, and now have a wrong one.
 	Worsened []CaseChange `json:"worsened"`
-	// Chance is how often luck alone splits gained and lost at least this unevenly, by the sign test.
+	// Chance is the p-value of the sign test: how often luck alone splits gained and lost at least this unevenly.
 	Chance float64 `json:"chance"`
 }
 

@@ -120,7 +120,7 @@ type Conventions struct {
 	DateOrder string `json:"date_order,omitempty"`
 }
 
-// Notation is what a column's source showed and its stored values no longer do.
+// Notation records how the source wrote a column's values, such as the currency sign that loading stripped.
 // It is empty for a column that the source typed itself, as Parquet does.
 type Notation struct {
 	// Unit is what stood beside the numbers: a currency's sign or code, such as $ or EUR, or %, or a unit such as kg.

@@ -28,7 +28,7 @@ const (
 type Statement struct {
 	// Fact is named as the flag of `flyquery tables annotate` or `flyquery calendar` is, with _ for -.
 	Fact string `json:"fact"`
-	// Values are empty to deny what the data suggests.
+	// Values are the fact's values. With none, the statement denies what the data suggests.
 	Values []string `json:"values,omitempty"`
 	// Proposed says that the describe agent said it, and no user.
 	Proposed bool `json:"proposed,omitempty"`
@@ -52,7 +52,7 @@ type Entity struct {
 	Name  string `json:"name"` // singular
 	Key   string `json:"key"`
 	Label string `json:"label,omitempty"` // the column that names one
-	// Columns have one value for each, though an export may fill it in on only one of its rows.
+	// Columns are those with one value for each entity, though an export may fill it in on only one of its rows.
 	Columns []string `json:"columns,omitempty"`
 }
 
@@ -77,7 +77,7 @@ type ColumnMeaning struct {
 	Concept Fact[Concept]    `json:"concept,omitzero"`
 	Adds    Fact[Additivity] `json:"adds,omitzero"` // unknown for a number whose name and values do not tell
 	Unit    Fact[Unit]       `json:"unit,omitzero"`
-	// Positive says which way money moves when an amount that has both signs is above zero.
+	// Positive says, for an amount that has both signs, whether a value above zero is money in or out.
 	Positive Fact[Direction] `json:"positive,omitzero"`
 	Holds    Fact[Content]   `json:"holds,omitzero"`   // of text that stands for something else
 	Missing  Fact[[]string]  `json:"missing,omitzero"` // placeholders, such as N/A, as they are stored
@@ -115,7 +115,7 @@ const (
 	ConceptSize          Concept = "size" // says how big a row is, in a table with no revenue
 	ConceptDue           Concept = "due"  // a row is late when its ConceptDone is after this date
 	ConceptDone          Concept = "done"
-	ConceptEnded         Concept = "ended" // a date or flag that an active row lacks
+	ConceptEnded         Concept = "ended" // a date or flag that marks a row as no longer active
 	ConceptBirth         Concept = "birth"
 	ConceptGivenName     Concept = "given_name"
 	ConceptFamilyName    Concept = "family_name"

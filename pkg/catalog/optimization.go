@@ -18,7 +18,7 @@ type Optimization struct {
 	// It is nil when they are the same, or the budget ran out first.
 	Review   *Comparison `json:"review"`
 	Finding  Finding     `json:"finding"`
-	Spend    Spend       `json:"spend"` // over all the sittings of a resumed run
+	Spend    Spend       `json:"spend"` // in all, if the run was resumed
 	Seconds  float64     `json:"seconds"`
 	Warnings []Warning   `json:"warnings"`
 }

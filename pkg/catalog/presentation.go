@@ -18,10 +18,10 @@ type Presentation struct {
 // It has either Query or SQL. In both, a placeholder such as {{start of last month}} stands for a value that moves.
 type Pin struct {
 	Question string `json:"question"`
-	// Tables holds the columns that each table had, by which a file of another name is known for it.
+	// Tables holds the columns that each table had, so that a file of another name can be matched to it.
 	Tables      map[string][]string `json:"tables,omitempty"`
 	Assumptions []string            `json:"assumptions,omitempty"`
 	SQL         string              `json:"sql,omitempty"`
-	// Query is the same for every engine. Its content is private.
+	// Query is the typed query, which is the same for every engine. It is opaque to callers.
 	Query json.RawMessage `json:"query,omitempty"`
 }

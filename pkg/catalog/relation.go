@@ -19,16 +19,16 @@ type Relation struct {
 	// out from its settings whenever it reads the catalog.
 	Usable bool   `json:"usable"`
 	Reason string `json:"reason"`
-	// Broken says that the data no longer bears the join out, as when its key repeats.
+	// Broken says that the data no longer supports the join, as when its key repeats.
 	Broken bool `json:"broken,omitempty"`
 	// Unmatched is the share of the From side's filled rows that find no partner.
 	Unmatched Fact[float64] `json:"unmatched,omitzero"`
-	// AlsoFrom and AlsoTo hold the further columns of a join on several, in step, with commas between them.
+	// AlsoFrom and AlsoTo hold the further columns of a composite join, paired in order, with commas between them.
 	AlsoFrom string `json:"also_from,omitempty"`
 	AlsoTo   string `json:"also_to,omitempty"`
 }
 
-// Columns lists the referring columns and those of the key, in step.
+// Columns lists the referring columns and those of the key, paired in order.
 func (r Relation) Columns() (from, to []string) {
 	from, to = []string{r.FromColumn}, []string{r.ToColumn}
 	if r.AlsoFrom == "" {
@@ -61,7 +61,7 @@ func (r Relation) Joins(table, column string) bool {
 	return r.FromTable == table && slices.Contains(from, column) || r.ToTable == table && slices.Contains(to, column)
 }
 
-// Detected reports whether the relation rests on the detector's word alone.
+// Detected reports whether the relation was only detected, and nobody has decided on it.
 func (r Relation) Detected() bool {
 	return r.Kind == RelationHeuristic && r.Status == RelationProposed
 }
