@@ -36,9 +36,12 @@ jobs:
           go-version: 1.26.x # go.mod names the oldest that works, which lacks the security fixes
           check-latest: true
       - uses: mamba-org/setup-micromamba@v3
-        if: runner.os != 'macOS'
+        if: runner.os == 'Linux'
         with:
           init-shell: none
+      - name: Take the image's MinGW, since MSYS2's cannot link DuckDB
+        if: runner.os == 'Windows'
+        run: echo 'C:\mingw64\bin' >> "$GITHUB_PATH"
       - uses: goreleaser/goreleaser-action@v7
         with:
           version: "~> v2"
