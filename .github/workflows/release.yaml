@@ -41,7 +41,7 @@ jobs:
           init-shell: none
       - name: Take the image's MinGW, since MSYS2's cannot link DuckDB
         if: runner.os == 'Windows'
-        run: echo 'C:\mingw64\bin' >> "$GITHUB_PATH"
+        run: echo C:/mingw64/bin >> "$GITHUB_PATH"
       - uses: goreleaser/goreleaser-action@v7
         with:
           version: "~> v2"
