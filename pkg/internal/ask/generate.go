@@ -113,7 +113,7 @@ func (q *inquiry) generationInput() agent.GenerationInput {
 		in.Candidates = 1
 	}
 	if q.lean && q.thread.SQL == "" && len(q.shown.Examples) == 0 { // each of those is a better example
-		in.Patterns = pattern.For(q.Question, q.likeliest(), q.shown.Relations)
+		in.Patterns = pattern.For(q.Question, q.engine.Dialect(), q.likeliest(), q.shown.Relations)
 	}
 	return in
 }

@@ -37,7 +37,7 @@ type Location struct {
 type Schema struct {
 	// Tables have Profile.Unique set on each column that is declared to be a key.
 	Tables []catalog.Table
-	// ForeignKeys are those of one column, between two of the Tables.
+	// ForeignKeys are those between two of the Tables.
 	ForeignKeys []catalog.Relation
 	Warnings    []catalog.Warning
 }

@@ -11,8 +11,6 @@ import (
 	"flyquery/pkg/settings"
 )
 
-// BenchmarkQuestion takes turns between a question and its SQL sent straight
-// to the server, so that both meet the same load and the same warm server.
 func BenchmarkQuestion(b *testing.B) {
 	c := server(b)
 	w := connect(b, c.plain+"/tpch/sf1", patient())
@@ -22,26 +20,29 @@ func BenchmarkQuestion(b *testing.B) {
 	for _, question := range []string{
 		"number of customers by nation", "total totalprice by month in 1997", "top 5 customers by total totalprice", "total quantity by shipmode",
 	} {
-		b.Run(question, func(b *testing.B) {
-			ask := func() string {
-				answer, err := w.Ask(b.Context(), flyquery.AskOptions{Question: question, MaxRows: 1000})
-				if err != nil || answer.Status != catalog.StatusOK {
-					b.Fatal(answer.Status, err, answer.Clarification)
-				}
-				return answer.SQL
-			}
-			query := ask()
-			var asked, straight time.Duration
-			for b.Loop() {
-				asked += timed(func() { ask() })
-				straight += timed(func() { drain(b, direct, query) })
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(asked.Seconds()/float64(b.N), "s/question")
-			b.ReportMetric(straight.Seconds()/float64(b.N), "s/sql")
-			b.ReportMetric(asked.Seconds()/straight.Seconds(), "ratio")
-		})
+		b.Run(question, func(b *testing.B) { race(b, w, question, func(sql string) { drain(b, direct, sql) }) })
 	}
+}
+
+// race takes turns between a question and its SQL sent straight to the server, so that both meet the same load and the same warm server.
+func race(b *testing.B, w *flyquery.Workspace, question string, send func(sql string)) {
+	ask := func() string {
+		answer, err := w.Ask(b.Context(), flyquery.AskOptions{Question: question, MaxRows: 1000})
+		if err != nil || answer.Status != catalog.StatusOK {
+			b.Fatal(answer.Status, err, answer.Clarification)
+		}
+		return answer.SQL
+	}
+	query := ask()
+	var asked, straight time.Duration
+	for b.Loop() {
+		asked += timed(func() { ask() })
+		straight += timed(func() { send(query) })
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(asked.Seconds()/float64(b.N), "s/question")
+	b.ReportMetric(straight.Seconds()/float64(b.N), "s/sql")
+	b.ReportMetric(asked.Seconds()/straight.Seconds(), "ratio")
 }
 
 func timed(work func()) time.Duration {

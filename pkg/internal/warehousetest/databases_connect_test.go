@@ -90,6 +90,20 @@ func TestConnectReadsWhatADatabaseDeclares(t *testing.T) {
 	})
 }
 
+func TestAForeignKeyOnTwoColumnsIsOneJoin(t *testing.T) {
+	t.Parallel()
+	onEach(t, func(t *testing.T, d *database) {
+		url := d.url(d.schema(t, "CREATE TABLE shelves (room INT, place INT, PRIMARY KEY (room, place))", "INSERT INTO shelves VALUES (1, 1), (1, 2), (2, 1)",
+			"CREATE TABLE boxes (b INT, a INT, FOREIGN KEY (a, b) REFERENCES shelves (room, place))", "INSERT INTO boxes VALUES (2, 1), (2, 1)"))
+		local := open(t, t.TempDir(), patient())
+		_, err := local.Ingest(t.Context(), flyquery.IngestOptions{Paths: []string{url}})
+		must(t, err)
+		for _, w := range []*flyquery.Workspace{local, connect(t, url, patient())} {
+			wantEqual(t, joinsOf(catalogOf(t, w), catalog.RelationDeclared), []string{"boxes.a,b = shelves.room,place APPROVED true"})
+		}
+	})
+}
+
 // typed is a column's type, a value for it, and how that must come out.
 type typed struct{ name, literal, want string }
 

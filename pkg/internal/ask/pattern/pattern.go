@@ -9,6 +9,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/agent"
 	"flyquery/pkg/internal/ask/fit"
+	"flyquery/pkg/internal/query"
 )
 
 // shape is an example with a role, such as {table}, in the place of each name.
@@ -40,9 +41,15 @@ var shapes = []shape{
 	{"", "Show the {label} and {measure} of all {table}.", "SELECT {label}, {measure} FROM {table}"},
 }
 
+// respelt pairs each piece of the shapes that a dialect lacks with its own.
+var respelt = map[query.Dialect][]string{
+	query.PostgreSQL: {"year({date})", "extract(year FROM {date})"},
+	query.MySQL:      {"date_trunc('month', {date})", "date_format({date}, '%Y-%m')"},
+}
+
 // For makes the examples whose wording a question shares. Tables come likeliest
 // first. A small model copies the last example most, so the best comes last.
-func For(question string, tables []catalog.Table, relations []catalog.Relation) []agent.Pattern {
+func For(question string, dialect query.Dialect, tables []catalog.Table, relations []catalog.Relation) []agent.Pattern {
 	const most = 3
 	if len(tables) == 0 {
 		return nil
@@ -50,7 +57,7 @@ func For(question string, tables []catalog.Table, relations []catalog.Relation) 
 	roles := cast(question, tables, relations)
 	var picked []agent.Pattern
 	for _, s := range shapes {
-		sql, complete := roles.fill(s.sql, func(name string) string { return name })
+		sql, complete := roles.fill(strings.NewReplacer(respelt[dialect]...).Replace(s.sql), func(name string) string { return name })
 		if len(picked) < most && complete && (s.cue == "" || s.cue.In(question)) {
 			asked, _ := roles.fill(s.question, strings.NewReplacer("_", " ", `"`, "").Replace)
 			picked = append(picked, agent.Pattern{Question: asked, SQL: sql})

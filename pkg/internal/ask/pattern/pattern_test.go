@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/query"
 	"flyquery/pkg/internal/workspace/workspacetest"
 )
 
@@ -35,7 +36,7 @@ func TestEveryShapeRunsOnTheTablesThatItIsMadeFor(t *testing.T) {
 		}
 	}
 
-	patterns := For("the group with the highest price", cat.Tables[:1], relations)
+	patterns := For("the group with the highest price", query.DuckDB, cat.Tables[:1], relations)
 	if last := patterns[len(patterns)-1]; last.SQL != `SELECT "group" FROM "order" ORDER BY unit_price DESC LIMIT 1` || !strings.Contains(last.Question, "highest unit price") {
 		t.Errorf("the best example is %+v", last)
 	}

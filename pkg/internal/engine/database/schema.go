@@ -22,9 +22,9 @@ type Listings struct {
 	Schemas string
 	// Columns gives schema, table, table's comment, column, type and comment, in the order of each table's columns.
 	Columns string
-	// Keys gives schema, table and column of each unique key that has one column.
+	// Keys gives schema, table, column and key, for each part of each unique key. A part that is computed has no column.
 	Keys string
-	// ForeignKeys gives schema, table and first column, the same three of the key, and the number of columns.
+	// ForeignKeys gives the same four for each part of each foreign key, in order, then the schema, table and column that it refers to.
 	ForeignKeys string
 	// Ordered gives each column of {schema} and {table} whose least and greatest value an index holds.
 	Ordered string
@@ -89,7 +89,7 @@ func (e *Engine) Schema(ctx context.Context) (engine.Schema, error) {
 		return engine.Schema{}, &engine.ServerError{Server: e.server.Name, Problem: "shows no table in " + e.server.Dataset, Advice: advice}
 	}
 	schema := engine.Schema{Tables: e.tables(columns)}
-	declare(&schema, keys, foreignKeys)
+	declare(&schema, readKeys(keys), readKeys(foreignKeys))
 	return schema, nil
 }
 
@@ -122,36 +122,6 @@ func (e *Engine) tables(columns []catalog.Row) []catalog.Table {
 		t.Columns = append(t.Columns, e.server.Column(row[3].Text, strings.ToUpper(row[4].Text), row[5].Text))
 	}
 	return listed.Tables
-}
-
-func declare(schema *engine.Schema, keys, foreignKeys []catalog.Row) {
-	stored := map[Name]*catalog.Table{}
-	for i, t := range schema.Tables {
-		stored[nameOf(t)] = &schema.Tables[i]
-	}
-	find := func(row catalog.Row) (*catalog.Table, *catalog.Column) {
-		if t := stored[Name{row[0].Text, row[1].Text}]; t != nil {
-			return t, t.Column(row[2].Text)
-		}
-		return nil, nil
-	}
-	for _, row := range keys {
-		if _, c := find(row); c != nil {
-			c.Profile.Unique = true
-		}
-	}
-	for _, row := range foreignKeys {
-		from, column := find(row)
-		to, key := find(row[3:])
-		switch {
-		case column == nil || key == nil:
-		case row[6].Text != "1" || !key.Profile.Unique:
-			message := fmt.Sprintf("the foreign key from %s to %s is no join here, since it does not refer to one unique column", from.Name, to.Name)
-			schema.Warnings = append(schema.Warnings, catalog.Warning{Code: "foreign_key_unused", Message: message})
-		default:
-			schema.ForeignKeys = append(schema.ForeignKeys, catalog.Relation{FromTable: from.Name, FromColumn: column.Name, ToTable: to.Name, ToColumn: key.Name})
-		}
-	}
 }
 
 // Statistics implements engine.Source. A range comes from an index, since the server's estimate of it may be stale.

@@ -19,11 +19,10 @@ var listings = database.Listings{
 			FROM information_schema.tables WHERE table_schema IN {schemas} AND table_type <> 'SEQUENCE') t
 			ON t.s = CAST(c.table_schema AS BINARY(256)) AND t.t = CAST(c.table_name AS BINARY(256))
 		WHERE c.table_schema IN {schemas} AND c.privileges LIKE '%select%' ORDER BY c.ordinal_position`,
-	Keys: `SELECT table_schema, table_name, min(column_name) FROM information_schema.statistics
-		WHERE table_schema IN {schemas} AND non_unique = 0 GROUP BY table_schema, table_name, index_name HAVING count(*) = 1`,
-	ForeignKeys: `SELECT table_schema, table_name, min(column_name), min(referenced_table_schema), min(referenced_table_name), min(referenced_column_name), count(*)
-		FROM information_schema.key_column_usage WHERE table_schema IN {schemas} AND referenced_table_name IS NOT NULL
-		GROUP BY table_schema, table_name, constraint_name ORDER BY 1, 2, 3`,
+	Keys: `SELECT table_schema, table_name, column_name, index_name FROM information_schema.statistics
+		WHERE table_schema IN {schemas} AND non_unique = 0 ORDER BY 1, 2, 4`,
+	ForeignKeys: `SELECT table_schema, table_name, column_name, constraint_name, referenced_table_schema, referenced_table_name, referenced_column_name
+		FROM information_schema.key_column_usage WHERE table_schema IN {schemas} AND referenced_table_name IS NOT NULL ORDER BY 1, 2, 4, ordinal_position`,
 	Ordered: `SELECT DISTINCT column_name FROM information_schema.statistics WHERE` + theTable + `AND seq_in_index = 1 AND index_type = 'BTREE'`,
 }
 

@@ -11,9 +11,8 @@ import (
 )
 
 const (
-	tables  = ` pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace `
-	indexes = tables + `JOIN pg_catalog.pg_index i ON i.indrelid = c.oid AND i.indisvalid AND i.indpred IS NULL
-		JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = i.indkey[0] `
+	tables   = ` pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace `
+	indexes  = tables + `JOIN pg_catalog.pg_index i ON i.indrelid = c.oid AND i.indisvalid AND i.indpred IS NULL `
 	theTable = ` n.nspname = {schema} AND c.relname = {table} `
 )
 
@@ -31,14 +30,16 @@ var listings = database.Listings{
 		WHERE n.nspname IN {schemas} AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
 			AND has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, a.attnum, 'SELECT')
 		ORDER BY a.attnum`,
-	Keys: `SELECT n.nspname, c.relname, a.attname FROM` + indexes + `WHERE n.nspname IN {schemas} AND i.indisunique AND i.indnkeyatts = 1`,
-	ForeignKeys: `SELECT n.nspname, c.relname, a.attname, rn.nspname, r.relname, ra.attname, cardinality(k.conkey)
-		FROM` + tables + `JOIN pg_catalog.pg_constraint k ON k.conrelid = c.oid AND k.contype = 'f'
-		JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = k.conkey[1]
+	Keys: `SELECT n.nspname, c.relname, a.attname, i.indexrelid FROM` + indexes + `CROSS JOIN generate_series(0, i.indnkeyatts - 1) part
+		LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = i.indkey[part] WHERE n.nspname IN {schemas} AND i.indisunique ORDER BY 4`,
+	ForeignKeys: `SELECT n.nspname, c.relname, a.attname, k.oid, rn.nspname, r.relname, ra.attname
+		FROM` + tables + `JOIN pg_catalog.pg_constraint k ON k.conrelid = c.oid AND k.contype = 'f' CROSS JOIN generate_subscripts(k.conkey, 1) part
+		JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = k.conkey[part]
 		JOIN pg_catalog.pg_class r ON r.oid = k.confrelid JOIN pg_catalog.pg_namespace rn ON rn.oid = r.relnamespace
-		JOIN pg_catalog.pg_attribute ra ON ra.attrelid = r.oid AND ra.attnum = k.confkey[1]
-		WHERE n.nspname IN {schemas} ORDER BY 1, 2, 3`,
+		JOIN pg_catalog.pg_attribute ra ON ra.attrelid = r.oid AND ra.attnum = k.confkey[part]
+		WHERE n.nspname IN {schemas} ORDER BY 1, 2, 4, part`,
 	Ordered: `SELECT DISTINCT a.attname FROM` + indexes + `JOIN pg_catalog.pg_class ic ON ic.oid = i.indexrelid
+		JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = i.indkey[0]
 		JOIN pg_catalog.pg_am m ON m.oid = ic.relam AND m.amname = 'btree' WHERE` + theTable,
 }
 

@@ -3,6 +3,8 @@ package trino
 import (
 	"reflect"
 	"testing"
+
+	"flyquery/pkg/catalog"
 )
 
 const nestedType = `row("a, (B" decimal(4, 2), time date, interval day to second, m map(varchar(3), array(timestamp(3) with time zone)))`
@@ -26,4 +28,12 @@ func FuzzParseType(f *testing.F) {
 			t.Fatalf("%v has parts", parsed)
 		}
 	})
+}
+
+func TestAnUnconstrainedNumberIsANumber(t *testing.T) {
+	for written, want := range map[string]catalog.Value{"1.50": {Kind: catalog.KindDecimal, Text: "1.50"}, "-Infinity": {Kind: catalog.KindFloat, Text: "-inf"}} {
+		if got := parseType("number").value(written); got != want {
+			t.Errorf("%s gave %+v", written, got)
+		}
+	}
 }

@@ -141,11 +141,12 @@ func (c *Copier) Copied() bool { return len(c.copies) > 0 }
 func (c *Copier) Annotate(cat *catalog.Catalog) error {
 	loaded := map[string]*catalog.Table{} // by the name of the file
 	for _, from := range c.copies {
+		fetched := func(s catalog.Source) bool {
+			return strings.HasSuffix(s.Path, filepath.Join(filepath.Base(c.dir), filepath.Base(from.path)))
+		}
 		for i := range cat.Tables {
 			t := &cat.Tables[i]
-			if j := slices.IndexFunc(t.Sources, func(s catalog.Source) bool {
-				return filepath.Base(filepath.Dir(s.Path)) == filepath.Base(c.dir) && filepath.Base(s.Path) == filepath.Base(from.path)
-			}); j >= 0 {
+			if j := slices.IndexFunc(t.Sources, fetched); j >= 0 {
 				t.Sources[j] = catalog.Source{Path: from.url, Digest: t.Sources[j].Digest}
 				loaded[strings.TrimSuffix(filepath.Base(from.path), ".parquet")] = t
 				from.describe(t)
@@ -154,11 +155,29 @@ func (c *Copier) Annotate(cat *catalog.Catalog) error {
 	}
 	for _, key := range c.keys {
 		from, to := loaded[key.FromTable], loaded[key.ToTable]
-		if column, referred := headed(from, key.FromColumn), headed(to, key.ToColumn); column != nil && referred != nil && referred.Profile.Unique {
-			relate.Declare(cat, []catalog.Relation{{FromTable: from.Name, FromColumn: column.Name, ToTable: to.Name, ToColumn: referred.Name}})
+		columns, referred := key.Columns()
+		// Appended copies may repeat a key.
+		if !rename(from, columns) || !rename(to, referred) || len(referred) == 1 && !to.Column(referred[0]).Profile.Unique {
+			continue
 		}
+		relate.Declare(cat, []catalog.Relation{{
+			FromTable: from.Name, FromColumn: columns[0], AlsoFrom: strings.Join(columns[1:], ","),
+			ToTable: to.Name, ToColumn: referred[0], AlsoTo: strings.Join(referred[1:], ","),
+		}})
 	}
 	return nil
+}
+
+// rename turns the server's names for some columns into the table's, and reports whether it has them all.
+func rename(t *catalog.Table, names []string) bool {
+	for i, name := range names {
+		c := headed(t, name)
+		if c == nil {
+			return false
+		}
+		names[i] = c.Name
+	}
+	return true
 }
 
 func (from copied) describe(t *catalog.Table) {
