@@ -17,7 +17,7 @@ type Index interface {
 	Equal(ctx context.Context, keys []string) ([]Match, error)
 	// Starting returns at most limit values whose key starts with prefix, in the order of their keys.
 	Starting(ctx context.Context, prefix string, limit int) ([]Match, error)
-	// Containing returns at most limit values whose key holds these whole words. It reads the whole index.
+	// Containing returns at most limit values whose key holds these whole words. It reads the whole index, unless some word is in no value.
 	Containing(ctx context.Context, words string, limit int) ([]Match, error)
 }
 
