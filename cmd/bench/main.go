@@ -2,7 +2,7 @@
 
 // Command bench runs flyquery beside the DuckDB CLI, and prints how they compare.
 //
-//	go build && go run ./cmd/bench [question] [ingest] [scale] [memory]
+//	go build && go run ./cmd/bench [question] [ingest] [scale] [memory] [json] [files] [append] [lookup]
 package main
 
 import (
@@ -50,7 +50,10 @@ func (b *bench) run(chosen []string) (err error) {
 	for _, part := range []struct {
 		name string
 		run  func() error
-	}{{"question", b.question}, {"ingest", b.ingest}, {"scale", b.scale}, {"memory", b.memory}} {
+	}{
+		{"question", b.question}, {"ingest", b.ingest}, {"scale", b.scale}, {"memory", b.memory},
+		{"json", b.json}, {"files", b.files}, {"append", b.appends}, {"lookup", b.lookup},
+	} {
 		if len(chosen) > 0 && !slices.Contains(chosen, part.name) {
 			continue
 		}

@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -22,6 +23,10 @@ type job struct {
 	// fresh is removed before each run.
 	fresh string
 	out   io.Writer
+	// exit is the status that the run must end with.
+	exit int
+	// interrupt, if set, is when Ctrl-C is pressed. The run is then timed from that moment.
+	interrupt time.Duration
 }
 
 type cost struct {
@@ -40,8 +45,15 @@ func (b *bench) measure(j job) (cost, error) {
 	command.Dir, command.Env = b.dir, append([]string{"HOME=" + b.dir}, j.env...)
 	command.Stdout, command.Stderr = j.out, &complaints
 	began := time.Now()
-	if err := command.Run(); err != nil {
-		return cost{}, fmt.Errorf("%q: %w: %s", j.args, err, &complaints)
+	if err := command.Start(); err != nil {
+		return cost{}, err
+	}
+	if j.interrupt > 0 {
+		began = began.Add(j.interrupt)
+		defer time.AfterFunc(j.interrupt, func() { _ = command.Process.Signal(os.Interrupt) }).Stop() // it fails only if the run is over
+	}
+	if err := command.Wait(); command.ProcessState.ExitCode() != j.exit {
+		return cost{}, errors.Join(fmt.Errorf("%q did not exit with %d: %s", j.args, j.exit, &complaints), err)
 	}
 	return cost{time.Since(began), command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss / 1024}, nil
 }

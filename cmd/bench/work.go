@@ -105,11 +105,12 @@ func (b *bench) scale() error {
 	return nil
 }
 
+func limited(j job) job {
+	j.env = []string{"FLYQUERY_MEMORY_LIMIT_MB=1000"}
+	return j
+}
+
 func (b *bench) memory() error {
-	limited := func(j job) job {
-		j.env = []string{"FLYQUERY_MEMORY_LIMIT_MB=1000"}
-		return j
-	}
 	query := func(file, sql string) job {
 		return limited(job{args: []string{b.flyquery, "sql", sql, "--workspace", file + ".space"}})
 	}

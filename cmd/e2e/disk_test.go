@@ -3,8 +3,10 @@
 package e2e_test
 
 import (
+	"crypto/sha256"
 	"database/sql"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -89,6 +91,30 @@ func TestFullDisk(t *testing.T) {
 	}
 	if failures == 0 {
 		t.Error("no load met a full disk")
+	}
+}
+
+func TestAFailedLoadGivesItsSpaceBack(t *testing.T) {
+	d := onOwnDisk(t)
+	if d == nil {
+		return
+	}
+	d.writeSales(1, 10)
+	d.run("ingest", "sales.csv")
+	var noise strings.Builder
+	for i := range 400_000 {
+		fmt.Fprintf(&noise, "n%x\n", sha256.Sum256(fmt.Append(nil, i)))
+	}
+	d.must(os.WriteFile(d.path("noise.csv"), []byte("noise\n"+noise.String()), 0o600))
+	d.fails("disk is full", "ingest", "noise.csv")
+	if info, err := os.Stat(d.path(".flyquery", "data.duckdb")); err != nil || info.Size() > 2<<20 {
+		t.Errorf("the failed load kept its space: %+v, %v", info, err)
+	}
+	d.writeSales(2, 10)
+	d.run("ingest", "sales.csv")
+	defer d.fill(64 << 10)()
+	if o := d.try("doctor"); !strings.Contains(o.stdout+o.stderr, "disk") {
+		t.Errorf("doctor says nothing of a full disk: %s%s", o.stdout, o.stderr)
 	}
 }
 

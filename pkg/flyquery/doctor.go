@@ -86,6 +86,9 @@ func (e *examination) workspace(ctx context.Context, w *Workspace) error {
 		e.found("workspace", catalog.HealthWarning, "%s is read-only: it answers, but keeps no history and takes no changes. Copy it, or make it writable", w.Dir())
 	} else {
 		e.found("workspace", catalog.HealthOK, "%s is sound; tables: %d", w.Dir(), len(cat.Tables))
+		if err := w.space.CheckRoom(); err != nil {
+			e.found("workspace", catalog.HealthWarning, "its disk has no room for even a small load (%v); free some space", err)
+		}
 	}
 	if cat.Server == "" {
 		e.data(inspection)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ingest/profile"
 	"flyquery/pkg/internal/ingest/read"
 	"flyquery/pkg/internal/ingest/read/finding"
 	"flyquery/pkg/internal/ingest/read/infer"
@@ -37,7 +38,7 @@ func (f *flow) loadAfter(ctx context.Context, t *target) error {
 		return err
 	}
 	t.noteNewOptions()
-	added := t.next
+	t.appended = t.next.Storage
 	stored, fresh, err := f.stack(ctx, t, pairs)
 	if err != nil {
 		return err
@@ -45,15 +46,38 @@ func (f *flow) loadAfter(ctx context.Context, t *target) error {
 	if err := f.checkRepeats(ctx, t, stored, fresh); err != nil {
 		return err
 	}
-	t.next.Storage = f.load.NewStorage()
-	if err := f.load.Exec(ctx, fmt.Sprintf("CREATE TABLE %s AS %s UNION ALL %s", t.next.Storage, stored, fresh), "DROP TABLE "+added.Storage); err != nil {
+	fields, err := f.load.Describe(ctx, stored+" UNION ALL "+fresh)
+	if err != nil {
 		return err
 	}
-	fields, err := f.load.Describe(ctx, "FROM "+t.next.Storage)
 	for i, field := range fields {
 		t.next.Columns[i].Type, t.next.Columns[i].Kind = field.Type, field.Kind
 	}
-	return err
+	t.next.Storage = f.load.NewStorage()
+	return f.storeAfter(ctx, t, stored, fresh)
+}
+
+// storeAfter adds the new rows in place if the stored ones stay as they are, and otherwise copies them all.
+func (f *flow) storeAfter(ctx context.Context, t *target, stored, fresh string) error {
+	if len(t.options.Key) > 0 || t.options.Dedupe { // clean will copy it anyway
+		return f.load.Exec(ctx, fmt.Sprintf("CREATE TABLE %s AS %s UNION ALL %s", t.next.Storage, stored, fresh))
+	}
+	same := func(a, b catalog.Column) bool { return a.Name == b.Name && a.Type == b.Type }
+	if slices.EqualFunc(t.previous.Columns, t.next.Columns, same) && slices.Min(t.sourceOf) >= len(t.previous.Sources) {
+		added := f.load.NewStorage()
+		casts := make([]string, len(t.next.Columns))
+		for i, c := range t.next.Columns {
+			casts[i] = fmt.Sprintf("%s::%s AS %[1]s", text.QuoteName(c.Name), c.Type)
+		}
+		if err := f.load.Exec(ctx, fmt.Sprintf("CREATE TEMP VIEW %s AS SELECT %s FROM (%s)", added, strings.Join(casts, ", "), fresh)); err != nil {
+			return err
+		}
+		t.growth = &profile.Growth{Earlier: t.previous, Added: added}
+		if grown, err := f.load.Grow(ctx, t.previous.Storage, t.next.Storage, t.next.Snapshot, "FROM "+added); grown || err != nil {
+			return err
+		}
+	}
+	return f.load.StartGrowing(ctx, t.next.Storage, t.next.Snapshot, stored+" UNION ALL "+fresh)
 }
 
 // isUnfilled reports whether a stored column has nothing but blanks and markers such as N/A, and so has no say in its type.
@@ -179,10 +203,18 @@ func (f *flow) checkRepeats(ctx context.Context, t *target, stored, fresh string
 	if len(t.options.Key) > 0 || t.options.Dedupe {
 		return nil
 	}
-	data := quotedNames(t.next.Columns[:len(t.next.Columns)-1])
+	columns := t.next.Columns[:len(t.next.Columns)-1]
+	equal := make([]string, len(columns))
+	for i, c := range columns {
+		operator := "IS NOT DISTINCT FROM"
+		if old := t.previous.Column(c.Name); old != nil && old.Profile.Nulls == 0 && old.Kind != catalog.KindText {
+			operator = "=" // with which the engine passes over stored rows outside the new ones' range
+		}
+		equal[i] = fmt.Sprintf("stored.%s %s fresh.%[1]s", text.QuoteName(c.Name), operator)
+	}
 	var repeats int64
-	err := f.load.Scan(ctx, fmt.Sprintf(`WITH fresh AS (SELECT %s FROM (%s)), stored AS (SELECT %[1]s FROM (%[3]s))
-		SELECT count(*) FROM (FROM fresh INTERSECT FROM stored)`, data, fresh, stored), &repeats)
+	err := f.load.Scan(ctx, fmt.Sprintf("SELECT count(*) FROM (SELECT DISTINCT %s FROM (%s) AS stored SEMI JOIN (%s) AS fresh ON %s)",
+		quotedNames(columns), stored, fresh, strings.Join(equal, " AND ")), &repeats)
 	if repeats > 0 {
 		t.findings = append(t.findings, finding.Doubt("repeated_rows", "%s: %s of it already stood in %s, and will count twice; --key COLUMN replaces such rows, --dedupe drops them, and %s",
 			t.parts[0].Place(), finding.Count(repeats, "row"), t.name, t.undoHint()))

@@ -117,3 +117,51 @@ func TestAppendingRemembersHowValuesWereWritten(t *testing.T) {
 		})
 	}
 }
+
+func TestAppendsShareTheirRows(t *testing.T) {
+	t.Parallel()
+	b, more := newBench(t), request{Table: "t", Append: true}
+	var want []string
+	for i := range 8 { // more than the snapshots that are kept
+		if i == 4 { // its rows reach the shared table before the load is refused
+			b.refuse("already stood", request{Table: "t", Append: true, Strict: true}, "again.csv", "n\n0\n")
+		}
+		b.load("", more, fmt.Sprintf("%d.csv", i), fmt.Sprintf("n\n%d\n", i))
+		want = append(want, fmt.Sprintf("%d,%[1]d.csv", i))
+	}
+	b.expect("t(n,source_file): " + strings.Join(want, " / "))
+	if found, err := b.space.Inspect(t.Context(), nil); err != nil || found.Orphans > 0 || len(found.DataFaults) > 0 {
+		t.Errorf("the workspace is not sound: %+v, %v", found, err)
+	}
+}
+
+func TestALargeTableBuildsOnItsProfile(t *testing.T) {
+	t.Parallel()
+	var large strings.Builder
+	for i := range 200_000 {
+		fmt.Fprintf(&large, "%d,%d,k%d\n", i, i, i%3)
+	}
+	b, more := newBench(t), request{Table: "t", Append: true}
+	b.load("", more, "1.csv", "a,b,kind\n"+large.String())
+	b.load("", more, "2.csv", "a,b,kind\n-5,7,new\n200000,,k0\n")
+	known, err := b.space.Catalog(t.Context())
+	b.must(err)
+	table := known.Table("t")
+	a, repeated, kind := table.Columns[0].Profile, table.Columns[1].Profile, table.Columns[2].Profile
+	if table.Rows != 200_002 || !a.Unique || a.Min != "-5" || a.Max != "200000" || repeated.Unique || repeated.Nulls != 1 || !kind.Complete || len(kind.Values) != 4 || kind.Max != "new" {
+		t.Errorf("%d rows, with the profiles\n%+v\n%+v\n%+v", table.Rows, a, repeated, kind)
+	}
+}
+
+func TestManyFilesAsOneTable(t *testing.T) {
+	t.Parallel()
+	var files, want []string
+	for i := range 40 {
+		value := map[bool]string{false: "1", true: "2.5"}[i == 37]
+		files = append(files, fmt.Sprintf("%d.csv", i), "n\n"+value+"\n")
+		want = append(want, fmt.Sprintf("%s,%d.csv", map[bool]string{false: "1.0", true: "2.5"}[i == 37], i))
+	}
+	b := newBench(t)
+	b.load("", request{Table: "t"}, files...)
+	b.expect("t(n,source_file): " + strings.Join(want, " / "))
+}

@@ -10,6 +10,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
+	"flyquery/pkg/internal/ingest/profile"
 	"flyquery/pkg/internal/ingest/read"
 	"flyquery/pkg/internal/ingest/read/finding"
 	"flyquery/pkg/internal/values"
@@ -92,6 +93,8 @@ type target struct {
 	next      catalog.Table
 	sourceOf  []int // for each part, its place in next.Sources
 	unchanged bool
+	appended  string          // the table that holds the new rows alone, until they are profiled
+	growth    *profile.Growth // set when rows were only added
 	changes   []catalog.SchemaChange
 	findings  []finding.Finding
 }

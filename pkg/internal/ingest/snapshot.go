@@ -178,9 +178,14 @@ func (f *flow) checkNamedColumns() error {
 func (f *flow) profile(ctx context.Context) error {
 	for _, t := range f.changed() {
 		f.Events.Emit(event.Started{Stage: "profile", Detail: t.name})
-		indexed, err := profile.Table(ctx, f.load.Writer, &t.next, f.settings.Loading)
+		indexed, err := profile.Table(ctx, f.load.Writer, &t.next, t.growth, f.settings.Loading)
 		if err != nil {
 			return fmt.Errorf("profile %s: %w", t.name, err)
+		}
+		if t.appended != "" {
+			if err := f.load.Exec(ctx, "DROP TABLE "+t.appended); err != nil {
+				return err
+			}
 		}
 		f.indexed = append(f.indexed, indexed...)
 		if t.next.Rows == 0 {

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 
 	"flyquery/pkg/event"
@@ -40,4 +41,14 @@ func (w *Workspace) Inspect(ctx context.Context, events event.Sink) (found Inspe
 	needed, err := w.store.Storages(ctx)
 	orphans := slices.DeleteFunc(stored, func(name string) bool { return slices.Contains(needed, name) })
 	return Inspection{DataFaults: faults, Orphans: len(orphans)}, err
+}
+
+// CheckRoom writes and removes a file the size of a small load. That works on every system, and respects quotas.
+func (w *Workspace) CheckRoom() error {
+	probe, err := os.CreateTemp(w.dir, "room-")
+	if err != nil {
+		return err
+	}
+	_, err = probe.Write(make([]byte, 2<<20))
+	return errors.Join(err, probe.Close(), os.Remove(probe.Name()))
 }

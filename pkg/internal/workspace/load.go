@@ -23,8 +23,9 @@ type Load struct {
 	// Scratch is a private folder, which Close removes.
 	Scratch string
 
-	space   *Workspace
-	release func() error
+	space     *Workspace
+	release   func() error
+	published bool
 }
 
 // BeginLoad waits until nobody else is reading or writing rows.
@@ -69,7 +70,9 @@ func (l *Load) Publish(ctx context.Context, indexed []values.Column, edit func(*
 	if err := l.Flush(ctx); err != nil {
 		return nil, err
 	}
-	return l.space.Publish(ctx, indexed, edit)
+	c, err := l.space.Publish(ctx, indexed, edit)
+	l.published = err == nil
+	return c, err
 }
 
 // Close drops what no snapshot needs, a killed load's tables included, and lets others in. It may be called twice.
@@ -79,7 +82,9 @@ func (l *Load) Close() (err error) {
 	}
 	if l.Writer != nil {
 		l.sweep(context.Background())
-		err = l.Writer.Close()
+		if err = l.Writer.Close(); !l.published {
+			l.giveBack(context.Background())
+		}
 	}
 	err = errors.Join(err, os.RemoveAll(l.Scratch), l.release())
 	l.release = nil
@@ -90,5 +95,23 @@ func (l *Load) Close() (err error) {
 func (l *Load) sweep(ctx context.Context) {
 	if needed, err := l.space.store.Storages(ctx); err == nil {
 		_ = l.Sweep(ctx, needed)
+	}
+}
+
+// giveBack frees the disk that a failed load took. It opens the file afresh, since
+// an engine that has met a full disk does nothing more. Like sweep, it may fail.
+func (l *Load) giveBack(ctx context.Context) {
+	path := l.space.path(dataFile)
+	if err := errors.Join(os.RemoveAll(l.Scratch), os.Mkdir(l.Scratch, 0o700)); err != nil {
+		return
+	}
+	var err error
+	if l.Writer, err = duckdb.OpenWriter(ctx, path, l.Scratch, l.space.options.Settings.Limits); err != nil {
+		return
+	}
+	defer l.Writer.Close()
+	if l.Trim(ctx, path) == nil {
+		l.sweep(ctx)
+		_ = l.Flush(ctx)
 	}
 }

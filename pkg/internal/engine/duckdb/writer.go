@@ -77,26 +77,38 @@ func (w *Writer) Run(ctx context.Context, sql string, limit int) (catalog.Result
 	return result, w.in.explain(ctx, err, engine.Running)
 }
 
-// Sweep drops every table but those named.
+// Sweep drops every snapshot but those named.
 func (w *Writer) Sweep(ctx context.Context, keep []string) error {
-	stored, err := w.in.storedTables(ctx)
-	if err != nil {
-		return err
-	}
 	keep = slices.Sorted(slices.Values(keep))
-	for _, name := range stored {
-		if _, kept := slices.BinarySearch(keep, name); !kept {
-			if err := w.Exec(ctx, "DROP TABLE "+attached+".main."+text.QuoteName(name)); err != nil {
-				return err
+	for _, kind := range []struct{ name, list string }{{"VIEW", listViews}, {"TABLE", listTables}} {
+		stored, err := w.in.names(ctx, kind.list)
+		if err != nil {
+			return err
+		}
+		for _, name := range stored {
+			if _, kept := slices.BinarySearch(keep, name); !kept {
+				if err := w.Exec(ctx, "DROP "+kind.name+" "+attached+".main."+text.QuoteName(name)); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return nil
 }
 
+// These list the snapshots in the file. A growing table that some view needs is not one.
+const (
+	ownViews   = " FROM duckdb_views() WHERE database_name = '" + attached + "' AND NOT internal"
+	listViews  = "SELECT view_name" + ownViews
+	listTables = "SELECT table_name FROM duckdb_tables() WHERE database_name = '" + attached + "' AND table_name NOT IN (SELECT " + viewsTable + ownViews + ")"
+)
+
 func (in *instance) storedTables(ctx context.Context) ([]string, error) {
-	result, err := in.fetch(ctx, "SELECT table_name FROM duckdb_tables() WHERE database_name = '"+attached+"'",
-		[]catalog.Field{{Kind: catalog.KindText}}, 0)
+	return in.names(ctx, listViews+" UNION ALL "+listTables)
+}
+
+func (in *instance) names(ctx context.Context, query string) ([]string, error) {
+	result, err := in.fetch(ctx, query, []catalog.Field{{Kind: catalog.KindText}}, 0)
 	names := make([]string, len(result.Rows))
 	for i, row := range result.Rows {
 		names[i] = row[0].Text
@@ -106,6 +118,21 @@ func (in *instance) storedTables(ctx context.Context) ([]string, error) {
 
 // Flush moves all that was written into the file itself.
 func (w *Writer) Flush(ctx context.Context) error { return w.Exec(ctx, "CHECKPOINT "+attached) }
+
+// Trim cuts off what a failed load wrote past the file's last block, where the engine would keep it for good.
+// It must come before any other write.
+func (w *Writer) Trim(ctx context.Context, path string) error {
+	const headers = 3 * 4096
+	var blocks int64
+	if err := w.Scan(ctx, "SELECT total_blocks * block_size FROM pragma_database_size() WHERE database_name = '"+attached+"'", &blocks); err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err != nil || info.Size() <= headers+blocks {
+		return err
+	}
+	return os.Truncate(path, headers+blocks)
+}
 
 // Close lets go of the file.
 func (w *Writer) Close() error { return w.in.close() }

@@ -20,12 +20,15 @@ const (
 	examples = 8  // the values kept of a column that has too many to list
 )
 
-// Table fills in the table's row count and its columns' profiles, and returns the values to index.
-func Table(ctx context.Context, db *duckdb.Writer, t *catalog.Table, limits settings.Loading) ([]values.Column, error) {
-	p := profiler{db: db, table: t, limits: limits}
+// Table fills in the table's row count and its columns' profiles, and returns the values to index. growth may be nil.
+func Table(ctx context.Context, db *duckdb.Writer, t *catalog.Table, growth *Growth, limits settings.Loading) ([]values.Column, error) {
+	p := profiler{db: db, table: t, growth: growth, limits: limits}
 	var indexed []values.Column
 	for columns := range slices.Chunk(t.Columns, batch) {
-		outlines, err := p.outline(ctx, columns)
+		outlines, done, err := p.outlineGrown(ctx, columns)
+		if err == nil && !done {
+			outlines, err = p.outline(ctx, columns, t.Storage)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -46,6 +49,7 @@ func Table(ctx context.Context, db *duckdb.Writer, t *catalog.Table, limits sett
 type profiler struct {
 	db     *duckdb.Writer
 	table  *catalog.Table
+	growth *Growth
 	limits settings.Loading
 }
 
@@ -54,9 +58,10 @@ type outline struct {
 	Count, Estimate int64 // of values, and of distinct ones
 	Min, Max        string
 	Longest         int
+	earlier         *catalog.Profile // set if the figures were merged with this
 }
 
-func (p profiler) outline(ctx context.Context, columns []catalog.Column) ([]outline, error) {
+func (p profiler) outline(ctx context.Context, columns []catalog.Column, source string) ([]outline, error) {
 	structs := make([]string, len(columns))
 	for i, c := range columns {
 		name := text.QuoteName(c.Name)
@@ -70,7 +75,7 @@ func (p profiler) outline(ctx context.Context, columns []catalog.Column) ([]outl
 		structs[i] = fmt.Sprintf("{count: count(%s), estimate: approx_count_distinct(%[1]s), min: %s, max: %s, longest: %s}", name, least, most, longest)
 	}
 	var encoded string
-	err := p.db.Scan(ctx, fmt.Sprintf("SELECT count(*), to_json([%s])::VARCHAR FROM %s", strings.Join(structs, ", "), p.table.Storage), &p.table.Rows, &encoded)
+	err := p.db.Scan(ctx, fmt.Sprintf("SELECT count(*), to_json([%s])::VARCHAR FROM %s", strings.Join(structs, ", "), source), &p.table.Rows, &encoded)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func profiled(t *testing.T, query string) (catalog.Table, []values.Column) {
 	for _, f := range fields {
 		table.Columns = append(table.Columns, catalog.Column{Name: f.Name, Type: f.Type, Kind: f.Kind})
 	}
-	indexed, err := profile.Table(t.Context(), db, &table, s.Loading)
+	indexed, err := profile.Table(t.Context(), db, &table, nil, s.Loading)
 	if err != nil {
 		t.Fatal(err)
 	}

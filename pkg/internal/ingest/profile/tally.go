@@ -77,7 +77,11 @@ func (p profiler) tallyAlone(place int, c catalog.Column, o outline) string {
 	whole := p.listable(c, o) && o.Estimate <= int64(keepable)*3/2
 	if !whole {
 		source, distinct = fmt.Sprintf("(SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d)", name, source, sampleRows), "0"
-		if couldBeKey(c) && o.Estimate*2 >= o.Count {
+		switch {
+		case !couldBeKey(c) || o.Estimate*2 < o.Count:
+		case o.earlier != nil:
+			distinct = p.countGrown(c, o)
+		default:
 			distinct = fmt.Sprintf("(SELECT %s FROM %s)", countDistinct(c, o), p.table.Storage)
 		}
 	}
