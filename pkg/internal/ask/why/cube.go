@@ -77,14 +77,25 @@ func (a *analysis) readCube(ctx context.Context, dimensions []*dimension) (*cube
 	if err != nil {
 		return nil, err
 	}
-	c := &cube{dimensions: dimensions, values: make([][]catalog.Value, len(keys))}
-	places := make([]map[catalog.Value]int, len(keys))
+	for _, row := range result.Rows {
+		if slices.ContainsFunc(row[len(keys):], catalog.Value.NonFinite) {
+			return nil, unanswerable("%s is not a finite number in those periods.", a.name)
+		}
+	}
+	return newCube(dimensions, result.Rows, a.figure.bottom != nil), nil
+}
+
+// newCube reads sorted rows of the dimensions' values, the period and the moments.
+func newCube(dimensions []*dimension, rows []catalog.Row, isRatio bool) *cube {
+	keys := len(dimensions)
+	c := &cube{dimensions: dimensions, values: make([][]catalog.Value, keys)}
+	places := make([]map[catalog.Value]int, keys)
 	for i := range places {
 		places[i] = map[catalog.Value]int{}
 	}
-	for _, row := range result.Rows {
-		at := make([]int, len(keys))
-		for i, v := range row[:len(keys)] {
+	for _, row := range rows {
+		at := make([]int, keys)
+		for i, v := range row[:keys] {
 			if _, seen := places[i][v]; !seen {
 				places[i][v], c.values[i] = len(c.values[i]), append(c.values[i], v)
 			}
@@ -93,15 +104,12 @@ func (a *analysis) readCube(ctx context.Context, dimensions []*dimension) (*cube
 		if n := len(c.cells); n == 0 || !slices.Equal(c.cells[n-1].at, at) { // the rows are sorted, so a cell's two periods are neighbours
 			c.cells = append(c.cells, cell{at: at})
 		}
-		if slices.ContainsFunc(row[len(keys):], catalog.Value.NonFinite) {
-			return nil, unanswerable("%s is not a finite number in those periods.", a.name)
-		}
-		c.cells[len(c.cells)-1].period[int(number(row[len(keys)]))].add(sumsOf(row[len(keys)+1:]), 1)
+		c.cells[len(c.cells)-1].period[int(number(row[keys]))].add(sumsOf(row[keys+1:]), 1)
 	}
 	for i := range c.cells {
-		c.cells[i].pair(a.figure.bottom != nil)
+		c.cells[i].pair(isRatio)
 	}
-	return c, nil
+	return c
 }
 
 func (c *cube) total() (total tally) {
@@ -132,22 +140,29 @@ func (a *analysis) survey(ctx context.Context) (*cube, error) {
 		}
 	}
 	var chosen []*dimension
-	for _, d := range slices.SortedStableFunc(slices.Values(a.dimensions), func(x, y *dimension) int { return cmp.Compare(evidence[y], evidence[x]) }) {
+	ranked := slices.SortedStableFunc(slices.Values(a.dimensions), func(x, y *dimension) int { return cmp.Compare(evidence[y], evidence[x]) })
+	for _, d := range ranked {
 		size := cells(chosen) * d.values
 		if len(chosen) < 2 && size <= mostJoint || size <= mostCells && (a.figure.irregular || evidence[d] >= enoughEvidence) {
 			chosen = append(chosen, d)
 		}
 	}
 	chosen = slices.DeleteFunc(slices.Clone(a.dimensions), func(d *dimension) bool { return !slices.Contains(chosen, d) })
-	if i := slices.IndexFunc(a.cubes, func(c *cube) bool { return holdsAll(c.dimensions, chosen...) }); i >= 0 {
-		return a.cubes[i], nil
+	if a.Queries < 2 { // the last is for the answer
+		chosen = ranked[:min(len(ranked), 1)]
 	}
-	if a.Queries < 2 {
-		return a.cubes[slices.IndexFunc(a.cubes, func(c *cube) bool {
-			return holdsAll(c.dimensions, slices.MaxFunc(chosen, func(x, y *dimension) int { return cmp.Compare(evidence[x], evidence[y]) }))
-		})], nil
+	if c := a.cubeOf(chosen...); c != nil {
+		return c, nil
 	}
 	return a.readCube(ctx, chosen)
+}
+
+// cubeOf finds a cube that has been read and holds these dimensions, or nil.
+func (a *analysis) cubeOf(dimensions ...*dimension) *cube {
+	if i := slices.IndexFunc(a.cubes, func(c *cube) bool { return holdsAll(c.dimensions, dimensions...) }); i >= 0 {
+		return a.cubes[i]
+	}
+	return nil
 }
 
 // screen reads cubes that hold each dimension, as far as the question's queries go, and drops the dimensions that it could not use.

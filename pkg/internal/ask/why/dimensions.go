@@ -68,7 +68,7 @@ func (a *analysis) addColumns(t *catalog.Table, via string) {
 			c.Personal || p.Personal || c.Meaning.Holds.Value.Form != "" || namesTime.MatchString(c.Name),
 			p.Distinct == 1 && p.Nulls == 0,
 			own && p.Unique || !own && role == catalog.RoleKey && p.Unique,
-			refers && labelled(a.Catalog.Table(step.Relation.ToTable)):
+			refers && (step.Relation.ToTable == a.date().Table || labelled(a.Catalog.Table(step.Relation.ToTable))):
 		default:
 			a.addDimension(query.Expr{Op: query.Column, Table: t.Name, Column: c.Name, Via: via}, c)
 		}

@@ -99,8 +99,8 @@ func volumeTest(segment, rest *tally) (g float64) {
 	return max(g, 0)
 }
 
-// rateTest is a Wald test of the segment's amount for each row. A few rows say little of their own
-// spread, so the segment's is pulled towards that of the rest, by the weight of priorRows rows.
+// rateTest is a t-test of the segment's amount for each row. A few rows say little of their own
+// spread, so each side's is pulled towards the pooled one, by the weight of priorRows rows.
 func rateTest(segment, rest *tally) float64 {
 	const priorRows = 20
 	s, r := segment.period, rest.period
@@ -114,17 +114,24 @@ func rateTest(segment, rest *tally) float64 {
 	}
 	var variance float64
 	for i, scale := range [...]float64{growth * growth, 1} {
-		ofRest := r[i].squares() / (r[i].rows - 1)
 		rowSize := s[i].bottom / s[i].rows / (r[i].bottom / r[i].rows)
-		prior := ofRest * max(level, level*level) * max(rowSize, rowSize*rowSize)
-		own := (s[i].squares() + priorRows*prior) / (max(s[i].rows-1, 0) + priorRows)
-		variance += scale * (own*s[i].rows/(s[i].bottom*s[i].bottom) + level*level*ofRest*r[i].rows/(r[i].bottom*r[i].bottom))
+		wider := max(level, level*level, 1e-9) * max(rowSize, rowSize*rowSize) // a row of the segment, against one of the rest
+		pooled := (r[i].squares() + s[i].squares()/wider) / max(r[i].rows+s[i].rows-2, 1)
+		ofRate := func(of sums, prior float64) float64 {
+			return (of.squares() + priorRows*prior) / (max(of.rows-1, 0) + priorRows) * of.rows / (of.bottom * of.bottom)
+		}
+		variance += scale * (ofRate(s[i], pooled*wider) + level*level*ofRate(r[i], pooled))
 	}
 	surprise := s[1].rate() - r[1].rate() - growth*(s[0].rate()-r[0].rate())
-	if variance <= 0 {
+	return asNormal(surprise, variance, min(s[0].rows+r[0].rows, s[1].rows+r[1].rows)-2)
+}
+
+// asNormal gives the square of the normal deviate that is as rare as a t statistic, by Wallace's approximation.
+func asNormal(surprise, variance, freedom float64) float64 {
+	if variance <= 0 || freedom < 1 {
 		return 0
 	}
-	return surprise * surprise / variance
+	return (freedom - 0.5) * math.Log1p(surprise*surprise/variance/freedom)
 }
 
 // pairedTest is a t-test against the way that the other cells moved, for rows that are no sample: one for each
@@ -141,8 +148,7 @@ func pairedTest(segment, rest pairs) float64 {
 	squares := max(rest.yy-2*growth*rest.xy+growth*growth*rest.xx, 1e-14*rest.sizeSize) * (freedom + 1) / freedom
 	part := segment.size / rest.size
 	variance := squares * (max(part, segment.sizeSize/rest.sizeSize) + part*part)
-	surprise := segment.y - growth*segment.x
-	return (freedom - 0.5) * math.Log1p(surprise*surprise/variance/freedom) // Wallace's approximation of t by a normal deviate
+	return asNormal(segment.y-growth*segment.x, variance, freedom)
 }
 
 // evidenceOf gives -ln p for the sum of one or two tests.

@@ -260,7 +260,7 @@ func (a *analysis) findMove(ctx context.Context) error {
 		return unanswerable("No rows match, so there is no change to explain.")
 	}
 	i := len(periods) - 1
-	if largest := slices.Max(sizes[max(len(sizes)-recent, 0):]); largest > 0 && a.Lag == "" {
+	if largest := slices.Max(sizes[max(len(sizes)-recent, 0):]); largest > 0 && a.Lag == "" && i > 1 {
 		for sizes[i] < largest/2 {
 			i--
 		}

@@ -46,7 +46,7 @@ type search struct {
 }
 
 func (a *analysis) newSearch(c *cube) search {
-	s := search{cube: c, figure: a.figure, whole: c.total(), searched: len(a.dimensions)}
+	s := search{cube: c, figure: a.figure, whole: c.total(), searched: max(len(a.dimensions), 1)}
 	steady, afterShare := 0, ratio(s.whole.period[1].rows, s.whole.rows())
 	for i := range c.cells {
 		if t := &c.cells[i].tally; math.Abs(t.period[1].rows-t.rows()*afterShare) <= t.rows()/20 {
@@ -109,7 +109,7 @@ func (s search) segments(cells []cell) iter.Seq[segment] {
 func (s search) families() (families [][]int) {
 	var usable []int
 	for i := range s.dimensions {
-		if lasting, _, _ := s.turnover(i); lasting > 0 { // one with none only tells the periods apart
+		if s.turnover(i).splits() {
 			usable, families = append(usable, i), append(families, []int{i})
 		}
 	}
@@ -145,18 +145,28 @@ func (c *cube) split(cells []cell, dimensions []int) (segments []segment) {
 }
 
 // turnover counts the values of a dimension that have rows in both periods, only after, and only before.
-func (c *cube) turnover(dimension int) (lasting, fresh, gone int) {
+type turnover struct{ lasting, fresh, gone int }
+
+// splits is false for a dimension that has one value, or that only tells the periods apart.
+func (t turnover) splits() bool { return t.lasting > 0 && t.lasting+t.fresh+t.gone > 1 }
+
+func (c *cube) turnover(dimension int) (t turnover) {
 	for _, s := range c.split(c.cells, []int{dimension}) {
 		switch before, after := !s.period[0].empty(), !s.period[1].empty(); {
 		case before && after:
-			lasting++
+			t.lasting++
 		case after:
-			fresh++
+			t.fresh++
 		case before:
-			gone++
+			t.gone++
 		}
 	}
-	return lasting, fresh, gone
+	return t
+}
+
+func (a *analysis) turnover(d *dimension) turnover {
+	c := a.cubeOf(d)
+	return c.turnover(slices.Index(c.dimensions, d))
 }
 
 // test gives the evidence that a segment moved otherwise than the rest, in its number of rows or in their amounts.

@@ -16,8 +16,9 @@ const other = "Other"
 
 // table is the segments that are shown. They do not overlap, and make up the whole.
 type table struct {
-	lines []line
-	whole line
+	lines      []line
+	whole      line
+	dimensions []*dimension // that the labels name
 }
 
 // line is a row of the result.
@@ -40,6 +41,9 @@ func (a *analysis) tabulate(ctx context.Context, s search) (t table, err error) 
 	var labels []string
 	var cases []query.Expr
 	for _, segment := range segments {
+		for _, d := range segment.dimensions {
+			t.dimensions = append(t.dimensions, s.dimensions[d])
+		}
 		labels = append(labels, s.label(segment))
 		cases = append(cases, s.condition(segment), query.String(s.label(segment)))
 	}

@@ -92,6 +92,7 @@ func Explain(ctx context.Context, source Source, spec Spec) (*Finding, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.dimensions = slices.DeleteFunc(slices.Clone(a.dimensions), func(d *dimension) bool { return !a.turnover(d).splits() })
 	s := a.newSearch(c)
 	for i, period := range []span{a.before, a.after} {
 		if sums := s.whole.period[i]; a.figure.bottom != nil && sums.bottom == 0 || len(c.cells) == 0 {

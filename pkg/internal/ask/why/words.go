@@ -24,7 +24,7 @@ func (a *analysis) describe(t table) {
 	a.Title = fmt.Sprintf("%s, %s against %s", cmp.Or(a.Title, a.name), a.after, a.before)
 	a.Summary = a.whatMoved(t) + " " + a.whereItMoved(t)
 	a.noteDays(t.whole.period[0].top, t.whole.period[1].top)
-	a.noteTurnover()
+	a.noteTurnover(t)
 	shared := slices.ContainsFunc(a.figure.aggregates(), func(e query.Expr) bool { return e.Distinct })
 	if shared && slices.ContainsFunc(t.lines, func(l line) bool {
 		return a.figure.bottom != nil || math.Mod(rounded(l.period[0].top), 1)+math.Mod(rounded(l.period[1].top), 1) != 0
@@ -121,8 +121,8 @@ func (a *analysis) whereItMoved(t table) string {
 	case t.direction() == 0 && len(offsets) > 0:
 		return "The change in " + list(offsets) + " is offset elsewhere."
 	case len(drivers) == 0:
-		a.warn(CodeNoDriver, "no segment explains the change beyond its size by more than noise would; the rows show only how it is spread")
-		return "No segment stands out from noise, for its size, among " + list(names(a.dimensions)) + offset + "."
+		a.warn(CodeNoDriver, "no segment stands out from noise, so the rows show only how the change is spread")
+		return "No segment explains it beyond its size by more than noise would" + offset + "."
 	}
 	return fmt.Sprintf("The %s is concentrated in %s, with %s of the change%s%s.",
 		t.direction().noun(), list(drivers), percent(joint.contribution/t.whole.contribution), a.sizeBefore(joint, t.whole), offset)
@@ -140,17 +140,19 @@ func (a *analysis) sizeBefore(l, whole line) string {
 	return fmt.Sprintf(" against %s of %s in %s", percent(own/all), of, a.before)
 }
 
-// noteTurnover counts the segments that are new or gone.
-func (a *analysis) noteTurnover() {
+// noteTurnover counts the segments that are new or gone. It leaves out a dimension whose values have so few rows that they come and go by chance, unless it is shown.
+func (a *analysis) noteTurnover(t table) {
+	const usualRows = 20 // of a value, over both periods
 	var counts []string
 	for _, d := range a.dimensions {
-		c := a.cubes[slices.IndexFunc(a.cubes, func(c *cube) bool { return slices.Contains(c.dimensions, d) })]
-		if lasting, fresh, gone := c.turnover(slices.Index(c.dimensions, d)); lasting > 0 && fresh+gone > 0 {
-			counts = append(counts, fmt.Sprintf("%s has %d new and %d gone, beside %d in both periods", d.name, fresh, gone, lasting))
+		n := a.turnover(d)
+		thick := a.cubeOf(d).total().rows() >= float64(usualRows*(n.lasting+n.fresh+n.gone))
+		if n.fresh+n.gone > 0 && (thick || slices.Contains(t.dimensions, d)) {
+			counts = append(counts, fmt.Sprintf("%s has %d new and %d gone, beside %d in both", d.name, n.fresh, n.gone, n.lasting))
 		}
 	}
 	if len(counts) > 0 {
-		a.assume("Segments with rows in only one period count as new or gone: %s.", strings.Join(counts, "; "))
+		a.assume("A segment with rows in only one period is new or gone: %s.", strings.Join(counts, "; "))
 	}
 }
 
