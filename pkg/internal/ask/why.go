@@ -163,7 +163,10 @@ func (t *turn) byChange(ctx context.Context, c agent.Change) error {
 	if t.metric(c.Figure).Name != "" {
 		q.Select[1].Expr = b.metric(c.Figure)
 	} else {
-		q.Select[1].Expr = b.parse("figure", c.Figure, t.policy.Restore(c.Figure))
+		q.Select[1].Expr = b.parse("figure", c.Figure, t.policy.Restore(c.Figure)).Rewrite(func(e query.Expr) query.Expr {
+			e.Plain = e.Plain && !e.Op.Aggregate() // unlike a user's metric, it follows the facts
+			return e
+		})
 	}
 	for _, f := range c.Filters {
 		q.Where = append(q.Where, b.filter(f))

@@ -69,6 +69,7 @@ func sumsOf(row catalog.Row) sums {
 }
 
 func (a *analysis) readCube(ctx context.Context, dimensions []*dimension) (*cube, error) {
+	dimensions = slices.SortedFunc(slices.Values(dimensions), func(x, y *dimension) int { return slices.Index(a.dimensions, x) - slices.Index(a.dimensions, y) })
 	var keys []query.Expr
 	for _, d := range dimensions {
 		keys = append(keys, d.column)
@@ -147,7 +148,6 @@ func (a *analysis) survey(ctx context.Context) (*cube, error) {
 			chosen = append(chosen, d)
 		}
 	}
-	chosen = slices.DeleteFunc(slices.Clone(a.dimensions), func(d *dimension) bool { return !slices.Contains(chosen, d) })
 	if a.Queries < 2 { // the last is for the answer
 		chosen = ranked[:min(len(ranked), 1)]
 	}

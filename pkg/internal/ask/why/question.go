@@ -36,7 +36,7 @@ func pattern(expr string) func() *regexp.Regexp {
 }
 
 const (
-	drives   = `drove|drives?|(?:is|was|are|were) driving|(?:has|have) driven|caused|causes|(?:is|was|are|were) causing|explains?|explained|led to|(?:is|was|are|were|lies) (?:behind|responsible for)|account(?:s|ed)? for|contribut(?:es?|ed)(?: the)?(?: most)? to|made`
+	drives   = `drove|drives?|(?:is|was|are|were) driving|(?:has|have) driven|caused|causes|(?:is|was|are|were) causing|explains?|explained|led to|(?:is|was|are|were|lies) (?:behind|responsible for)|account(?:s|ed)? for|contribut(?:es?|ed)(?: the)?(?: most)? to`
 	against  = `compared (?:to|with)|relative to|vs\.?|versus|than(?: in)?|against|from|since`
 	unitName = `(year|quarter|month|week|day|period)`
 	falls    = `drop(?:s|ped|ping)?(?: off)?|fall(?:s|en|ing)?(?: off)?|fell(?: off)?|declin(?:e[sd]?|ing)|decreas(?:e[sd]?|ing)|dip(?:s|ped)?|shr[iau]nk(?:ing)?|slump(?:ed)?|plunged?|plummet(?:ed)?|tank(?:ed)?|crash(?:ed)?|collapsed?|slow(?:ed)? ?down|downturn|reduction|shortfall|down|lower|fewer|less|smaller|weaker`
@@ -49,7 +49,10 @@ var (
 	// opening captures the dimension of "which region drove".
 	opening = pattern(`^(?:(?:explain )?why(?:['’]s)?|how come|explain|what(?:['’]s) (?:behind|driving|causing)|` +
 		`(?:what(?:['’]s| is| was| are| were) )?(?:the )?(?:main |biggest |key )?(?:reasons? (?:for|behind|why)|causes? of|drivers? (?:of|behind))|` +
-		`what (?:happened(?: to| with)?|changed(?: in| with)?)|(?:what|who|which) (?:([\pL ]+?) )??(?:` + drives + `))(?:\b|$)`)
+		`what (?:happened(?: to| with)?|changed(?: in| with)?)|what made|(?:what|who|which) (?:([\pL ]+?) )??(?:` + drives + `))(?:\b|$)`)
+	// singlesOut is an opening that needs a noun such as "drop", since "which driver drove more miles" is no why.
+	singlesOut = pattern(`^(?:who|which)\b`)
+	noun       = pattern(`\b(?:drop|fall|decline|decrease|dip|slump|shortfall|reduction|rise|increase|growth|jump|spike|surge|change|swing|variance)\b`)
 	// tellsOfChange is an opening that needs no word such as "drop", given a period.
 	tellsOfChange = pattern(`^what (?:happened|changed|drove)`)
 
@@ -83,7 +86,7 @@ func Suspected(question string) bool {
 func Read(question string, calendar english.Calendar) (Question, bool) {
 	words := tidy(question)
 	found := opening().FindStringSubmatch(words)
-	if found == nil {
+	if found == nil || singlesOut().MatchString(words) && !noun().MatchString(words) {
 		return Question{}, false
 	}
 	var q Question

@@ -61,13 +61,7 @@ func (a *analysis) newSearch(c *cube) search {
 func (s search) drivers() (found []*segment) {
 	cells := slices.Clone(s.cells)
 	for len(found) < mostSegments {
-		var best *segment
-		remaining := (&cube{cells: cells}).total()
-		for candidate := range s.segments(cells) {
-			if candidate.evidence >= enoughEvidence && (best == nil || candidate.evidence > best.evidence+1e-9) && s.explains(candidate.tally, remaining) {
-				best = &candidate
-			}
-		}
+		best := s.strongest(cells)
 		if best == nil {
 			break
 		}
@@ -81,11 +75,39 @@ func (s search) drivers() (found []*segment) {
 	return found
 }
 
+// strongest gives the driver with the most evidence, or a narrower one inside it if the rest of it moved as other cells did.
+func (s search) strongest(cells []cell) *segment {
+	const ordinary = 3 // -ln 0.05
+	remaining := (&cube{cells: cells}).total()
+	var drivers []segment
+	for candidate := range s.segments(cells) {
+		if candidate.evidence >= enoughEvidence && s.explains(candidate.tally, remaining) {
+			drivers = append(drivers, candidate)
+		}
+	}
+	if len(drivers) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(drivers, func(x, y segment) int { return cmp.Compare(rounded(y.evidence), rounded(x.evidence)) })
+	wide, outside := &drivers[0], remaining
+	outside.add(&wide.tally, -1)
+	for i := range drivers[1:] {
+		narrow, left := &drivers[i+1], *wide
+		left.add(&narrow.tally, -1)
+		most := s.figure.contribution(narrow.tally, s.whole)/s.figure.contribution(wide.tally, s.whole) > 0.8
+		if most && left.rows() > narrow.rows()/2 && !slices.ContainsFunc(cells, func(c cell) bool { return narrow.holds(c) && !wide.holds(c) }) && s.test(&left, &outside) < ordinary {
+			return narrow
+		}
+	}
+	return wide
+}
+
 // segments yields each value of each dimension, and each pair of values, with its evidence. The chance of a false alarm
 // is shared out as Bonferroni's rule allows: half to single values and half to pairs, and equally among their dimensions.
 func (s search) segments(cells []cell) iter.Seq[segment] {
 	return func(yield func(segment) bool) {
 		all, n := (&cube{cells: cells}).total(), float64(s.searched)
+		rows := map[[2]int]float64{} // of each value of each dimension
 		for _, family := range s.families() {
 			split := s.split(cells, family)
 			families := n
@@ -93,6 +115,12 @@ func (s search) segments(cells []cell) iter.Seq[segment] {
 				families = n * (n - 1) / 2
 			}
 			for _, candidate := range split {
+				first, last := [2]int{family[0], candidate.values[0]}, [2]int{family[len(family)-1], candidate.values[len(family)-1]}
+				if len(family) == 1 {
+					rows[first] = candidate.rows()
+				} else if min(rows[first], rows[last]) < candidate.rows()+1e-9 { // one of its values says it all, as a city tells its country
+					continue
+				}
 				rest := all
 				rest.add(&candidate.tally, -1)
 				candidate.penalty = math.Log(2 * families * float64(len(split)))

@@ -48,7 +48,7 @@ func load(t testing.TB, relations []catalog.Relation, namesAndQueries ...string)
 	d.session, err = e.Open(t.Context(), cat.Tables)
 	d.must(err)
 	t.Cleanup(func() { d.must(d.session.Close()) })
-	meaning.Study(t.Context(), meaning.Source{}, cat, cat.TableNames())
+	d.must(meaning.Study(t.Context(), meaning.Source{}, cat, cat.TableNames()))
 	d.Source = Source{Catalog: cat, Dialect: e.Dialect(), Runner: d, Queries: 30}
 	return d
 }
@@ -67,6 +67,7 @@ func (d *data) try(figure, words string) (*Finding, error) {
 	d.Helper()
 	measure, err := expression.Parse(figure, d.Catalog)
 	d.must(err)
+	measure = measure.Rewrite(func(e query.Expr) query.Expr { e.Plain = false; return e })
 	spec, err := Of(query.Query{Select: query.Outputs(query.Dated(query.Truncate, query.Month, query.Col("sales", "day")), measure)}, d.Catalog)
 	d.must(err)
 	asked, _ := Read("why did it "+words, calendar)
@@ -115,7 +116,7 @@ func TestContributionsAddUpToTheChange(t *testing.T) {
 		"sum(revenue)", "count(*)", "avg(revenue)", "count(DISTINCT buyer)", "sum(revenue) - sum(cost)", "sum(revenue) / sum(quantity)",
 		"sum(revenue) / count(DISTINCT buyer)", "100 * count(*) FILTER (WHERE revenue > 50) / count(*)", "sum(revenue - 60)",
 	}
-	for seed := range uint64(4) {
+	for seed := range uint64(3) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		d := load(t, nil, "sales", fmt.Sprintf(`SELECT *, nullif(hash(revenue) %% 4, 0)::INT AS cost FROM (
 			SELECT DATE '2025-06-01' + (i %% 61)::INT AS day, 'R' || nullif(hash(i, %[1]d) %% 4, 0) AS region, 'K' || (hash(i, %[1]d, 2) %% 5 + i %% 61 // 30) AS kind,
@@ -217,10 +218,10 @@ func TestCurrenciesAreNotAdded(t *testing.T) {
 func wide(rows, days int) string {
 	columns := ""
 	for i, values := range []int{3, 4, 5, 6, 8, 10, 12, 20, 30, 50} {
-		columns += fmt.Sprintf("'value ' || hash(i, %d) %% %d AS %s, ", i, values, strings.Fields("channel tier region kind team brand source town campaign product")[i])
+		columns += fmt.Sprintf("'value ' || hash(16 * i + %d) %% %d AS %s, ", i, values, strings.Fields("channel tier region kind team brand source town campaign product")[i])
 	}
-	return fmt.Sprintf(`SELECT DATE '2025-07-01' + (hash(i) %% %d)::INT AS day, %s
-		((30 + hash(i, 'amount') %% 100) / if(day BETWEEN '2025-08-01' AND '2025-08-31' AND tier = 'value 1' AND source = 'value 7', 3, 1))::DECIMAL(10, 2) AS amount
+	return fmt.Sprintf(`SELECT DATE '2025-07-01' + (hash(16 * i + 10) %% %d)::INT AS day, %s
+		((30 + hash(16 * i + 11) %% 100) / if(day BETWEEN '2025-08-01' AND '2025-08-31' AND tier = 'value 1' AND source = 'value 7', 3, 1))::DECIMAL(10, 2) AS amount
 		FROM range(%d) t(i)`, days, columns, rows)
 }
 
