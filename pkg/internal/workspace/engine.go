@@ -11,7 +11,7 @@ import (
 	"flyquery/pkg/internal/engine/sources"
 )
 
-// Engine returns the engine that holds the catalog's tables. It opens nothing
+// Engine returns the engine that holds the catalog's tables. It opens no file
 // yet. Events receives an event when a session has to wait.
 func (w *Workspace) Engine(c *catalog.Catalog, events event.Sink) (engine.Engine, error) {
 	e, err := w.engineFor(c, events)
@@ -23,6 +23,7 @@ func (w *Workspace) Engine(c *catalog.Catalog, events event.Sink) (engine.Engine
 
 func (w *Workspace) engineFor(c *catalog.Catalog, events event.Sink) (engine.Engine, error) {
 	if c.Server == "" {
+		w.spare.Prepare(w.options.Settings.Limits)
 		return w.embedded(events), nil
 	}
 	return sources.Open(c.Server, remote.Options{Settings: w.options.Settings})
@@ -33,6 +34,7 @@ func (w *Workspace) embedded(events event.Sink) duckdb.Engine {
 		Path:   w.path(dataFile),
 		Limits: w.options.Settings.Limits,
 		Pool:   w.pool,
+		Spare:  w.spare,
 		Share:  func(ctx context.Context) (func() error, error) { return w.lock(ctx, shared, events) },
 	}
 }

@@ -32,7 +32,8 @@ type Workspace struct {
 	readOnly bool
 	filtered bool         // set by Filtered
 	pool     *duckdb.Pool // set by Hold
-	copyDir  string       // holds the upgraded metadata of a read-only workspace
+	spare    *duckdb.Spare
+	copyDir  string // holds the upgraded metadata of a read-only workspace
 }
 
 // Options say how to open a workspace.
@@ -48,7 +49,7 @@ type Options struct {
 
 // Open opens the workspace in dir, and migrates it if an earlier release wrote it.
 func Open(ctx context.Context, dir string, options Options) (_ *Workspace, err error) {
-	w := &Workspace{options: options}
+	w := &Workspace{options: options, spare: new(duckdb.Spare)}
 	if options.Temporary {
 		w.dir, err = os.MkdirTemp("", "flyquery-")
 	} else {
@@ -143,7 +144,7 @@ func (w *Workspace) Close() (err error) {
 	if w.store != nil {
 		err = w.store.Close()
 	}
-	err = errors.Join(err, os.RemoveAll(w.copyDir))
+	err = errors.Join(err, w.spare.Close(), os.RemoveAll(w.copyDir))
 	if w.options.Temporary {
 		err = errors.Join(err, os.RemoveAll(w.dir))
 	}

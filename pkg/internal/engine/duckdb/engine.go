@@ -21,6 +21,8 @@ type Engine struct {
 	Share func(context.Context) (release func() error, err error)
 	// Pool, when set, gives and takes back the sessions.
 	Pool *Pool
+	// Spare, when set, may have an instance ready for the next session.
+	Spare *Spare
 }
 
 // Dialect implements engine.Engine.
@@ -64,7 +66,7 @@ func (s *session) connect(ctx context.Context, e Engine, options []string) (err 
 	if s.scratch, err = os.MkdirTemp("", "flyquery-"); err != nil {
 		return err
 	}
-	if s.instance, err = start(ctx, e.Limits, filepath.Join(s.scratch, "spill")); err != nil {
+	if s.instance, err = start(ctx, e.Spare, e.Limits, filepath.Join(s.scratch, "spill")); err != nil {
 		return err
 	}
 	if len(s.tables) > 0 {

@@ -14,7 +14,7 @@ import (
 // unlocked is a session with the second layer off. It is only ever asked to screen.
 func unlocked(t testing.TB) *session {
 	t.Helper()
-	in, err := start(t.Context(), newEngine(t).Limits, t.TempDir())
+	in, err := start(t.Context(), nil, newEngine(t).Limits, t.TempDir())
 	must(t, err)
 	t.Cleanup(func() { must(t, in.close()) })
 	return &session{instance: in, tables: orders}

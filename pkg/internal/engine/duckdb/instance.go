@@ -27,7 +27,20 @@ type instance struct {
 	limits settings.Limits
 }
 
-func start(ctx context.Context, limits settings.Limits, spill string) (*instance, error) {
+// start gives an instance that spills to a folder. It is the spare one, if that is not nil and has one.
+func start(ctx context.Context, spare *Spare, limits settings.Limits, spill string) (in *instance, err error) {
+	if in = spare.take(); in == nil {
+		if in, err = launch(ctx, limits); err != nil {
+			return nil, err
+		}
+	}
+	if err := in.exec(ctx, "SET temp_directory = "+text.QuoteString(spill), fmt.Sprintf("SET max_temp_directory_size = '%dMiB'", limits.SpillLimitMB)); err != nil {
+		return nil, errors.Join(err, in.close())
+	}
+	return in, nil
+}
+
+func launch(ctx context.Context, limits settings.Limits) (*instance, error) {
 	// The engine fills all that it is given, so it must leave room for the rest of the process.
 	const engineKiBPerMB = 720
 	options := url.Values{
@@ -44,11 +57,7 @@ func start(ctx context.Context, limits settings.Limits, spill string) (*instance
 	if in.conn, err = in.db.Conn(ctx); err != nil {
 		return nil, errors.Join(err, in.db.Close())
 	}
-	err = in.exec(ctx,
-		"SET temp_directory = "+text.QuoteString(spill),
-		fmt.Sprintf("SET max_temp_directory_size = '%dMiB'", limits.SpillLimitMB),
-		"SET TimeZone = 'UTC'")
-	if err != nil {
+	if err := in.exec(ctx, "SET TimeZone = 'UTC'"); err != nil {
 		return nil, errors.Join(err, in.close())
 	}
 	return in, nil

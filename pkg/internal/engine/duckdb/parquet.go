@@ -30,7 +30,7 @@ func WriteParquet(ctx context.Context, path string, limits settings.Limits, fiel
 	if err := stage(staged, columns, rows); err != nil {
 		return err
 	}
-	in, err := start(ctx, limits, filepath.Join(scratch, "spill"))
+	in, err := start(ctx, nil, limits, filepath.Join(scratch, "spill"))
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ type Writer struct{ in *instance }
 // OpenWriter opens or creates the file. The caller keeps every other user of it
 // out, and provides a scratch folder on the same disk.
 func OpenWriter(ctx context.Context, path, scratch string, limits settings.Limits) (*Writer, error) {
-	in, err := start(ctx, limits, filepath.Join(scratch, "spill"))
+	in, err := start(ctx, nil, limits, filepath.Join(scratch, "spill"))
 	if err != nil {
 		return nil, err
 	}
