@@ -108,12 +108,21 @@ func (s statement) String() string {
 		sql += "DISTINCT "
 	}
 	sql += strings.Join(s.columns, ", ") + "\nFROM " + s.from + s.scope.lookupJoins() +
-		clause("WHERE", s.where, " AND ") + clause("GROUP BY", s.groupBy, ", ") + clause("HAVING", s.having, " AND ") +
+		clause("WHERE", s.where, " AND ") + clause("GROUP BY", mapped(s.groupBy, s.groupKey), ", ") + clause("HAVING", s.having, " AND ") +
 		clause("QUALIFY", s.qualify, " AND ") + clause("ORDER BY", s.sort, ", ")
 	if s.limit > 0 {
 		sql += "\nLIMIT " + strconv.Itoa(s.limit)
 	}
 	return sql
+}
+
+// groupKey names a computed key by its place among the columns, for a server that may not see that the two are the same.
+func (s statement) groupKey(key string) string {
+	i := slices.IndexFunc(s.columns, func(column string) bool { return strings.HasPrefix(column, key+" AS ") })
+	if i < 0 || s.scope == nil || !s.scope.dialect.bareAggregates || !strings.ContainsAny(key, "( ") {
+		return key
+	}
+	return strconv.Itoa(i + 1)
 }
 
 func clause(keyword string, parts []string, separator string) string {

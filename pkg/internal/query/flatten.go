@@ -29,6 +29,13 @@ func (s *scope) needsFlat(q Query) bool {
 // computed reports whether an expression is written as more than a column's name.
 func (s *scope) computed(e Expr) bool { return e.Op != Column || s.storedForm(e) != "" }
 
+// aggregatesFirst reports whether the aggregates must be computed in a query of their own.
+// MariaDB 10.11 silently gives no rows for a SELECT with a DISTINCT aggregate, HAVING and a window function.
+func (c *compilation) aggregatesFirst(q Query) bool {
+	return c.dialect.bareAggregates && len(q.Having) > 0 && (q.ranked() || slices.ContainsFunc(q.Exprs(), windowed)) &&
+		slices.ContainsFunc(q.aggregates(), func(a Expr) bool { return a.Distinct })
+}
+
 func (e Expr) isPercentile() bool { return e.Op == Median || e.Op == Percentile }
 
 // flatten computes the keys and the aggregates' inputs of a stage row by row. It
@@ -39,7 +46,7 @@ func flatten(rows statement, aggregates []Expr) (statement, []Expr) {
 		keys[i] = keyName(i)
 	}
 	input := func(sql string, of Expr) Expr {
-		name := "input_" + strconv.Itoa(len(rows.columns)-len(keys)+1)
+		name := "term_" + strconv.Itoa(len(rows.columns)-len(keys)+1)
 		rows.columns = append(rows.columns, sql+" AS "+name)
 		return output(name).giving(of)
 	}

@@ -10,7 +10,7 @@ import (
 // write the rest, and the query as it reads there.
 func (c *compilation) rows(q Query) (*scope, Query, statement) {
 	stages := c.stages(q)
-	if len(stages) > 1 || q.Fill != nil {
+	if len(stages) > 1 || q.Fill != nil || c.aggregatesFirst(q) {
 		return c.merged(q, stages)
 	}
 	s, own, st := c.joined(q, stages[0])
