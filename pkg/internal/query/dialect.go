@@ -73,11 +73,11 @@ var layoutPart = regexp.MustCompile(`%-?.|.`)
 func layoutPattern(layout string) string {
 	return "^ *" + layoutPart.ReplaceAllStringFunc(layout, func(part string) string {
 		switch letter := part[len(part)-1:]; {
-		case part[0] != '%' && strings.Contains(`\\^[]`, part):
+		case part[0] != '%' && strings.ContainsAny(part, `\^[]`):
 			return "."
 		case part[0] != '%':
 			return "[" + strings.ToLower(part) + "]"
-		case strings.Contains("aAbBp", letter):
+		case strings.ContainsAny(letter, "aAbBp"):
 			return "[a-z]+"
 		default:
 			return "[0-9]+"

@@ -41,9 +41,9 @@ func (d *database) smallShop(t *testing.T) string {
 		choose(d, "ANALYZE orders", "ANALYZE TABLE orders"))
 }
 
-func joinsOf(c *catalog.Catalog, kind catalog.RelationKind) (joins []string) {
+func declaredJoins(c *catalog.Catalog) (joins []string) {
 	for _, r := range c.Relations {
-		if r.Kind == kind {
+		if r.Kind == catalog.RelationDeclared {
 			joins = append(joins, fmt.Sprint(r, " ", r.Status, " ", r.Usable))
 		}
 	}
@@ -74,7 +74,7 @@ func TestConnectReadsWhatADatabaseDeclares(t *testing.T) {
 		c := catalogOf(t, w)
 		wantEqual(t, c.TableNames(), []string{"Clients", "large_orders", "orders", other + "_orders", "staff"})
 		wantEqual(t, c.Table("clients").Description+"; "+c.Table("clients").Column("hometown").Description, "Who buys; Where they live")
-		wantEqual(t, joinsOf(c, catalog.RelationDeclared), []string{"orders.buyer = Clients.id APPROVED true"})
+		wantEqual(t, declaredJoins(c), []string{"orders.buyer = Clients.id APPROVED true"})
 		if orders, id := c.Table("orders"), c.Table("orders").Column("id").Profile; orders.Rows < 900 || !id.Sampled || !id.Unique || id.Min != "0" || id.Max != "999" {
 			t.Errorf("orders has %d rows, and the key %+v", orders.Rows, id)
 		}
@@ -86,7 +86,7 @@ func TestConnectReadsWhatADatabaseDeclares(t *testing.T) {
 		wantError[*engine.ServerError](t, err, "run flyquery connect")
 		connected := reconnect(t, w, flyquery.ConnectOptions{})
 		wantEqual(t, append(changesOf(connected), connected.RemovedTables...), []string{"ADDED orders.note", "large_orders"})
-		wantEqual(t, joinsOf(catalogOf(t, w), catalog.RelationDeclared), nil)
+		wantEqual(t, declaredJoins(catalogOf(t, w)), nil)
 	})
 }
 
@@ -99,7 +99,7 @@ func TestAForeignKeyOnTwoColumnsIsOneJoin(t *testing.T) {
 		_, err := local.Ingest(t.Context(), flyquery.IngestOptions{Paths: []string{url}})
 		must(t, err)
 		for _, w := range []*flyquery.Workspace{local, connect(t, url, patient())} {
-			wantEqual(t, joinsOf(catalogOf(t, w), catalog.RelationDeclared), []string{"boxes.a,b = shelves.room,place APPROVED true"})
+			wantEqual(t, declaredJoins(catalogOf(t, w)), []string{"boxes.a,b = shelves.room,place APPROVED true"})
 		}
 	})
 }
@@ -183,7 +183,7 @@ func TestCopiedTablesJoinAFile(t *testing.T) {
 		c := catalogOf(t, w)
 		wantEqual(t, c.TableNames(), []string{"clients", "orders", "targets"})
 		wantEqual(t, c.Table("clients").Column("hometown").Description, "Where they live")
-		wantEqual(t, joinsOf(c, catalog.RelationDeclared), []string{"orders.buyer = clients.id APPROVED true"})
+		wantEqual(t, declaredJoins(c), []string{"orders.buyer = clients.id APPROVED true"})
 		if source := c.Table("orders").Sources[0].Path; !flyquery.IsURL(source) {
 			t.Errorf("orders came from %s", source)
 		}
