@@ -18,7 +18,7 @@ func (i *inspection) repeatedRows(ctx context.Context) error {
 	extra, err := i.extraRows(ctx, columns)
 	if extra > 0 {
 		i.find(nil, catalog.DataFinding{
-			Code: "repeated_rows", Message: "an earlier row is repeated in full by " + count(extra, "row"), Remedies: i.reload("drop them", "--dedupe"),
+			Code: "repeated_rows", Message: "the table has " + count(extra, "duplicate row"), Remedies: i.reload("drop them", "--dedupe"),
 		})
 	}
 	return err
@@ -68,7 +68,7 @@ func (i *inspection) repeatedKeys(ctx context.Context) error {
 		}
 	}
 	i.find(key[0], catalog.DataFinding{
-		Code: "repeated_keys", Message: "an earlier row's " + strings.Join(names, " and ") + " is repeated by " + count(extra, "row"), Examples: examples,
+		Code: "repeated_keys", Message: count(extra, "row") + " with the same " + strings.Join(names, " and ") + " as an earlier one", Examples: examples,
 		Remedies: i.reload("keep the last of each", "--key", strings.Join(names, ",")),
 	})
 	return nil

@@ -78,7 +78,7 @@ func (i *inspection) spellings(ctx context.Context) error {
 		}
 		if len(rarer) > 0 {
 			examples, remedies := i.respell(c, rarer)
-			i.find(c, catalog.DataFinding{Code: "spellings", Message: "a commoner value has another spelling in " + count(len(rarer), "case"), Examples: examples, Remedies: remedies})
+			i.find(c, catalog.DataFinding{Code: "spellings", Message: count(len(rarer), "variant spelling") + " of a commoner value", Examples: examples, Remedies: remedies})
 		}
 	}
 	return nil
