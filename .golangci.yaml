@@ -116,7 +116,7 @@ linters:
             - {pkg: flyquery/pkg/internal/llm, desc: a layer above}
             - {pkg: flyquery/pkg/internal/privacy, desc: a layer above}
         vocabulary:
-          files: ["**/pkg/catalog/**", "**/pkg/event/**", "**/pkg/settings/**", "**/pkg/internal/text/**", "**/prompts/**", "!$test"]
+          files: ["**/pkg/catalog/**", "**/pkg/event/**", "**/pkg/settings/**", "**/pkg/internal/text/**", "**/prompts/**", "**/internal/sqllex/**", "**/internal/unit/**", "!$test"]
           deny:
             - {pkg: flyquery/cmd, desc: a layer above}
             - {pkg: flyquery/pkg/flyquery, desc: a layer above}
@@ -136,6 +136,8 @@ linters:
             - {pkg: flyquery/pkg/internal/query, desc: a layer above}
             - {pkg: flyquery/pkg/internal/sqltree, desc: a layer above}
             - {pkg: flyquery/pkg/internal/values, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/english, desc: a layer above}
+            - {pkg: flyquery/pkg/internal/meaning, desc: a layer above}
         terminal:
           files: ["**/pkg/**", "**/prompts/**"]
           deny:
