@@ -14,7 +14,7 @@ import (
 const (
 	fewRows      = 10_000  // up to which one query takes every dimension
 	allPairsRows = 300_000 // up to which every pair of dimensions is crossed
-	mostCells    = 1_000   // of a query that screens several dimensions
+	mostCells    = 3_000   // of a query that screens several dimensions
 	mostJoint    = 20_000  // cells of the query that crosses the two likeliest dimensions
 )
 

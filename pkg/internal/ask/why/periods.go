@@ -95,7 +95,7 @@ type timeline struct {
 
 func (a *analysis) readTimeline(ctx context.Context) error {
 	key := a.date()
-	if !a.yearly() {
+	if !a.yearly() && query.KindOf(key, a.Catalog) != catalog.KindDate {
 		key = query.Dated(query.Truncate, query.Day, key)
 	}
 	result, err := a.run(ctx, query.Query{Select: query.Outputs(key, query.CountRows(a.figure.table)), Prefer: a.Figure.Prefer})

@@ -249,22 +249,26 @@ func TestJoinedDimensions(t *testing.T) {
 	d.finds("sum(lines.amount)", "rise in August", "rows: category: C0, destination region: Coast ")
 }
 
-// BenchmarkWhy gives the time of a why as a multiple of that of one grouped query, on 3 million rows in no order.
+// BenchmarkWhy gives the time of a why as a multiple of that of one grouped query, of the table and of the two months, on 3 million rows in no order.
 func BenchmarkWhy(b *testing.B) {
 	for _, days := range []int{365, 62} {
 		b.Run(fmt.Sprint(days, " days"), func(b *testing.B) {
 			d := load(b, nil, "sales", wide(3_000_000, days))
-			var grouped time.Duration
+			const where = "WHERE day >= DATE '2025-07-01' AND day < DATE '2025-09-01' "
+			var grouped [2]time.Duration
 			for b.Loop() {
 				d.finds("sum(amount)", "drop in August 2025", "rows: tier: value 1, source: value 7 ")
 				b.StopTimer()
-				start := time.Now()
-				_, err := d.session.Run(b.Context(), "SELECT region, sum(amount) FROM sales GROUP BY region", 0)
-				grouped += time.Since(start)
-				d.must(err)
+				for i, sql := range []string{"SELECT region, sum(amount) FROM sales GROUP BY 1", "SELECT region, month(day), sum(amount) FROM sales " + where + "GROUP BY 1, 2"} {
+					start := time.Now()
+					_, err := d.session.Run(b.Context(), sql, 0)
+					grouped[i] += time.Since(start)
+					d.must(err)
+				}
 				b.StartTimer()
 			}
-			b.ReportMetric(float64(b.Elapsed())/float64(grouped), "×grouped")
+			b.ReportMetric(float64(b.Elapsed())/float64(grouped[0]), "×table")
+			b.ReportMetric(float64(b.Elapsed())/float64(grouped[1]), "×months")
 			b.ReportMetric(float64(d.queries), "queries")
 		})
 	}

@@ -122,6 +122,9 @@ func (a *analysis) whereItMoved(t table) string {
 		return "The change in " + list(offsets) + " is offset elsewhere."
 	case len(drivers) == 0:
 		a.warn(CodeNoDriver, "no segment stands out from noise, so the rows show only how the change is spread")
+		if largest := t.lines[0]; len(offsets) == 0 && len(t.lines) > 1 && t.direction() != 0 {
+			offset = fmt.Sprintf("; the largest part, %s, is in %s", a.difference(math.Abs(largest.contribution)), largest.label)
+		}
 		return "No segment explains it beyond its size by more than noise would" + offset + "."
 	}
 	return fmt.Sprintf("The %s is concentrated in %s, with %s of the change%s%s.",
