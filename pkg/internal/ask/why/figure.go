@@ -105,15 +105,16 @@ func scales(e query.Expr) bool {
 
 // adds reports whether an expression's values for segments add up to its value for the whole.
 func adds(e query.Expr) bool {
-	switch {
-	case e.Op == query.Sum || e.Op == query.Count:
+	switch e.Op {
+	case query.Sum, query.Count:
 		return !e.Distinct || e.Op == query.Count
-	case e.Op == query.Add || e.Op == query.Subtract || e.Op == query.Negate:
+	case query.Add, query.Subtract, query.Negate:
 		return !slices.ContainsFunc(e.Args, func(arg query.Expr) bool { return !adds(arg) })
-	case e.Op == query.Coalesce:
+	case query.Coalesce:
 		return len(e.Args) == 2 && adds(e.Args[0]) && e.Args[1].Text == "0"
+	default:
+		return scales(e) && slices.ContainsFunc(e.Args, adds)
 	}
-	return scales(e) && slices.ContainsFunc(e.Args, adds)
 }
 
 func (f figure) aggregates() (found []query.Expr) {

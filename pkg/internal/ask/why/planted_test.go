@@ -104,9 +104,10 @@ func (p plant) sow(seed uint64) (orders []order, where map[int]int) {
 // firstDriver searches orders with no engine, and gives the segment that explains most of the change.
 func firstDriver(orders []order, kind string) map[int]int {
 	a := &analysis{figure: figure{top: query.Expr{Op: query.Sum}}}
-	if kind == "count" {
+	switch kind {
+	case "count":
 		a.figure.top.Op = query.Count
-	} else if kind == "average" {
+	case "average":
 		a.figure.bottom = &query.Expr{Op: query.Count}
 	}
 	for range shares {

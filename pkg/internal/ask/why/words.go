@@ -123,7 +123,7 @@ func (a *analysis) whereItMoved(t table) string {
 	case len(drivers) == 0:
 		a.warn(CodeNoDriver, "no segment stands out from noise, so the rows show only how the change is spread")
 		if largest := t.lines[0]; len(offsets) == 0 && len(t.lines) > 1 && t.direction() != 0 {
-			offset = fmt.Sprintf("; the largest part, %s, is in %s", a.difference(math.Abs(largest.contribution)), largest.label)
+			offset = fmt.Sprintf("; the largest %s, %s, is in %s", t.direction().noun(), a.difference(math.Abs(largest.contribution)), largest.label)
 		}
 		return "No segment explains it beyond its size by more than noise would" + offset + "."
 	}
