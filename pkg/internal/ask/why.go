@@ -79,10 +79,11 @@ func (t *turn) byWhy(ctx context.Context) (found bool, err error) {
 func (t *turn) planFigure(ctx context.Context, asked why.Question) (plan *planner.Plan, doubted string, err error) {
 	wordings := []string{"what about " + asked.Figure, asked.Figure}
 	if !asked.Follows {
-		wordings = []string{asked.Figure + " by month", "number of " + asked.Figure + " by month", asked.Figure + " by year"}
+		wordings = []string{asked.Figure + " by month", asked.Figure + " by year"}
 	}
-	for _, wording := range wordings {
-		err = t.reworded(wording, func() error {
+	const counted = "number of "
+	for i := 0; i < len(wordings); i++ {
+		err = t.reworded(wordings[i], func() error {
 			p, err := t.planQuestion(ctx)
 			plan = p.Plan
 			return err
@@ -93,6 +94,8 @@ func (t *turn) planFigure(ctx context.Context, asked why.Question) (plan *planne
 			return nil, "", err
 		case err == nil && plan.About == nil && (plan.Query.Aggregated() || plan.Query.Over != nil):
 			return plan, "", nil
+		case err == nil && !strings.HasPrefix(wordings[i], counted): // it would list the rows
+			wordings = slices.Insert(wordings, i+1, counted+wordings[i])
 		}
 	}
 	return nil, wordings[0], nil
