@@ -52,6 +52,7 @@ func TestConnectProfilesFromASample(t *testing.T) {
 		Name: "city", Header: "city", Type: "VARCHAR(4)", Kind: catalog.KindText,
 		Notes:   catalog.Notes{Description: "Where they live", DescribedBy: catalog.AuthorSource},
 		Profile: catalog.Profile{Distinct: 2, Min: "Lima", Max: "Oslo", Values: []string{"Lima", "Oslo"}, Complete: true, Indexed: true},
+		Meaning: catalog.ColumnMeaning{Role: catalog.Fact[catalog.Role]{Value: catalog.RoleCategory, Basis: catalog.Guessed}},
 	}
 	if diff := cmp.Diff(want, *customers.Column("city")); diff != "" {
 		t.Error(diff)

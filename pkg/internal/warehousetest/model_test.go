@@ -60,8 +60,8 @@ func TestModelPathOnTrino(t *testing.T) {
 	testModelPath(t, connect(t, wire.URL+"/memory/"+schema, patient()).Dir(), query.Trino,
 		"SELECT format_datetime(max(placed), 'yyyy-MM') FROM orders", "Function 'strftime' not registered", func() { wire.sent() })
 	scans := slices.DeleteFunc(wire.sent(), func(sql string) bool { return strings.HasPrefix(sql, "EXPLAIN") || strings.HasSuffix(sql, "LIMIT 0") })
-	if len(scans) > 4 {
-		t.Errorf("three candidates and the answer took %d scans: %q", len(scans), scans)
+	if len(scans) > 6 {
+		t.Errorf("three digests, the first rows of two rival results and the answer took %d scans: %q", len(scans), scans)
 	}
 	if got := c.text(t, "SELECT count(*) FROM memory."+schema+".orders"); got != "500" {
 		t.Errorf("orders now has %s rows", got)
