@@ -94,3 +94,15 @@ cases:
     checks: [customer_id, order_date, shipped_date, status, channel]
   - question: what can I ask
     checks: [{any: [books, orders, customers]}]
+  - question: average revenue of top 5 customers
+    sql: >
+      SELECT avg(revenue) FROM (
+        SELECT sum(unit_price * quantity) AS revenue FROM order_items JOIN orders ON id = order_id GROUP BY customer_id ORDER BY 1 DESC LIMIT 5)
+  - question: number of customers by number of orders
+    sql: SELECT n, count(*) FROM (SELECT (SELECT count(*) FROM orders WHERE customer_id = c.id) AS n FROM customers c) GROUP BY n
+  - question: books by pages in bins of 100
+    sql: SELECT count(*) FROM books GROUP BY pages // 100
+  - question: correlation between pages and price
+    sql: SELECT corr(pages, price) FROM books
+  - question: 3 month rolling average of orders
+    sql: SELECT date_trunc('month', order_date) AS month, avg(count(*)) OVER (ORDER BY month ROWS 2 PRECEDING) FROM orders GROUP BY month

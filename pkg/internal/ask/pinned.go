@@ -32,7 +32,7 @@ func (t *turn) placeholders(day time.Time, params map[string]string) (pin.Values
 	if week := t.current.Calendar.WeekStart; week.Known() {
 		options.WeekStart = week.Value
 	}
-	return pin.Values{Calendar: english.Calendar{Today: options.Today, WeekStart: options.WeekStart}, Params: params}, err
+	return pin.Values{Calendar: english.Calendar{Today: options.Today, WeekStart: options.WeekStart, Fiscal: t.current.Calendar}, Params: params}, err
 }
 
 // Fill replaces the placeholders of a text.

@@ -8,6 +8,7 @@ import (
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
 	"flyquery/pkg/internal/ask/planner"
+	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/query"
 )
 
@@ -22,6 +23,11 @@ func (t *turn) byPlanner(ctx context.Context) error {
 	t.answer.AnsweredBy = catalog.ByPlanner
 	p, err := t.planQuestion(ctx)
 	if declined, ok := errors.AsType[*planner.Declined](err); ok {
+		if err := t.offer(ctx, t.rivalsOf(declined.Choices)...); err != nil {
+			return err
+		} else if len(t.answer.Choices) > 0 {
+			return t.decline(declined.Reasons...)
+		}
 		t.answer.Suggestions = append(t.answer.Suggestions, declined.Suggestions...)
 		return t.decline(append(declined.Reasons, t.modelAdvice()...)...)
 	} else if err != nil {
@@ -55,7 +61,12 @@ func (t *turn) planQuestion(ctx context.Context) (_ planning, err error) {
 }
 
 func (t *turn) compile(ctx context.Context, request planner.Request) (planning, error) {
+	judge, done := t.judge()
+	request.Judge = judge
 	plan, err := t.planOn(ctx, t.catalog, request)
+	if closing := done(); closing != nil {
+		return planning{}, closing
+	}
 	if err != nil || plan.About != nil {
 		return planning{Plan: plan}, err
 	}
@@ -63,11 +74,64 @@ func (t *turn) compile(ctx context.Context, request planner.Request) (planning, 
 	return planning{plan, compiled}, err
 }
 
-// replan lets the planner follow up SQL that it did not write, if its own reading of the earlier question gives the same rows.
+// judge runs the planner's rival readings, within the question's limit of queries. Call done when it has planned.
+func (t *turn) judge() (judge planner.Judge, done func() error) {
+	var session engine.Session
+	judge = func(ctx context.Context, r *planner.Reading) (*planner.Outline, error) {
+		compiled, err := query.Compile(r.Query, t.catalog, t.engine.Dialect())
+		if err != nil || t.DryRun {
+			return nil, nil //nolint:nilerr // it fails again if it is chosen
+		}
+		if session == nil {
+			if session, err = t.engine.Open(ctx, t.catalog.Tables); err != nil {
+				return nil, err
+			}
+		}
+		result, err := t.rationed(session).Run(ctx, compiled.SQL, planner.MostJudgedRows)
+		if errors.Is(err, errSpent) {
+			return nil, nil
+		}
+		return planner.OutlineOf(result), err
+	}
+	return judge, func() error {
+		if session == nil {
+			return nil
+		}
+		return session.Close()
+	}
+}
+
+// rivalsOf gives the readings that this engine can run, as choices.
+func (t *turn) rivalsOf(plans []*planner.Plan) (rivals []rival) {
+	for _, plan := range plans {
+		if compiled, err := query.Compile(plan.Query, t.catalog, t.engine.Dialect()); err == nil {
+			rivals = append(rivals, planning{plan, compiled}.rival())
+		}
+	}
+	return rivals
+}
+
+func (p planning) rival() rival {
+	return rival{By: catalog.ByPlanner, Reading: p.Reading, SQL: p.SQL, Confidence: p.Confidence, Lessons: p.Lessons, Plan: &p.State, Query: p.Query,
+		Assumptions: slices.Concat(p.Plan.Assumptions, p.Compiled.Assumptions), Warnings: slices.Concat(p.Plan.Warnings, p.Compiled.Warnings),
+		Grounding: catalog.Grounding{Tables: p.Tables, Columns: p.Columns, Joins: joinsOf(p.Relations), Metrics: p.Metrics, Terms: p.Terms}}
+}
+
+// replan lets the planner follow up SQL that it did not write, if one of its own readings of the earlier question gives the same rows.
 func (t *turn) replan(ctx context.Context) (*planner.State, error) {
+	var plans []*planner.Plan
 	if n := len(t.thread.Questions); n > 0 {
-		if own, err := t.compile(ctx, planner.Request{Question: t.thread.Questions[n-1]}); err == nil && t.sameRows(ctx, own.SQL, t.thread.SQL) {
-			return &own.State, nil
+		err := t.withPlanner(t.catalog, func(p *planner.Planner) (err error) {
+			plans, err = p.Plans(ctx, planner.Request{Question: t.thread.Questions[n-1]}, mostChoices+1)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, own := range t.rivalsOf(plans) {
+		if t.sameRows(ctx, own.SQL, t.thread.SQL) {
+			return own.Plan, nil
 		}
 	}
 	const reason = "The planner cannot follow up SQL that it did not write. Ask the whole question afresh."
@@ -90,8 +154,8 @@ func (t *turn) answerWith(ctx context.Context, p planning) error {
 // adopt makes the planner's reading the answer's.
 func (t *turn) adopt(p planning) {
 	t.plan, t.compiledJoins = p.Plan, joinsOf(p.Relations)
-	a := t.answer
-	a.AnsweredBy, a.Reading, a.Assumptions = catalog.ByPlanner, p.Reading, slices.Concat(a.Assumptions, p.Plan.Assumptions, p.Compiled.Assumptions)
-	a.Grounding = catalog.Grounding{Tables: p.Tables, Columns: p.Columns, Joins: joinsOf(p.Relations), Metrics: p.Metrics, Terms: p.Terms}
-	t.pass(slices.Concat(p.Plan.Warnings, p.Compiled.Warnings)...)
+	a, r := t.answer, p.rival()
+	a.AnsweredBy, a.Reading, a.Confidence, a.Grounding = r.By, r.Reading, r.Confidence, r.Grounding
+	a.Assumptions = slices.Concat(a.Assumptions, r.Assumptions)
+	t.pass(r.Warnings...)
 }

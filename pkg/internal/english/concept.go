@@ -76,6 +76,9 @@ const (
 	Goods       Concept = "goods"
 	Article     Concept = "article"
 	Appraisal   Concept = "appraisal"
+	Inflow      Concept = "inflow"
+	Outflow     Concept = "outflow"
+	Turnaround  Concept = "turnaround"
 	Time        Concept = "time" // has no words: it stands for a table's own date
 )
 

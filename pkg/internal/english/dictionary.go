@@ -43,3 +43,19 @@ func Akin(a, b string) bool {
 	}
 	return false
 }
+
+// Abbreviates reports whether short could stand for a word in a header: its start, or some of its letters that make no word themselves.
+func Abbreviates(short, word string) bool {
+	if strings.HasPrefix(word, short) {
+		return !IsWord(short) || len(short) > 2 && len(short) < 5
+	}
+	rest := word
+	for _, letter := range short {
+		_, after, found := strings.Cut(rest, string(letter))
+		if !found {
+			return false
+		}
+		rest = after
+	}
+	return !IsWord(short)
+}

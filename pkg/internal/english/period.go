@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/query"
 )
 
@@ -18,13 +19,73 @@ type Period struct {
 	Yearless bool
 	// Assumed says what was taken for granted, if anything.
 	Assumed string
+	// Back, if set, says that it is whichever other period the question names, one such unit earlier.
+	Back query.Unit
+}
+
+// Shifted moves the period by some units.
+func (p Period) Shifted(unit query.Unit, n int) Period {
+	p.From, p.To = shift(p.From, unit, n), shift(p.To, unit, n)
+	return p
+}
+
+// Finest is the largest unit on whose starts both of the period's ends lie.
+func (p Period) Finest() query.Unit {
+	switch {
+	case p.From.Day() != 1 || p.To.Day() != 1:
+		return query.Day
+	case p.From.Month() != time.January || p.To.Month() != time.January:
+		return query.Month
+	}
+	return query.Year
+}
+
+// String says the period, with the word that leads to it: "in March 2024".
+func (p Period) String() string {
+	const layout = "2 Jan 2006"
+	last := p.To.AddDate(0, 0, -1)
+	switch {
+	case p.Yearless && p.Unit == query.Month:
+		return p.From.Format("in January of any year")
+	case p.Yearless:
+		return p.From.Format("from January to ") + last.Format("January of any year")
+	case p.Unit == query.Year:
+		return p.From.Format("in 2006")
+	case p.Unit == query.Quarter:
+		return "in Q" + strconv.Itoa(int(last.Month())/3) + p.From.Format(" 2006")
+	case p.Unit == query.Month:
+		return p.From.Format("in January 2006")
+	case p.Unit == query.Day:
+		return p.From.Format("on " + layout)
+	case p.From.IsZero():
+		return p.To.Format("before " + layout)
+	case p.To.IsZero():
+		return p.From.Format("since " + layout)
+	}
+	return p.From.Format("from "+layout) + last.Format(" to "+layout)
+}
+
+// Align gives each end of a range the other's year where it has none: "June to August 2024".
+func Align(from, to Period) (Period, Period) {
+	switch {
+	case from.Yearless && !to.Yearless:
+		if from = from.InYear(to.From.Year()); from.From.After(to.From) {
+			from = from.Shifted(query.Year, -1)
+		}
+	case to.Yearless && !from.Yearless:
+		if to = to.InYear(from.From.Year()); from.From.After(to.From) {
+			to = to.Shifted(query.Year, 1)
+		}
+	}
+	return from, to
 }
 
 const anyYear = 2000
 
 // InYear places a Yearless period.
 func (p Period) InYear(year int) Period {
-	p.From, p.To, p.Yearless = p.From.AddDate(year-anyYear, 0, 0), p.To.AddDate(year-anyYear, 0, 0), false
+	p = p.Shifted(query.Year, year-anyYear)
+	p.Yearless = false
 	return p
 }
 
@@ -32,6 +93,7 @@ func (p Period) InYear(year int) Period {
 type Calendar struct {
 	Today     time.Time
 	WeekStart time.Weekday
+	Fiscal    catalog.Calendar
 }
 
 // Match is a period, and how many tokens gave it.
@@ -48,8 +110,12 @@ func (c Calendar) Read(tokens []Token) []Match {
 			words[i] = t.Text
 		}
 	}
+	if earlier := c.earlier(words); earlier.Length > 0 {
+		return []Match{earlier}
+	}
 	var found []Match
-	for _, m := range []Match{written(words[0]), c.relative(words), c.partOfYear(words), yearFirst(words), c.runOfDays(words)} {
+	for _, m := range []Match{written(words[0]), c.relative(words), c.partOfYear(words), yearFirst(words), c.runOfDays(words),
+		c.fiscal(words), c.toDate(words)} {
 		if m.Length > 0 {
 			found = append(found, m)
 		}
@@ -62,6 +128,9 @@ func day(year, month, d int) time.Time {
 }
 
 func shift(t time.Time, unit query.Unit, n int) time.Time {
+	if t.IsZero() {
+		return t
+	}
 	months := map[query.Unit]int{query.Year: 12, query.Quarter: 3, query.Month: 1}[unit]
 	if months == 0 {
 		return t.AddDate(0, 0, n*map[query.Unit]int{query.Week: 7, query.Day: 1}[unit])
@@ -133,7 +202,6 @@ var unitWords = map[string]query.Unit{"year": query.Year, "quarter": query.Quart
 
 func (c Calendar) relative(words []string) Match {
 	today := c.Holding(query.Day, c.Today)
-	toDate := func(unit query.Unit) Period { return Period{From: c.Holding(unit, c.Today).From, To: today.To} }
 	step, stepped := map[string]int{"this": 0, "current": 0, "last": -1, "previous": -1, "prior": -1, "past": -1, "trailing": -1, "next": 1}[words[0]]
 	unit, count := unitWords[Singular(words[1])], wholeNumber(words[1])
 	switch {
@@ -141,10 +209,6 @@ func (c Calendar) relative(words []string) Match {
 		return Match{today, 1}
 	case words[0] == "yesterday":
 		return Match{one(query.Day, shift(today.From, query.Day, -1)), 1}
-	case slices.Contains([]string{"ytd", "qtd", "mtd"}, words[0]):
-		return Match{toDate(map[byte]query.Unit{'y': query.Year, 'q': query.Quarter, 'm': query.Month}[words[0][0]]), 1}
-	case unitWords[words[0]] != "" && words[1] == "to" && words[2] == "date":
-		return Match{toDate(unitWords[words[0]]), 3}
 	case words[0] == "past" && unit != "":
 		return Match{Period{From: shift(today.To, unit, -1), To: today.To}, 2}
 	case stepped && unit != "" && Singular(words[1]) == words[1]:

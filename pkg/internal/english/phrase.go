@@ -25,6 +25,16 @@ type Gauge struct {
 	Inverse bool // more of the adjective is less of the column
 }
 
+// Inverse reports whether more of an adjective is less of a column with these words: the oldest has the earliest date.
+func Inverse(scale []Gauge, words []string) bool {
+	for _, g := range scale {
+		if g.Concept.In(words) || g.Concept == Time && slices.Contains(words, string(Time)) {
+			return g.Inverse
+		}
+	}
+	return len(scale) > 0 && scale[0].Inverse
+}
+
 // Grain splits rows by the calendar.
 type Grain struct {
 	Unit query.Unit
@@ -129,6 +139,9 @@ type Unit struct {
 	Name, Dimension string
 	Size            float64
 }
+
+// Timely reports whether the unit is one of time.
+func (u Unit) Timely() bool { return u.Dimension == "time" || u.Dimension == "calendar" }
 
 var units = sync.OnceValue(func() map[string]Unit {
 	all := map[string]Unit{}

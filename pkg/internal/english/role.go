@@ -1,16 +1,17 @@
 package english
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // Role is what an operating word does.
 type Role string
 
-// The roles, as roles.txt names them.
+// The roles that code asks for by name. The grammar may name any in roles.txt.
 const (
 	Count      Role = "count"
-	Much       Role = "much"
 	Sum        Role = "sum"
-	Overall    Role = "overall"
 	Average    Role = "average"
 	Median     Role = "median"
 	Minimum    Role = "minimum"
@@ -49,32 +50,29 @@ const (
 	Starts   Role = "starts"
 	Ends     Role = "ends"
 	InName   Role = "inname"
-	Taking   Role = "taking"
-	Named    Role = "named"
 	Missing  Role = "missing"
 	Present  Role = "present"
 
-	Not     Role = "not"
-	No      Role = "no"
-	Except  Role = "except"
-	Both    Role = "both"
-	Versus  Role = "versus"
-	Compare Role = "compare"
+	Not    Role = "not"
+	No     Role = "no"
+	Except Role = "except"
 
-	Share        Role = "share"
-	Ratio        Role = "ratio"
-	Rate         Role = "rate"
-	Divided      Role = "divided"
-	Times        Role = "times"
-	Minus        Role = "minus"
-	Plus         Role = "plus"
-	Change       Role = "change"
-	Running      Role = "running"
-	Discounted   Role = "net"
-	Undiscounted Role = "gross"
-	Range        Role = "range"
-	Spread       Role = "spread"
-	Trend        Role = "trend"
+	Share      Role = "share"
+	Ratio      Role = "ratio"
+	Rate       Role = "rate"
+	Divided    Role = "divided"
+	Times      Role = "times"
+	Minus      Role = "minus"
+	Plus       Role = "plus"
+	Change     Role = "change"
+	Running    Role = "running"
+	Discounted Role = "net"
+	Range      Role = "range"
+	Spread     Role = "spread"
+	Trend      Role = "trend"
+	Bins       Role = "bins"
+	Cohort     Role = "cohort"
+	Filled     Role = "filled"
 
 	Sort         Role = "sort"
 	Rank         Role = "rank"
@@ -87,11 +85,8 @@ const (
 	When       Role = "when"
 	Where      Role = "where"
 	Everything Role = "everything"
-	Them       Role = "them"
-	Instead    Role = "instead"
-	Only       Role = "only"
 	Unfilter   Role = "unfilter"
-	Also       Role = "also"
+	Undo       Role = "undo"
 	Why        Role = "why"
 	Future     Role = "future"
 
@@ -100,7 +95,7 @@ const (
 )
 
 // Leads is a set of the small words that stand before a word and say how it hangs on.
-type Leads uint32
+type Leads uint64
 
 // The leads, in the order of leadNames.
 const (
@@ -129,13 +124,25 @@ const (
 	List
 	Did
 	Filler
+	Bracket
+	Vs
+	Pair    // "both"
+	Total   // "in total"
+	Much    // "how much"
+	Whether // starts a question of yes or no
+	Them
+	Instead
+	Only
+	Also
+	Correction // "no, I meant"
 	Verb
 )
 
-var leadNames = strings.Fields("of own in from to with which that is by each per and comma or stop than as its the all ask list did filler verb")
+var leadNames = strings.Fields("of own in from to with which that is by each per and comma or stop than as its the all ask list did filler " +
+	"bracket vs pair total much whether them instead only also correction verb")
 
 // Has reports whether the set holds any of these.
 func (l Leads) Has(some Leads) bool { return l&some != 0 }
 
-// Only reports whether the set holds nothing but these, articles and fillers.
-func (l Leads) Only(allowed Leads) bool { return l&^(allowed|The|All|Did|Filler) == 0 }
+// String names the first lead of the set.
+func (l Leads) String() string { return leadNames[bits.TrailingZeros64(uint64(l))] }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/planner/algebra"
 	"flyquery/pkg/internal/english"
 )
 
@@ -31,7 +32,7 @@ func (p *Planner) about(ctx context.Context, r Request) *Plan {
 	case topic == english.Contents:
 		plan.Reading, plan.About = "the tables", table("table", "rows", "columns")
 		plan.About.Columns[1] = catalog.Field{Name: "rows", Type: "BIGINT", Kind: catalog.KindInteger}
-		for _, t := range p.lexicon.Catalog.Tables {
+		for _, t := range p.tables() {
 			addRow(plan.About, t.Name, strconv.FormatInt(t.Rows, 10), some(t.ColumnNames()))
 		}
 	case topic == english.Definitions:
@@ -59,10 +60,10 @@ func (p *Planner) topic(tokens []english.Token) (topic english.Concept, tables [
 		at := slices.IndexFunc(topics, func(c english.Concept) bool { return english.Is(word, c) })
 		end, table, taken := i, "", false
 		for _, n := range names {
-			if n.Start == i && n.Cost == 0 && n.Field == nil && n.Thing.Rows && n.End > end {
+			if n.Start == i && n.Marks == 0 && n.Field == nil && n.Thing.Rows && n.End > end {
 				end, table = n.End, n.Thing.Table
 			}
-			taken = taken || n.Start == i && n.Cost == 0
+			taken = taken || n.Start == i && n.Marks == 0
 		}
 		switch {
 		case table != "":
@@ -81,10 +82,15 @@ func (p *Planner) topic(tokens []english.Token) (topic english.Concept, tables [
 	return topics[best], tables
 }
 
+// tables lists those that were loaded.
+func (p *Planner) tables() []catalog.Table {
+	return algebra.Keep(p.lexicon.Catalog.Tables, func(t catalog.Table) bool { return t.LongViewOf == "" })
+}
+
 func (p *Planner) columns(tables []string) (reading string, result *catalog.Result) {
 	reading, result = "the columns of "+strings.Join(tables, " and "), table("table", "column", "type", "description")
 	if len(tables) == 0 {
-		reading, tables = "the columns of every table", p.lexicon.Catalog.TableNames()
+		reading, tables = "the columns of every table", algebra.Map(p.tables(), func(t catalog.Table) string { return t.Name })
 	}
 	for _, name := range tables {
 		for _, c := range p.lexicon.Catalog.Table(name).Columns {

@@ -3,13 +3,14 @@ package planner_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner"
 )
 
-// BenchmarkPlan times a question from nothing, lexicon included, beside the lexicon alone.
+// BenchmarkPlan times reading a question, beside building the lexicon.
 func BenchmarkPlan(b *testing.B) {
 	n := openNursery(b)
 	for _, cat := range []*catalog.Catalog{n.cat, widened(n.cat, 500)} {
@@ -20,17 +21,18 @@ func BenchmarkPlan(b *testing.B) {
 		})
 		for _, c := range []struct {
 			name, question string
-			declined       bool
 		}{
-			{"plain", "revenue by category", false},
-			{"involved", "names of the top 2 customers in texas by revenue from trees or grasses since July 2023", false},
-			{"declined", "average name of the flavour by month", true},
+			{"plain", "revenue by category"},
+			{"involved", "names of the top 2 customers in texas by revenue from trees or grasses since July 2023"},
+			{"declined", "average name of the flavour by month"},
+			{"long", strings.Repeat("revenue by category and state in 2024, ", 25)},
+			{"longest parsed", strings.Repeat("revenue by category and state in 2024, ", 7)},
 		} {
 			b.Run(fmt.Sprintf("tables=%d/%s", len(cat.Tables), c.name), func(b *testing.B) {
+				p := planner.New(cat, n.index, options)
 				for b.Loop() {
-					if _, err := planner.New(cat, n.index, options).Plan(b.Context(), planner.Request{Question: c.question}); (err != nil) != c.declined {
-						b.Fatal(err)
-					}
+					_, err := p.Read(b.Context(), planner.Request{Question: c.question})
+					check(b, err)
 				}
 			})
 		}

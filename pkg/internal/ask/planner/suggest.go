@@ -1,8 +1,10 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/english"
@@ -20,11 +22,21 @@ func (p *Planner) answerable(ctx context.Context, questions []string, n int) []s
 		if len(kept) >= n {
 			break
 		}
-		if _, err := p.understand(ctx, Turn{Question: question, Today: p.options.Today}, nil); err == nil && !slices.Contains(kept, question) {
+		if !slices.Contains(kept, question) && p.answers(ctx, question) {
 			kept = append(kept, question)
 		}
 	}
 	return kept
+}
+
+func (p *Planner) answers(ctx context.Context, question string) bool {
+	parsed, err := p.Read(ctx, Request{Question: question})
+	if err != nil {
+		return false
+	}
+	pools, _ := Pool(ctx, parsed.Readings, nil, p.options.Weights) // with no judge it cannot fail
+	answer, _ := Decide(pools, p.options.MaxDoubt)
+	return answer != nil
 }
 
 // examples makes up questions about the given tables, and then about those with the most to ask of.
@@ -50,12 +62,7 @@ func (p *Planner) examples(tables []string) []string {
 
 func (p *Planner) examplesOf(t *lexicon.Table) []string {
 	rows := english.Plural(t.Rows.Name)
-	measure := "number of " + rows
-	if f := firstOf(t, func(f *lexicon.Field) bool { return f.Use == lexicon.Amount }); t.Revenue != nil {
-		measure = "total " + t.Revenue.Name
-	} else if f != nil {
-		measure = "total " + f.Name
-	}
+	measure := measureOf(t)
 	for _, m := range p.lexicon.Catalog.Metrics {
 		if !m.Draft && t.Revenue != nil {
 			measure = m.Name
@@ -78,6 +85,14 @@ func (p *Planner) examplesOf(t *lexicon.Table) []string {
 		questions = append(questions, "share of "+measure+" by "+kinds[len(kinds)/2].Name)
 	}
 	return questions
+}
+
+// measureOf words the figure that is most often wanted of a table.
+func measureOf(t *lexicon.Table) string {
+	if f := cmp.Or(t.Revenue, firstOf(t, func(f *lexicon.Field) bool { return f.Use == lexicon.Amount })); f != nil {
+		return "total " + strings.TrimPrefix(f.Name, "total ")
+	}
+	return "number of " + english.Plural(t.Rows.Name)
 }
 
 func firstOf(t *lexicon.Table, wanted func(*lexicon.Field) bool) *lexicon.Field {

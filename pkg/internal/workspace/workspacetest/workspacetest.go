@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/meaning"
 	"flyquery/pkg/internal/text"
 	"flyquery/pkg/internal/values"
 	"flyquery/pkg/internal/workspace"
@@ -26,7 +27,7 @@ func New(t testing.TB, tables ...Table) *workspace.Workspace {
 	return w
 }
 
-// Load publishes a snapshot of each table, with an exact profile and every text value indexed.
+// Load publishes a snapshot of each table, with an exact profile, the facts that names and profiles give, and every text value indexed.
 func Load(t testing.TB, w *workspace.Workspace, tables ...Table) {
 	t.Helper()
 	load, err := w.BeginLoad(t.Context(), nil)
@@ -48,7 +49,7 @@ func Load(t testing.TB, w *workspace.Workspace, tables ...Table) {
 				c.Tables = append(c.Tables, table)
 			}
 		}
-		return nil
+		return meaning.Study(t.Context(), meaning.Source{}, c, c.TableNames())
 	})
 	must(t, err)
 }

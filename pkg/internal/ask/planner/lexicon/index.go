@@ -1,7 +1,6 @@
 package lexicon
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -17,7 +16,7 @@ type entry struct {
 	// table holds the words that may stand before a field's name to say whose it is.
 	table []string
 	whole bool // it is matched in full, or not at all
-	cost  float64
+	marks Marks
 	Meaning
 }
 
@@ -40,23 +39,14 @@ type index struct {
 	byLetter map[byte][]string
 }
 
-// What a name costs, beside one that the data itself gives.
-const (
-	definedCost = -0.25 // the user's word settles a matter
-	roleCost    = 0.1
-	habitCost   = 0.3 // a habit of business, such as revenue for sales
-	vagueCost   = 0.6
-	// borrowedGain makes up for the join by which an amount fetches a price, which the question did not ask for.
-	borrowedGain = 0.25
-)
-
 func (l *Lexicon) index(words english.Splitter) index {
 	ix := index{byWord: map[string][]*entry{}, squashed: map[string][]string{}, stems: map[string][]string{},
 		roots: map[string][]string{}, initials: map[string][][]string{}, byLetter: map[byte][]string{}}
-	for i, t := range l.Tables {
-		ix.addTable(t, &l.Catalog.Tables[i], words)
-		ix.addHabits(t, l.central(t))
-		ix.addDurations(t)
+	for _, t := range l.Tables {
+		ix.addTable(t, words)
+		ix.addAmounts(t)
+		ix.addRowNames(t, slices.Contains(l.central, t))
+		ix.addTimes(t)
 		ix.addStates(t)
 	}
 	l.addDefinitions(&ix)
@@ -93,83 +83,64 @@ func (ix *index) add(e entry) {
 	}
 }
 
-func (ix *index) addPhrases(phrases []string, cost float64, table []string, m Meaning) {
+func (ix *index) addPhrases(phrases []string, marks Marks, table []string, m Meaning) {
 	for _, phrase := range phrases {
-		ix.add(entry{words: english.Lemmas(strings.Join(text.NameWords(phrase), " ")), table: table, whole: true, cost: cost, Meaning: m})
+		ix.add(entry{words: english.Lemmas(strings.Join(text.NameWords(phrase), " ")), table: table, whole: true, marks: marks, Meaning: m})
 	}
 }
 
-func (ix *index) addTable(t *Table, source *catalog.Table, words english.Splitter) {
+func (ix *index) addTable(t *Table, words english.Splitter) {
 	rows := entry{words: t.Words, Meaning: Meaning{Thing: t.Rows}}
 	for _, g := range t.Groups {
-		ix.add(entry{words: g.Words, cost: roleCost / 2, Meaning: Meaning{Thing: g}})
-		if slices.Equal(g.Words, t.Words) && !g.Key.Profile.Unique {
-			rows.cost = vagueCost
-		}
+		ix.add(entry{words: g.Words, Meaning: Meaning{Thing: g}})
 	}
-	if t.namedForAmount() {
-		rows.cost = vagueCost - roleCost
-	}
-	if t.pairsKeys() {
-		rows.cost = vagueCost + roleCost // "film categories" are categories before they are pairs
+	if t.Counted() != t.Rows || t.namedForAmount() {
+		rows.marks = Vague
 	}
 	ix.add(rows)
 	if noun := t.keyNoun(); noun != nil {
-		ix.add(entry{words: noun, whole: true, cost: roleCost, Meaning: rows.Meaning})
+		ix.add(entry{words: noun, whole: true, marks: Indirect, Meaning: rows.Meaning})
 	}
 	ix.squashed[english.Lemma(english.Squash(text.Fold(t.Name)))] = t.Words
-	ix.addPhrases(source.Synonyms, 0, nil, rows.Meaning)
+	ix.addPhrases(t.source.Synonyms, Defined, nil, rows.Meaning)
 	for i, f := range t.Fields {
-		c, m := source.Columns[i], Meaning{Field: f}
-		own := entry{words: f.Words, table: t.Words, Meaning: m}
-		if common := t.converted(f); common != nil {
-			note := fmt.Sprintf("%s is taken from %s, since the rows are in several currencies.", f.Name, common.Expr.Column)
-			ix.add(entry{words: f.Words, table: t.Words, Meaning: Meaning{Field: common, Note: note}})
-			own.cost = vagueCost
-		}
-		ix.add(own)
-		if f.Name != strings.Join(text.NameWords(c.Header), " ") {
-			ix.addHeader(c.Header, t, f, words)
-		}
-		ix.squashed[english.Lemma(english.Squash(f.Name))] = f.Words
-		ix.addPhrases(c.FormerNames, 0, t.Words, m)
-		ix.addPhrases(c.Synonyms, synonymCostOf(c), t.Words, m)
-		if t.repeats(f) && len(t.Words) > 1 { // the pizzas of pizza_sales
-			named := ValuesOf(f)
-			named.Words = t.Words[:len(t.Words)-1]
-			named.Name, named.Wares = strings.Join(named.Words, " "), true
-			ix.add(entry{words: named.Words, cost: roleCost, Meaning: Meaning{Thing: named}})
-		}
-		if f.Refers != nil && len(f.Words) > 1 && (english.Origin.In(f.Words[:1]) || english.Destination.In(f.Words[:1])) {
-			ix.addPhrases(map[bool][]string{true: {"origin"}, false: {"destination"}}[english.Origin.In(f.Words[:1])], habitCost, nil, m)
-		}
-		if f.Refers != nil && len(t.Words) > 0 && !slices.ContainsFunc(f.Refers.Words, func(w string) bool {
-			return slices.Contains(f.Words, w)
-		}) && f.identifies() && len(t.own(f)) > 1 && english.Stem(f.Words[0]) != english.Stem(t.Words[0]) {
-			ix.add(entry{words: f.Words[:len(f.Words)-1], cost: roleCost, Meaning: Meaning{Thing: f.Refers}})
-		}
+		ix.addField(t, f, t.source.Columns[i], words)
 	}
 	if labels := t.Rows.Labels; t.FullName != nil {
-		ix.addPhrases([]string{"name", "full name"}, roleCost/2, t.Words, Meaning{Field: t.FullName})
+		ix.addPhrases([]string{"name", "full name"}, 0, t.Words, Meaning{Field: t.FullName})
 	} else if len(labels) == 1 {
-		ix.addPhrases([]string{"name"}, habitCost, t.Words, Meaning{Field: labels[0]})
+		ix.addPhrases([]string{"name"}, Habit, t.Words, Meaning{Field: labels[0]})
 	}
 	if key := t.Rows.Key; key != nil {
-		ix.addPhrases([]string{"id"}, roleCost, t.Words, Meaning{Field: key})
+		ix.addPhrases([]string{"id"}, Indirect, t.Words, Meaning{Field: key})
 	}
 }
 
-// addHeader adds a column's header, where that says more than its name does.
-func (ix *index) addHeader(header string, t *Table, f *Field, words english.Splitter) {
-	if _, lemmas := words.Split(header); !slices.Equal(lemmas, f.Words) {
-		ix.add(entry{words: lemmas, table: t.Words, Meaning: Meaning{Field: f}})
+func (ix *index) addField(t *Table, f *Field, c catalog.Column, words english.Splitter) {
+	m := Meaning{Field: f}
+	ix.add(entry{words: f.Words, table: t.Words, Meaning: m})
+	if _, header := words.Split(c.Header); !slices.Equal(header, f.Words) && f.Name != strings.Join(text.NameWords(c.Header), " ") {
+		ix.add(entry{words: header, table: t.Words, Meaning: m})
 	}
-}
-
-// synonymCostOf trusts a model's synonyms less than a user's.
-func synonymCostOf(c catalog.Column) float64 {
+	ix.squashed[english.Lemma(english.Squash(f.Name))] = f.Words
+	ix.addPhrases(c.FormerNames, 0, t.Words, m)
 	if c.DescribedBy == catalog.AuthorModel {
-		return habitCost
+		ix.addPhrases(c.Synonyms, Habit, t.Words, m)
+	} else {
+		ix.addPhrases(c.Synonyms, Defined, t.Words, m)
 	}
-	return definedCost
+	if t.source.LongViewOf != "" && f == t.Fields[len(t.Fields)-1] {
+		ix.add(entry{words: t.Words, marks: Indirect, Meaning: m}) // the values of a table named population
+	}
+	if n := len(f.Words) - 1; f.Refers != nil && n > 0 && english.Is(f.Words[n], english.Identifier) &&
+		!slices.ContainsFunc(f.Refers.Words, func(w string) bool { return slices.Contains(f.Words, w) }) {
+		ix.add(entry{words: f.Words[:n], marks: Indirect, Meaning: Meaning{Thing: f.Refers}}) // the managers of manager_id
+	}
+}
+
+// namedForAmount reports whether the table's name is money before it is rows, as "sales" and "salaries" are.
+func (t *Table) namedForAmount() bool {
+	last := t.Words[max(0, len(t.Words)-1):]
+	return t.Revenue != nil && slices.Contains(last, "sale") ||
+		slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Measurable() && slices.Equal(f.Words, last) })
 }

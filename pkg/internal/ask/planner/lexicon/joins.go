@@ -2,6 +2,7 @@ package lexicon
 
 import (
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/query"
@@ -13,7 +14,7 @@ func (l *Lexicon) memberships() (keys []string) {
 		steps := l.Graph.Steps(t.Name)
 		for _, up := range steps {
 			if !up.Down && slices.ContainsFunc(steps, func(back query.Step) bool {
-				return back.Down && back.End().Table == up.End().Table && l.Roles(back) > l.Roles(up)
+				return back.Down && back.End().Table == up.End().Table && l.Special(back) && !l.Special(up)
 			}) {
 				keys = append(keys, up.Key())
 			}
@@ -22,26 +23,31 @@ func (l *Lexicon) memberships() (keys []string) {
 	return keys
 }
 
+// Relation says how one table joins another: same, up, down, across or apart.
+func (l *Lexicon) Relation(from, to string) string {
+	if from == to {
+		return "same"
+	}
+	relation, known := l.relations[[2]string{from, to}]
+	if known {
+		return relation
+	}
+	switch path, joined := l.Graph.Path(from, to); {
+	case !joined:
+		relation = "apart"
+	case path.Up():
+		relation = "up"
+	case !slices.ContainsFunc(path.Steps, func(s query.Step) bool { return !s.Down }):
+		relation = "down"
+	default:
+		relation = "across"
+	}
+	l.relations[[2]string{from, to}] = relation
+	return relation
+}
+
 // Up reports whether each row of one table leads to one row at most of another, or they are the same.
-func (l *Lexicon) Up(from, to string) bool {
-	path, ok := l.Graph.Path(from, to)
-	return ok && path.Up()
-}
-
-// Down is Up from the other end, for a caller that asks about many tables from one.
-func (l *Lexicon) Down(from, to string) bool {
-	path, ok := l.Graph.Path(from, to)
-	return ok && !slices.ContainsFunc(path.Steps, func(s query.Step) bool { return !s.Down })
-}
-
-// Single is Up, but also crosses a relation downward where no key repeats.
-func (l *Lexicon) Single(from, to string) bool {
-	path, ok := l.Graph.Path(from, to)
-	return ok && !slices.ContainsFunc(path.Steps, func(s query.Step) bool {
-		key := l.Field(s.End().Table, s.End().Column)
-		return s.Down && (key == nil || !key.Profile.Unique)
-	})
-}
+func (l *Lexicon) Up(from, to string) bool { return from == to || l.Relation(from, to) == "up" }
 
 // Distance counts the joins between two tables.
 func (l *Lexicon) Distance(from, to string) (int, bool) {
@@ -49,40 +55,38 @@ func (l *Lexicon) Distance(from, to string) (int, bool) {
 	return len(path.Steps), ok
 }
 
-// Roles scores how far a foreign key is from being the plain way to its table. A key that is
-// named for its own table, as followed_id is in follows, is the object of its rows rather than their subject.
-func (l *Lexicon) Roles(s query.Step) int {
-	from, to := l.tables[s.Relation.FromTable], l.tables[s.Relation.ToTable]
-	key := l.Field(from.Name, s.Relation.FromColumn)
-	if key == nil {
-		return 0
-	}
-	score := 0
-	for _, word := range key.Words {
-		switch {
-		case slices.Contains(to.Words, word) || english.Is(word, english.Identifier):
-		case slices.ContainsFunc(from.Words, func(w string) bool { return english.Stem(w) == english.Stem(word) }):
-			score = max(score, 2)
-		default:
-			score = max(score, 1)
-		}
-	}
-	return score
+// Crosses reports whether the way from one table to another leads through a third.
+func (l *Lexicon) Crosses(from, to, through string) bool {
+	path, _ := l.Graph.Path(from, to)
+	return slices.ContainsFunc(path.Steps, func(s query.Step) bool { return s.End().Table == through })
 }
 
-// Bridges reports whether a table is named for two that it refers to, as book_authors is.
-func (l *Lexicon) Bridges(table string) bool {
-	t, named := l.tables[table], 0
-	for _, f := range t.Fields {
-		if f.Refers != nil && len(f.Refers.Words) > 0 && slices.Contains(t.Words, f.Refers.Words[len(f.Refers.Words)-1]) {
-			named++
-		}
-	}
-	return named == 2
+// MayLack reports whether some rows of one table may have no key that leads to another.
+func (l *Lexicon) MayLack(from, to string) bool {
+	path, _ := l.Graph.Path(from, to)
+	return slices.ContainsFunc(path.Steps, func(s query.Step) bool {
+		key := l.KeyOf(s.Key())
+		return key == nil || key.Lacking || s.Relation.Unmatched.Value > 0 && !l.KnownByKey(l.tables[s.Relation.ToTable].Rows)
+	})
 }
 
-// Leads reports whether the name of a foreign key has a word of a concept, as start_station_id has of an origin.
-func (l *Lexicon) Leads(s query.Step, c english.Concept) bool {
-	key := l.Field(s.Relation.FromTable, s.Relation.FromColumn)
-	return key != nil && c.In(key.Words)
+// KnownByKey reports whether a thing's key is its name too, so that a row which refers to it can show it unjoined.
+func (l *Lexicon) KnownByKey(t *Thing) bool { return len(t.Labels) == 0 || t.Labels[0] == t.Key }
+
+// KeyOf gives the field of a foreign key that is written table.column, or nil.
+func (l *Lexicon) KeyOf(role string) *Field {
+	table, column, _ := strings.Cut(role, ".")
+	return l.Field(table, column)
+}
+
+// twofold reports whether a foreign key leads to its own table, or to one that another key of its table leads to.
+func (l *Lexicon) twofold(key *Field) bool {
+	return key.Refers != nil && (key.Refers.Table == key.Table ||
+		slices.ContainsFunc(l.tables[key.Table].Fields, func(f *Field) bool { return f != key && f.Refers != nil && f.Refers.Table == key.Refers.Table }))
+}
+
+// Special reports whether a foreign key's name says more than which table it leads to, as manager_id does.
+func (l *Lexicon) Special(s query.Step) bool {
+	key, to := l.KeyOf(s.Key()), l.tables[s.Relation.ToTable]
+	return key != nil && slices.ContainsFunc(key.Words, func(w string) bool { return !slices.Contains(to.Words, w) && !english.Is(w, english.Identifier) })
 }

@@ -11,34 +11,9 @@ import (
 // Name is a span of tokens that names something.
 type Name struct {
 	Start, End int
-	Cost       float64 // 0 for the data's own name, said in full
-	// Looseness is the part of the cost that is for words left out or said otherwise.
-	Looseness float64
+	Marks      Marks
 	Meaning
-	// Headless says that the word which tells what kind of thing a field holds was left out, as "type" is when "customer" stands for customer_type.
-	Headless bool
-	// Owned says that the span also names the field's table, as "customer country" does.
-	Owned bool
 }
-
-// Exact reports whether the name was said in full, in its own words.
-func (n Name) Exact() bool { return n.Cost < roleCost }
-
-// What it costs to say a name's word in another way, or to leave it out.
-const (
-	stemCost     = 0.15
-	rootCost     = 0.3
-	synonymCost  = 0.35
-	suffixCost   = 0.4
-	paddingCost  = 0.42
-	disorderCost = 0.08
-
-	impliedCost  = 0.02 // a small word, or the table's own
-	slightCost   = 0.12
-	modifierCost = 0.22
-	headCost     = 0.5
-	doublingCost = 0.2 // for leaving words out and saying the rest otherwise
-)
 
 // maxWords keeps a set of a name's words within one integer.
 const maxWords = 32
@@ -70,8 +45,7 @@ func (l *Lexicon) Words() []string { return slices.Sorted(maps.Keys(l.names.byWo
 type progress struct {
 	said  uint32 // the entry's words, and after them its table's
 	last  int    // the latest of its words to be said
-	cost  float64
-	owned bool
+	marks Marks
 	firm  bool // some word was said in a sense that is not weak
 }
 
@@ -91,24 +65,18 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 			continue
 		}
 		p, at = next, end
-		cost, headless, ok := e.omitted(p)
-		if headless && plural(tokens[at-1].Word) {
-			cost += modifierCost // "houses" are not house styles
-		}
-		if !ok || !e.opens(tokens[start:at], cost) || at == start+1 && e.misnamed(tokens[start].Word, p, headless) {
+		omitted, enough := e.omitted(p)
+		if !enough || !e.opens(tokens[start:at], omitted) {
 			continue
 		}
-		name := Name{Start: start, End: at, Cost: e.cost + p.cost + cost, Looseness: p.cost + cost, Meaning: e.Meaning,
-			Headless: headless, Owned: p.owned && at > start+1}
-		if names = append(names, name); at < len(tokens) && cost < headCost && e.pads(tokens[at].Word) {
-			name.End, name.Cost, name.Looseness = at+1, name.Cost+paddingCost, name.Looseness+paddingCost
+		name := Name{Start: start, End: at, Marks: e.marks | p.marks | omitted, Meaning: e.Meaning}
+		if names = append(names, name); at < len(tokens) && !omitted.Has(OmitsHead) && e.pads(tokens[at].Word) {
+			name.End, name.Marks = at+1, name.Marks|Padded
 			names = append(names, name)
 		}
 	}
 	return names
 }
-
-func plural(word string) bool { return english.Singular(word) != word && !english.Participle(word) }
 
 // counts reports whether the tokens start with a word of counting: "no orders" and "number of orders" are not an order's number.
 func (e *entry) counts(tokens []english.Token, start int) bool {
@@ -132,27 +100,27 @@ func (e *entry) skips(rest []english.Token, afterOf bool) bool {
 }
 
 // opens reports whether a name can start with the first word of a span, which a small word or a number seldom does.
-func (e *entry) opens(span []english.Token, omitted float64) bool {
+func (e *entry) opens(span []english.Token, omitted Marks) bool {
 	first := span[0].Word
 	numeral := strings.ContainsAny(first, "0123456789")
 	return e.words[0] == first || len(span) == 1 && len(first) > 3 ||
-		!english.Is(first, english.Small) && (!numeral || len(span) > 1 && omitted < modifierCost)
+		!english.Is(first, english.Small) && (!numeral || len(span) > 1 && omitted <= OmitsSlight)
 }
 
-// advance takes the cheapest sense that says more of the entry. After "of", as in
+// advance takes the nearest sense that says more of the entry. After "of", as in
 // "name of customers", the table's words are left to name the table itself.
 func (e *entry) advance(p progress, senses []sense, afterOf bool) (progress, int) {
 senses:
 	for _, s := range senses {
-		if e.whole && s.cost > stemCost {
+		if e.whole && s.marks > Clipped {
 			continue
 		}
 		next := p
-		next.cost, next.firm = next.cost+s.cost, next.firm || !s.weak
+		next.marks, next.firm = next.marks|s.marks, next.firm || !s.weak
 		for _, word := range s.words {
 			own, tables := slices.Index(e.words, word), slices.Index(e.table, word)
 			bit := own
-			if own < 0 && tables >= 0 && p.last < 0 && (s.cost != stemCost || len(e.table) == 1) {
+			if own < 0 && tables >= 0 && p.last < 0 && (s.marks != Stem || len(e.table) == 1) {
 				bit = len(e.words) + tables
 			}
 			if bit < 0 || next.said&(1<<bit) != 0 || (tables >= 0 || e.Field == nil || e.Field.Use == Key) && afterOf &&
@@ -160,12 +128,15 @@ senses:
 				continue senses
 			}
 			if own < 0 && tables < len(e.table)-1 && !english.Is(e.table[len(e.table)-1], english.Slight) {
-				next.cost += suffixCost
+				next.marks |= Suffix
 			}
 			if own >= 0 && own < next.last && !afterOf {
-				next.cost += disorderCost
+				next.marks |= Disordered
 			}
-			next.said, next.last, next.owned = next.said|1<<bit, max(next.last, own), next.owned || tables >= 0 && tables == len(e.table)-1
+			if own < 0 {
+				next.marks |= Owned
+			}
+			next.said, next.last = next.said|1<<bit, max(next.last, own)
 		}
 		return next, s.end
 	}

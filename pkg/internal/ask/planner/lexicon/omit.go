@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/english"
 )
 
@@ -25,94 +24,64 @@ func (e *entry) head() int {
 	return 0
 }
 
-// omitted prices the words that were left out, and reports whether enough were said.
-func (e *entry) omitted(p progress) (cost float64, headless, enough bool) {
+// omitted marks the words that were left out, and reports whether enough were said.
+func (e *entry) omitted(p progress) (marks Marks, enough bool) {
 	head := e.head()
-	lost := false // a word that carries meaning
 	for i, word := range e.words {
 		small := english.Is(word, english.Small) && word != "per"
 		switch {
 		case p.said&(1<<i) != 0:
 			enough = enough || !small || len(e.words) == 1
 		case e.whole:
-			return 0, false, false
+			return 0, false
+		case small && len(e.words) == 2 && i == 1: // paid_in is not paid_out
+			marks |= OmitsModifier
 		case small || slices.Contains(e.table, word) && len(e.words) > 1 && (e.Field.Refers == nil || e.Field.Profile.Unique):
-			cost += impliedCost
-		case english.Is(word, english.Identifier) && e.Field != nil && e.Field.Use == Key && e.Field.Refers == nil:
-			cost += headCost // without it, the name is the thing's
-		case word == "code" && len(e.words) > 1:
-			cost += slightCost + impliedCost // a name says more than its code
-		case english.Is(word, english.Slight) || len(word) == 1 && len(e.words) > 2:
-			cost += slightCost
-		case e.Field != nil && e.Field.Unit.Name == word && len(e.words) > 1 && (i != head || i == len(e.words)-1):
-			cost += slightCost
-		case e.Field != nil && e.Field.Use == Time && english.Is(word, english.Moment):
-			cost += modifierCost
-		case i == head:
-			cost, headless, lost = cost+headCost, true, true
-		case slices.Contains(e.words[:i+1], "per"):
-			cost += slightCost
-		case english.Is(word, english.Altering):
-			cost, lost = cost+headCost, true
-		case lost:
-			cost += modifierCost + slightCost
+		case e.slight(i, head):
+			marks |= OmitsSlight
+		case i == head || english.Is(word, english.Altering) || english.Is(word, english.Identifier):
+			marks |= OmitsHead
+		case marks.Has(OmitsModifier):
+			marks |= OmitsSeveral
 		default:
-			cost, lost = cost+modifierCost, true
+			marks |= OmitsModifier
 		}
 	}
-	if lost && p.cost > disorderCost && bits.OnesCount32(p.said) == 1 {
-		cost += doublingCost
+	if marks > OmitsSlight && p.marks&^Owned != 0 && bits.OnesCount32(p.said) == 1 {
+		marks |= OneLooseWord
 	}
-	return cost, headless, enough && p.firm
+	return marks, enough && p.firm
 }
 
-// pads reports whether a word after the name adds nothing to it, as "number" adds nothing to "fax".
+// slight reports whether the name means much the same without one of its words.
+func (e *entry) slight(i, head int) bool {
+	word, f := e.words[i], e.Field
+	if f != nil && f.Use == Key && english.Is(word, english.Identifier) {
+		return f.Refers != nil // without it, the name is the thing's
+	}
+	return english.Is(word, english.Slight) || len(word) == 1 && len(e.words) > 2 || i != head && slices.Contains(e.words[:i+1], "per") ||
+		f != nil && len(e.words) > 1 && (f.Unit.Name == word && (i != head || i == len(e.words)-1) || f.Use == Time && english.Is(word, english.Moment))
+}
+
+// pads reports whether a word after the name may add nothing to it, as "number" adds nothing to "fax".
 func (e *entry) pads(word string) bool {
 	word = english.Lemma(word)
-	const few = 150
 	switch f := e.Field; {
-	case e.whole && e.cost > habitCost+roleCost && f != nil:
+	case slices.Contains(e.words, word) || e.marks.Has(Vague):
 		return false
-	case f != nil && english.Is(word, english.Sorts):
-		return f.Use == Flag && word == "status" || f.Use == Category && f.Kind == catalog.KindText && f.Profile.Distinct <= few && !f.Profile.Unique &&
-			!english.Sorts.In(e.words) && !english.Label.In(e.words)
-	case f != nil && (word == "rate" || word == "percent"):
-		return f.Use == Level && f.Fraction() && !slices.Contains(e.words, word)
-	case f != nil && slices.Contains([]string{"cost", "spend", "bill", "expense"}, word):
-		return english.Outlay.In(e.words) && !slices.Contains(e.words, word)
-	case f != nil && f.Use == Time && word != "time":
-		return word == "column" || word == "field" || word == "date" && !english.Moment.In(e.words)
-	case f != nil && len(e.words) == 1 && slices.Contains([]string{"median", "mean", "average"}, e.words[0]):
-		return english.Size.In([]string{word})
-	case f != nil && word == "speed":
-		return slices.Contains(e.words, "wind")
-	case f != nil && word == "count" && f.Monetary():
-		return false
-	case f != nil && word == "time":
-		return f.Unit.Dimension == "time" || f.Kind == catalog.KindTimestamp || slices.Contains(e.words, "delay")
-	case !english.Is(word, english.Padding) || slices.Contains(e.words, word):
-		return false
-	case e.Field == nil:
-		return english.Is(word, english.Row) || word == "member" || word == "information"
-	case e.Field.Measurable():
-		return !english.Is(word, english.Label) && word != "code"
+	case f == nil:
+		return english.Is(word, english.Row) || word == "member"
+	case f.Use == Time:
+		return english.Is(word, english.Moment) || word == "column"
+	case !f.Measurable():
+		return english.Is(word, english.Sorts) || english.Is(word, english.Padding)
+	case word == "rate" || word == "percent":
+		return f.Use == Level
+	case word == "time":
+		return f.Unit.Dimension == "time" || slices.Contains(e.words, "delay")
+	case word == "cost" || word == "spend" || word == "expense":
+		return f.Money || english.Outlay.In(e.words)
 	default:
-		return !english.Is(word, english.Additive) && word != "size" && word != "score" || word == "number" || word == "value"
-	}
-}
-
-// misnamed reports whether one word that says a part of the entry's name speaks of something else.
-func (e *entry) misnamed(word string, p progress, headless bool) bool {
-	switch f := e.Field; {
-	case f == nil: // "restaurants" are not their inspections
-		return headless && plural(word) && english.Is(e.words[len(e.words)-1], english.Happening)
-	case f.Unit.Name == word: // "hour" is of the clock, not of resolution_hours
-		return len(e.words) > 1
-	case word == "name" && p.cost >= synonymCost: // a job title is no one's name
-		return len(e.words) > 1
-	case f.Use == Flag: // a "guest" is not a repeat guest
-		return len(e.words) > 1 && english.Is(english.Lemma(word), english.Person)
-	default: // an "inspector" is not the date of an inspection
-		return (f.Dated() || f.Measurable()) && p.cost == rootCost && english.Doer(word)
+		return english.Is(word, english.Padding) && !english.Is(word, english.Label)
 	}
 }

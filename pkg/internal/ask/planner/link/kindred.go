@@ -1,7 +1,6 @@
 package link
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,19 +10,16 @@ import (
 
 // tagKindred tags the spans that say a value of a short list in other forms of its words: "lab technicians" and "HR".
 func (l *Linker) tagKindred(s *Sentence) {
-	if l.listed == nil {
-		l.listValues()
-	}
 	s.spans(4, func(start, end int) {
 		said := strings.Fields(s.key(start, end))
-		stored := slices.ContainsFunc(s.tags, func(t Tag) bool { return t.Kind == Value && t.Start == start && t.End == end })
+		stored := s.has(func(t *Tag) bool { return t.Kind == Value && t.Start == start && t.End == end })
 		if stored || len(said) == 0 || end == start+1 && (english.General(said[0]) || s.named(start)) {
 			return
 		}
 		matches := slices.DeleteFunc(slices.Clone(l.listed[said[0][:1]]), func(m values.Match) bool { return !says(said, strings.Fields(m.Key)) })
 		for _, h := range l.byField(matches, false) {
 			if len(h.values) == 1 {
-				s.tagValue(start, end, 2*variantCost, h, fmt.Sprintf("%q is read as '%s'.", s.said(start, end), h.values[0]))
+				l.tagValue(s, start, end, "kindred", h)
 			}
 		}
 	})

@@ -1,34 +1,37 @@
-// Package link tags each span of a question with everything that it could be,
-// and lists the ways to read the whole question as a row of tags.
+// Package link tags each span of a question with everything that it could be. A tag has
+// features, such as how its words match a name, and the parser chooses among the tags.
 package link
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"flyquery/pkg/internal/ask/planner/feature"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/values"
 )
 
 // Kind is what sort of thing a tag says that its span is.
-type Kind int
+type Kind string
 
 // The kinds.
 const (
-	Lead   Kind = iota // a small word, which adds nothing by itself
-	Word               // an operator of general English
-	Grain              // "monthly"
-	Name               // of a thing or a field
-	Value              // stored in a field
-	Number             // as in "5" or "$1.2m"
-	Unit               // "minutes"
-	Period             // "March 2024"
-	Days               // of the week
-	Hour               // of the day, in Number
-	Text               // to be taken as it stands
+	Lead   Kind = "lead"   // a small word, which adds nothing by itself
+	Word   Kind = "word"   // an operator of general English
+	Grain  Kind = "grain"  // "month", or as a Verb "monthly"
+	Name   Kind = "name"   // of a thing or a field
+	Value  Kind = "value"  // stored in a field
+	Number Kind = "number" // as in "5" or "$1.2m"
+	Unit   Kind = "unit"   // "minutes"
+	Period Kind = "period" // "March 2024"
+	Days   Kind = "days"   // of the week
+	Hour   Kind = "hour"   // of the day, in Number
+	Text   Kind = "text"   // to be taken as it stands
 )
 
 // Tag is one meaning of a span of tokens.
@@ -36,18 +39,16 @@ type Tag struct {
 	Kind       Kind
 	Start, End int
 	Said       string
-	Cost       float64 // the lower, the likelier
-	// Looseness is the part of the cost that is for a name or a value not said exactly.
-	Looseness float64
+	Features   feature.List
+	Score      float64
 
 	english.Sense
 	lexicon.Meaning
-	// Owned and Headless are as in lexicon.Name.
-	Owned, Headless bool
-	Verb            bool // it was said as a verb, as in "shipped"
-	Plural          bool
-	// Homes lists the tables in which the same span names a field about as well.
-	Homes  []string
+	Marks lexicon.Marks
+	// Guess says that no word of the data matches, and that it is here only for its type or its likeness.
+	Guess  bool
+	Verb   bool // it was said as a verb, as in "shipped"
+	Plural bool
 	Values []string
 	Number english.Number
 	Unit   english.Unit
@@ -66,37 +67,55 @@ func (t *Tag) Table() string {
 	return ""
 }
 
-// What a tag costs. Each has a price, so that one long span beats several short ones.
-const (
-	leadCost     = 0.1
-	tagCost      = 0.5
-	unusualCost  = 0.45
-	verbCost     = 1.25
-	textCost     = 1.6
-	strangerCost = 0.06 // for each join between a tag's table and the nearest that the question names
-)
+// Describe says what a tag was taken to mean, as a user would name it.
+func (t *Tag) Describe() string {
+	switch {
+	case t.Kind == Value:
+		return fmt.Sprintf("the value '%s' of %s", strings.Join(t.Values, "', '"), t.Field.Describe())
+	case t.Field != nil:
+		return t.Field.Describe()
+	case t.Thing.Rows:
+		return "the rows of " + t.Thing.Table
+	}
+	return t.Thing.Key.Describe()
+}
+
+// plain reports whether the tag is a name or a value that was said as the data has it.
+func (t *Tag) plain() bool { return t.Table() != "" && !t.Guess && t.Marks.Plain() }
 
 // Linker tags questions about one catalog.
 type Linker struct {
-	Lexicon  *lexicon.Lexicon
-	Index    values.Index
-	Calendar english.Calendar
+	Lexicon *lexicon.Lexicon
+	Index   values.Index
+	Weights feature.Weights
 
 	listed map[string][]values.Match // the values of columns with few, by the stem of each of their words, and by their first letters
 }
 
-// Sentence is a question with its tags.
-type Sentence struct {
-	Tokens []english.Token
-	Notes  []string // the typos that were mended
-
-	source string
-	tags   []Tag
+// Question is what Link needs to know of one.
+type Question struct {
+	Text     string
+	Tokens   []english.Token
+	Calendar english.Calendar
+	Near     []string         // the tables that the conversation is about
+	Defined  []*lexicon.Field // by the question itself, or by its hint
 }
 
-// Link tags the tokens of a question. Tags in or near the given tables are preferred.
-func (l *Linker) Link(ctx context.Context, question string, tokens []english.Token, near []string) (*Sentence, error) {
-	s := &Sentence{Tokens: slices.Clone(tokens), source: question}
+// Sentence is a question with its tags.
+type Sentence struct {
+	Question
+	Notes []string // the typos that were mended
+
+	weights feature.Weights
+	tags    []*Tag
+	gaps    [][]*Gap
+}
+
+// Link tags a question.
+func (l *Linker) Link(ctx context.Context, q Question) (*Sentence, error) {
+	s := &Sentence{Question: q, weights: l.Weights}
+	s.Tokens = slices.Clone(q.Tokens)
+	s.Calendar, s.Tokens = s.Calendar.AsOf(s.Tokens)
 	if err := l.tag(ctx, s); err != nil {
 		return nil, err
 	}
@@ -107,8 +126,11 @@ func (l *Linker) Link(ctx context.Context, question string, tokens []english.Tok
 	if err != nil {
 		return nil, err
 	}
-	s.tagNames()
-	l.prune(s, near)
+	s.tagText()
+	l.tagGuesses(s)
+	l.tagNet(s)
+	l.weigh(s)
+	s.findGaps()
 	return s, nil
 }
 
@@ -116,27 +138,27 @@ func (l *Linker) tag(ctx context.Context, s *Sentence) error {
 	s.tags = nil
 	for i := range s.Tokens {
 		s.tagGeneral(i)
-		s.tagQuantities(i, l.Calendar)
+		s.tagQuantities(i)
+		l.tagDefined(s, i)
 	}
 	for _, name := range l.Lexicon.Match(s.Tokens) {
-		s.tagName(name)
+		l.tagName(s, name)
 	}
-	s.tagPaying()
-	s.tagPatterns()
 	return l.tagValues(ctx, s)
 }
 
-func (s *Sentence) add(start, end int, cost float64, t Tag) {
-	t.Start, t.End, t.Cost = start, end, cost
-	t.Said = s.said(start, end)
-	s.tags = append(s.tags, t)
+func (s *Sentence) add(start, end int, t Tag) *Tag {
+	t.Start, t.End, t.Said = start, end, s.said(start, end)
+	t.Features.Add("tag", string(t.Kind))
+	s.tags = append(s.tags, &t)
+	return &t
 }
 
 func (s *Sentence) said(start, end int) string {
 	if end == start+1 || s.Tokens[end-1].End < s.Tokens[start].End {
 		return s.Tokens[start].Text
 	}
-	return s.source[s.Tokens[start].Start:s.Tokens[end-1].End]
+	return s.Text[s.Tokens[start].Start:s.Tokens[end-1].End]
 }
 
 func (s *Sentence) word(i int) string {
@@ -146,70 +168,108 @@ func (s *Sentence) word(i int) string {
 	return s.Tokens[i].Word
 }
 
-func (s *Sentence) tagName(name lexicon.Name) {
+func (s *Sentence) has(fits func(*Tag) bool) bool { return slices.ContainsFunc(s.tags, fits) }
+
+// sort names what a tag stands for, for features.
+func (t *Tag) sort() string {
+	switch f := t.Field; {
+	case f == nil:
+		return "thing"
+	case f.Measurable():
+		return "number"
+	case f.Dated():
+		return "date"
+	}
+	return [...]string{lexicon.Category: "category", lexicon.Key: "key", lexicon.Flag: "flag"}[t.Field.Use]
+}
+
+func (l *Linker) tagName(s *Sentence, name lexicon.Name) {
 	span := s.Tokens[name.Start:name.End]
 	first, last := span[0].Word, span[len(span)-1].Word
-	t := Tag{Kind: Name, Meaning: name.Meaning, Owned: name.Owned, Headless: name.Headless, Looseness: name.Looseness}
+	t := s.add(name.Start, name.End, Tag{Kind: Name, Meaning: name.Meaning, Marks: name.Marks})
 	particle := english.Is(last, english.Small) || last == "up" || last == "off" || last == "out"
-	t.Verb = len(span) == 1 && english.Participle(first) ||
-		len(span) == 2 && particle && (english.Participle(first) || english.IsVerb(first)) ||
-		name.Thing != nil && name.Field == nil && s.acts(name.Start)
+	noun := name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) && strings.HasSuffix(first, "ing")
+	t.Verb = !noun && (len(span) == 1 && english.Participle(first) || len(span) == 2 && particle && (english.Participle(first) || english.IsVerb(first)) ||
+		name.Field == nil && s.acts(name.Start))
 	t.Plural = !t.Verb && english.Singular(last) != last
-	if name.Thing != nil && name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) &&
-		strings.HasSuffix(first, "ing") {
-		t.Verb = false // a noun such as "booking"
+	sort, f := t.sort(), &t.Features
+	f.Add("name", sort)
+	for mark := range name.Marks.Names {
+		f.Add("match", mark)
+		f.Add("match", mark, sort)
+		f.AddIf(t.Verb, "match", mark, "verb")
+		f.AddIf(t.Plural, "match", mark, "plural")
 	}
-	if name.Owned && english.Participle(last) && len(span) == 2 || name.Owned && english.Singular(first) != first ||
-		len(span) > 1 && english.Singular(first) != first && english.Participle(span[1].Word) {
-		name.Cost += 2 * unusualCost // "staff hired" speaks of staff
-	}
-	if len(span) == 1 && english.IsVerb(first) && !s.wantsNoun(name.Start) && name.Looseness > 3*leadCost && name.Field != nil &&
-		name.Field.Measurable() && len(name.Field.Words) > 2 {
-		name.Cost += unusualCost // "women work overtime" says nothing of total_working_years
-	}
-	if name.Field != nil {
-		name.Cost += leadCost / 5 // a thing wins a tie with a field
-	}
-	if span[0].Quoted {
-		name.Cost += unusualCost
-	}
-	s.add(name.Start, name.End, tagCost+name.Cost, t)
-	for i, idle := range s.tags {
-		if t.Verb && t.Field == nil && idle.Start == name.Start && idle.Lead == english.Verb &&
-			english.Is(english.Singular(first), english.Trade) {
-			s.tags[i].Cost = verbCost + textCost // where there are sales, "sold" means them
-		}
-	}
+	f.AddIf(t.Plural, "name", sort, "plural")
+	f.AddIf(t.Verb, "name", sort, "verb")
+	f.AddIf(t.Field != nil && t.Field.Refers != nil, "name", "foreign key", strconv.FormatBool(name.Marks.Has(lexicon.OmitsSlight)))
+	f.AddIf(t.Field != nil && t.Field.Expr.Column == "", "name", "derived")
+	f.AddIf(len(span) > 1, "name", "several words")
+	f.AddIf(len(span) > 1 && english.Singular(first) != first, "name", "starts with a plural")
+	f.AddIf(len(span) > 1 && english.Participle(last), "name", "ends in a verb")
+	f.AddIf(len(span) == 1 && english.General(first), "name", "a general word", strconv.FormatBool(name.Marks.Plain()))
+	f.AddIf(len(span) == 1 && name.Marks.Has(lexicon.Habit|lexicon.Vague), "name word", english.Lemma(first), sort)
+	f.AddIf(t.Field != nil && len(span) == 1 && slices.Contains(l.Lexicon.Table(t.Table()).Words, english.Lemma(first)) && len(t.Field.Words) > 1, "name", "only the table's word")
+	f.AddIf(span[0].Quoted, "name", "quoted")
 }
 
 // acts reports whether a word is a verb of trade in its plain form, as in "did they buy".
 func (s *Sentence) acts(i int) bool {
 	return s.word(i) == "buy" || s.word(i) == "sell" ||
-		english.Is(s.word(i), english.Trade) && slices.Contains([]string{"we", "they", "not", "never", "last", "first", "to"}, s.word(i-1)) && s.word(i) != "order"
+		english.Is(s.word(i), english.Trade) && slices.Contains([]string{"we", "they", "not", "never", "to"}, s.word(i-1))
 }
 
-func (s *Sentence) tagQuantities(i int, calendar english.Calendar) {
-	for _, m := range calendar.Read(s.Tokens[i:]) {
-		s.add(i, i+m.Length, tagCost, Tag{Kind: Period, Period: m.Period, Meaning: lexicon.Meaning{Note: m.Assumed}})
+func (l *Linker) tagDefined(s *Sentence, i int) {
+	for _, f := range s.Defined {
+		if end := i + len(f.Words); end <= len(s.Tokens) && slices.Equal(english.Lemmas(english.Phrase(s.Tokens[i:end])), f.Words) {
+			l.tagName(s, lexicon.Name{Start: i, End: end, Marks: lexicon.Defined, Meaning: lexicon.Meaning{Field: f}})
+		}
+	}
+}
+
+func (s *Sentence) tagQuantities(i int) {
+	periods := s.Calendar.Read(s.Tokens[i:])
+	for _, m := range periods {
+		t := s.add(i, i+m.Length, Tag{Kind: Period, Period: m.Period, Meaning: lexicon.Meaning{Note: m.Assumed}})
+		t.Features.AddIf(m.Length > 2, "period", "long")
+		t.Features.AddIf(english.IsWord(t.Said) && !s.Tokens[i].Capitalised(), "period", "a word", s.word(i))
 	}
 	if n, used := english.ReadNumber(s.Tokens[i:]); used > 0 {
-		cost := tagCost + leadCost/2
-		if s.word(i-1) == "in" && len(calendar.Read(s.Tokens[i:i+1])) > 0 {
-			cost += unusualCost
-		}
-		s.add(i, i+used, cost, Tag{Kind: Number, Number: n})
-	}
-	if s.word(i) == "first" && english.Is(s.word(i+1), english.Sorts) {
-		s.add(i, i+1, tagCost, Tag{Kind: Number, Number: english.Number{Text: "1", Value: 1, Ordinal: true}})
+		t := s.add(i, i+used, Tag{Kind: Number, Number: n})
+		t.Features.AddIf(len(periods) > 0, "number", "a year")
+		t.Features.AddIf(english.IsWord(s.word(i)), "number", "a word", s.word(i))
 	}
 	if unit, ok := english.UnitOf(english.Lemma(s.word(i))); ok {
-		s.add(i, i+1, tagCost+leadCost/2, Tag{Kind: Unit, Unit: unit})
+		s.add(i, i+1, Tag{Kind: Unit, Unit: unit})
 	}
 	if hour, used := english.ReadHour(s.Tokens[i:]); used > 0 {
-		s.add(i, i+used, tagCost, Tag{Kind: Hour, Number: english.Number{Value: float64(hour)}})
+		s.add(i, i+used, Tag{Kind: Hour, Number: english.Number{Value: float64(hour)}})
 	}
 	if days := english.Weekdays(s.word(i)); days != nil {
-		s.add(i, i+1, tagCost+2*leadCost, Tag{Kind: Days, Days: days})
+		s.add(i, i+1, Tag{Kind: Days, Days: days})
+	}
+}
+
+// tagText takes as it stands whatever is quoted, follows a word such as "containing", or is said to be "in the name".
+func (s *Sentence) tagText() {
+	for i, t := range s.Tokens {
+		pattern := s.has(func(tag *Tag) bool {
+			return (tag.End == i || tag.End == i-1 && s.word(i-1) == "the") && (tag.Role == english.Contains || tag.Role == english.Starts || tag.Role == english.Ends) ||
+				tag.Start == i+1 && tag.Role == english.InName
+		})
+		if t.Quoted || pattern && !t.Sign() {
+			s.add(i, i+1, Tag{Kind: Text}).Features.Add("text", strconv.FormatBool(pattern), strconv.FormatBool(t.Quoted || t.Capitalised()))
+		}
+	}
+}
+
+// tagNet lets "after discounts" turn each mention of revenue into net revenue.
+func (l *Linker) tagNet(s *Sentence) {
+	i := slices.IndexFunc(s.tags, func(t *Tag) bool { return t.Role == english.Discounted })
+	for _, t := range s.tags {
+		if table := l.Lexicon.Table(t.Table()); i >= 0 && table != nil && table.Net != nil && (t.Field == table.Revenue || t.Field == table.Net) {
+			t.Field, s.tags[i].Kind, s.tags[i].Lead = table.Net, Lead, english.Filler
+		}
 	}
 }
 
@@ -222,25 +282,152 @@ func (s *Sentence) open() []bool {
 	return open
 }
 
-// Same reports whether two tags mean the same.
-func (t *Tag) Same(other Tag) bool {
-	return t.Kind == other.Kind && t.Thing == other.Thing && t.Field == other.Field && t.Role == other.Role && t.Lead == other.Lead &&
-		t.Grain == other.Grain && t.Period == other.Period && slices.Equal(t.Values, other.Values)
+// Rivals past these add time, and never win.
+const (
+	mostTags   = 8
+	widestSpan = 8
+)
+
+// weigh adds the features that compare a tag with the others, and keeps the best few of each span.
+func (l *Linker) weigh(s *Sentence) {
+	near := l.near(s)
+	plain := slices.DeleteFunc(slices.Clone(s.tags), func(t *Tag) bool { return !t.plain() })
+	exact := slices.DeleteFunc(slices.Clone(s.tags), func(t *Tag) bool { return !t.plain() && t.Kind != Grain })
+	s.tags = slices.DeleteFunc(s.tags, func(t *Tag) bool { return slices.ContainsFunc(exact, func(o *Tag) bool { return l.yields(t, o) }) })
+	for _, t := range s.tags {
+		if table := t.Table(); table != "" && len(near) > 0 {
+			t.Features.Add("joins away", strconv.Itoa(l.distance(near, table)))
+		}
+		if i := slices.IndexFunc(plain, func(o *Tag) bool { return o.Start <= t.Start && t.End <= o.End }); i >= 0 && !t.plain() {
+			t.Features.Add("shadowed", string(t.Kind), string(plain[i].Kind), strconv.FormatBool(plain[i].End-plain[i].Start > t.End-t.Start))
+		}
+		t.Features.AddIf(slices.ContainsFunc(plain, func(o *Tag) bool {
+			return o.Marks == 0 && o.Start <= t.Start && t.End <= o.End && o.End-o.Start > t.End-t.Start
+		}), "shadowed", "by a longer name", string(t.Kind))
+		t.Features.AddIf(t.Kind == Name && t.Field != nil && slices.ContainsFunc(plain, func(o *Tag) bool {
+			return o.Start == t.Start && o.End == t.End && o.Field == nil
+		}), "shadowed", "by a thing", t.sort())
+		t.Features.AddIf(t.Field != nil && s.echoes(t), "echoed", string(t.Kind))
+		t.Score = s.weights.Sum(t.Features)
+	}
+	slices.SortStableFunc(s.tags, func(a, b *Tag) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), cmp.Compare(b.Score, a.Score))
+	})
+	var kept []*Tag
+	first := 0
+	for _, t := range s.tags {
+		if len(kept) > first && (kept[first].Start != t.Start || kept[first].End != t.End) {
+			first = len(kept)
+		}
+		rivals := kept[first:]
+		wanted := t.Table() == "" || len(rivals) < mostTags && (len(rivals) == 0 || t.Score > rivals[0].Score-widestSpan)
+		if wanted && !slices.ContainsFunc(rivals, t.same) {
+			kept = append(kept, t)
+		}
+	}
+	s.tags = kept
 }
 
-// Describe says what a tag was taken to mean, as a user would name it.
-func (t *Tag) Describe() string {
+// yields reports whether a tag is ruled out by another: the user's own word beats any other, and an exact word beats a loose match that adds nothing to it.
+func (l *Linker) yields(t, o *Tag) bool {
 	switch {
-	case t.Kind == Value:
-		return fmt.Sprintf("the value '%s' of %s.%s", strings.Join(t.Values, "', '"), t.Field.Table, t.Field.Expr.Column)
-	case t.Field != nil && t.Field.Expr.Column != "":
-		return t.Field.Table + "." + t.Field.Expr.Column
-	case t.Field != nil:
-		return "the " + t.Field.Name + " of " + t.Field.Table
-	case t.Thing != nil && t.Thing.Rows:
-		return "the table " + t.Thing.Table
-	case t.Thing != nil:
-		return t.Thing.Table + "." + t.Thing.Key.Expr.Column
+	case o.Marks.Has(lexicon.Defined):
+		return !t.Marks.Has(lexicon.Defined) && o.Start < t.End && t.Start < o.End && (o.End-o.Start >= t.End-t.Start || t.Marks.Has(lexicon.Habit))
+	case t.Kind != Name || t.Field == nil || t.Marks == 0 || o.Marks != 0 || o.Guess || o.Verb || t.Start < o.Start || t.End > o.End:
+		return false
+	case o.Kind == Grain, o.Kind == Name && o.Field == nil: // "year" and "order" are no way to say published_year or order_date
+		return t.Field.Dated() && t.Marks.Has(lexicon.Loose) && t.End-t.Start == o.End-o.Start
 	}
-	return "plain English"
+	return o.Kind == Name && (o.Table() == t.Table() && t.Marks.Has(lexicon.Loose&^lexicon.OmitsSlight) ||
+		t.Marks.Has(lexicon.Habit|lexicon.Vague) && l.Lexicon.Relation(o.Table(), t.Table()) == "apart")
+}
+
+func (t *Tag) same(o *Tag) bool {
+	return t.Table() != "" && t.Kind == o.Kind && t.Thing == o.Thing && t.Field == o.Field && slices.Equal(t.Values, o.Values)
+}
+
+// near lists the tables that the question names outright, and those of the conversation.
+func (l *Linker) near(s *Sentence) []string {
+	near := slices.Clone(s.Near)
+	for _, t := range s.tags {
+		if t.Thing != nil && t.plain() && !slices.Contains(near, t.Table()) {
+			near = append(near, t.Table())
+		}
+	}
+	return near[:min(len(near), mostTags)]
+}
+
+func (l *Linker) distance(near []string, table string) int {
+	nearest := 3
+	for _, named := range near {
+		if d, ok := l.Lexicon.Distance(named, table); ok {
+			nearest = min(nearest, d)
+		}
+	}
+	return nearest
+}
+
+// echoes reports whether the question elsewhere says a word of the field's name, as "pickup" tells pickup_zone from its twin.
+func (s *Sentence) echoes(t *Tag) bool {
+	for i, other := range s.Tokens {
+		if word := english.Lemma(other.Word); (i < t.Start || i >= t.End) && !english.Is(word, english.Small) &&
+			slices.ContainsFunc(t.Field.Words, func(w string) bool { return w == word || len(w) > 3 && strings.HasPrefix(word, w) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// named reports whether a token plainly names something in the catalog.
+func (s *Sentence) named(i int) bool {
+	return s.has(func(t *Tag) bool {
+		return t.Kind == Name && t.Start <= i && i < t.End && !t.Guess && !t.Marks.Has(lexicon.Vague|lexicon.OmitsHead|lexicon.OneLooseWord|lexicon.OmitsSeveral)
+	})
+}
+
+// Ending lists the tags that carry meaning and end at a token.
+func (s *Sentence) Ending(end int) (tags []*Tag) {
+	for _, t := range s.tags {
+		if t.End == end && t.Kind != Lead {
+			tags = append(tags, t)
+		}
+	}
+	return tags
+}
+
+// Edges lists the places at which a phrase can start or end.
+func (s *Sentence) Edges() []int {
+	edges := []int{0}
+	for _, t := range s.tags {
+		if t.Kind != Lead {
+			edges = append(edges, t.End)
+		}
+	}
+	slices.Sort(edges)
+	return slices.Compact(edges)
+}
+
+// Named lists the best tag of each span that plainly names something, in order.
+func (s *Sentence) Named() (named []*Tag) {
+	for _, t := range s.tags {
+		if t.Table() != "" && !t.Guess && (t.plain() || s.named(t.Start)) && (len(named) == 0 || named[len(named)-1].End <= t.Start) {
+			named = append(named, t)
+		}
+	}
+	return named
+}
+
+// Contested reports whether a name's span has another meaning in the data that scores about as well.
+func (s *Sentence) Contested(t *Tag) bool {
+	const margin = 2
+	return t.Kind == Name && !english.General(s.word(t.Start)) && !t.Marks.Plain() && s.has(func(o *Tag) bool {
+		return o != t && o.Kind == Name && o.Start == t.Start && o.End == t.End && o.Score > t.Score-margin
+	})
+}
+
+// Defines reports whether the user has a meaning of their own for words that a paraphrase replaces, as with a metric called AOV.
+func (s *Sentence) Defines(paraphrase []english.Token) bool {
+	return s.has(func(t *Tag) bool {
+		return t.Marks.Has(lexicon.Defined) && !slices.Contains(paraphrase, s.Tokens[t.Start])
+	})
 }

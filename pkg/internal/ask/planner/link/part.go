@@ -2,7 +2,6 @@ package link
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ import (
 func (l *Linker) tagParts(ctx context.Context, s *Sentence) (err error) {
 	open := s.open()
 	s.spans(3, func(start, end int) {
-		whole := len(english.Senses(s.word(start))) == 0 && slices.ContainsFunc(s.tags, func(t Tag) bool {
+		whole := len(english.Senses(s.word(start))) == 0 && s.has(func(t *Tag) bool {
 			return t.Kind == Value && t.Start <= start && end <= t.End && t.Field.Profile.Distinct <= someValues
 		})
 		if err != nil || whole || !s.telling(start) || !s.telling(end-1) ||
@@ -30,7 +29,7 @@ func (l *Linker) tagParts(ctx context.Context, s *Sentence) (err error) {
 			return
 		}
 		for _, h := range l.byField(matches, false) {
-			s.tagPart(start, end, h)
+			l.tagPart(s, start, end, h)
 		}
 	})
 	return err
@@ -74,8 +73,21 @@ func (l *Linker) listValues() {
 	l.listed = map[string][]values.Match{}
 	for _, t := range l.Lexicon.Tables {
 		for _, f := range t.Fields {
-			if f.Kind == catalog.KindText && f.Profile.Complete && f.Profile.Distinct <= fewValues {
+			if f.Separator != "" {
+				l.listMembers(f)
+			} else if f.Kind == catalog.KindText && f.Profile.Complete && f.Profile.Distinct <= fewValues {
 				l.listField(f)
+			}
+		}
+	}
+}
+
+func (l *Linker) listMembers(f *lexicon.Field) {
+	for _, list := range f.Profile.Values {
+		for member := range strings.SplitSeq(list, f.Separator) {
+			m := values.Match{Table: f.Table, Column: f.Expr.Column, Value: member, Key: text.Fold(member)}
+			if key := "member " + m.Key; !slices.Contains(l.listed[key], m) {
+				l.listed[key] = append(l.listed[key], m)
 			}
 		}
 	}
@@ -105,7 +117,7 @@ func (l *Linker) listField(f *lexicon.Field) {
 func opening(key string) string { return key[:min(4, len(key))] + "…" }
 
 // tagPart takes all the values that a part fits where they are kinds of one thing. Otherwise they are rivals.
-func (s *Sentence) tagPart(start, end int, h holding) {
+func (l *Linker) tagPart(s *Sentence, start, end int, h holding) {
 	distinct, key := h.field.Profile.Distinct, s.key(start, end)
 	negated := func(v string) bool {
 		folded := text.Fold(v)
@@ -121,17 +133,13 @@ func (s *Sentence) tagPart(start, end int, h holding) {
 		(distinct > someValues || wordy || !leading && (english.Known(key) || english.IsVerb(key) || h.field.Profile.Unique && english.IsWord(key))) {
 		return
 	}
-	note := func(values []string) string {
-		return fmt.Sprintf("%q is read as '%s'.", s.said(start, end), strings.Join(values, "' or '"))
-	}
 	if distinct <= fewValues && !h.field.Profile.Unique || len(english.Senses(key)) > 0 ||
 		english.Singular(key) != key && distinct <= someValues {
-		s.tagValue(start, end, partCost, h, note(h.values))
+		l.tagValue(s, start, end, "part", h)
 		return
 	}
 	for _, value := range h.values[:min(len(h.values), 3)] {
-		one := []string{value}
-		s.tagValue(start, end, partCost, holding{field: h.field, values: one}, note(one))
+		l.tagValue(s, start, end, "part", holding{field: h.field, values: []string{value}})
 	}
 }
 
@@ -145,7 +153,7 @@ func roots(phrase string) string {
 
 // covered reports whether a token is a word of some column's own name.
 func (s *Sentence) covered(i int) bool {
-	return slices.ContainsFunc(s.tags, func(t Tag) bool {
+	return s.has(func(t *Tag) bool {
 		return t.Kind == Name && t.Start == i && t.Field != nil && slices.Contains(t.Field.Words, english.Lemma(s.word(i)))
 	})
 }

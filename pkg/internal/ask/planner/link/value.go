@@ -2,24 +2,17 @@ package link
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/english"
 	"flyquery/pkg/internal/text"
 	"flyquery/pkg/internal/values"
-)
-
-// What a value costs, beyond any tag.
-const (
-	variantCost  = 0.12
-	partCost     = 0.6
-	passingCost  = 0.7  // it is the name of a thing, and only mentioned here
-	commonCost   = 1.3  // its words are everyday ones, which a long column of titles is bound to hold
-	announceGain = 0.25 // its field is named beside it
-	crowdCost    = 0.03 // for each power of ten in the number of its field's values
 )
 
 const (
@@ -32,7 +25,7 @@ const (
 // spelling is a key under which a span may be stored.
 type spelling struct {
 	start, end int
-	cost       float64
+	how        string
 	columns    []string // see english.Alias
 }
 
@@ -71,13 +64,13 @@ func (s *Sentence) spellings() map[string][]spelling {
 		all[key] = append(all[key], spelling{start: start, end: end})
 		for _, variant := range []string{key[:cut] + english.Singular(key[cut:]), english.Plural(key), strings.ReplaceAll(key, " ", "")} {
 			if variant != key && end-start < 4 && len(key) > 2 {
-				all[variant] = append(all[variant], spelling{start, end, variantCost, nil})
+				all[variant] = append(all[variant], spelling{start, end, "variant", nil})
 			}
 		}
 		for _, alias := range english.Aliases(key) {
 			if len(key) > 2 || s.Tokens[start].Capitals() || len(english.Senses(key)) == 0 ||
 				key == "us" && !slices.Contains([]string{"tell", "show", "with"}, s.word(start-1)) && !english.IsVerb(s.word(start-1)) {
-				all[alias.Spelling] = append(all[alias.Spelling], spelling{start, end, variantCost, alias.Columns})
+				all[alias.Spelling] = append(all[alias.Spelling], spelling{start, end, "alias", alias.Columns})
 			}
 		}
 	})
@@ -86,27 +79,26 @@ func (s *Sentence) spellings() map[string][]spelling {
 
 func (l *Linker) tagValues(ctx context.Context, s *Sentence) error {
 	spellings := s.spellings()
-	keys := make([]string, 0, len(spellings))
-	for key := range spellings {
-		keys = append(keys, key)
+	keys := slices.Sorted(maps.Keys(spellings))
+	if l.listed == nil {
+		l.listValues()
 	}
 	matches, err := l.Index.Equal(ctx, keys)
 	if err != nil {
 		return err
 	}
-	for _, found := range l.byField(matches, true) {
+	for _, found := range l.byField(append(matches, l.members(keys)...), true) {
 		for _, sp := range spellings[found.key] {
-			if sp.columns == nil || slices.ContainsFunc(sp.columns, func(w string) bool { return slices.Contains(found.field.Words, w) }) {
-				s.tagValue(sp.start, sp.end, sp.cost, found.exactly(s.said(sp.start, sp.end)), "")
+			if sp.columns != nil && !slices.ContainsFunc(sp.columns, func(w string) bool { return slices.Contains(found.field.Words, w) }) {
+				sp.how = "code"
+			}
+			if sp.how != "code" || len(s.key(sp.start, sp.end)) > 1 && len(found.key) > 1 {
+				l.tagValue(s, sp.start, sp.end, sp.how, found.exactly(s.said(sp.start, sp.end)))
 			}
 		}
 	}
 	l.tagKindred(s)
-	if err := l.tagParts(ctx, s); err != nil {
-		return err
-	}
-	l.weighValues(s)
-	return nil
+	return l.tagParts(ctx, s)
 }
 
 // holding is some values of one field.
@@ -143,11 +135,48 @@ func (h holding) exactly(said string) holding {
 	return h
 }
 
-func (s *Sentence) tagValue(start, end int, cost float64, h holding, note string) {
-	looseness := cost
-	cost += tagCost + crowdCost*math.Log10(float64(max(1, h.field.Profile.Distinct)))
+// tagValue tags a span as some values of a field. how names the way that it matches them, and is empty for their own spelling.
+func (l *Linker) tagValue(s *Sentence, start, end int, how string, h holding) {
 	if s.word(end) == ")" && strings.Contains(h.values[0], ")") {
 		end++
 	}
-	s.add(start, end, cost, Tag{Kind: Value, Meaning: lexicon.Meaning{Field: h.field, Note: note}, Values: h.values, Looseness: looseness})
+	t := s.add(start, end, Tag{Kind: Value, Meaning: lexicon.Meaning{Field: h.field}, Values: h.values})
+	if how == "part" || how == "kindred" || how == "code" {
+		t.Marks, t.Note = lexicon.OmitsModifier, fmt.Sprintf("%q is read as '%s'.", t.Said, strings.Join(h.values, "' or '"))
+	}
+	crowd := strconv.Itoa(int(math.Log10(float64(max(1, h.field.Profile.Distinct)) * 4)))
+	marked := s.Tokens[start].Quoted || s.Tokens[start].Capitalised() && !s.opens(start)
+	if !marked && s.everyday(start, end) {
+		t.Features.Add("value", "everyday words", crowd)
+		t.Features.AddIf(end == start+1 && english.General(s.word(start)), "value", "a general word")
+		if h.field.Profile.Distinct > fewValues || english.General(s.word(start)) {
+			t.Marks |= lexicon.Vague
+		}
+	}
+	t.Features.Add("value match", how)
+	t.Features.Add("value match", how, crowd)
+	t.Features.AddIf(marked, "value", "marked out")
+	t.Features.AddIf(end > start+1, "value", "several words")
+	t.Features.AddIf(len(h.values) > 1, "value", "several", how)
+	t.Features.AddIf(l.Lexicon.Table(h.field.Table).Rows.KnownBy(h.field), "value", "a label")
+	t.Features.AddIf(h.field.Use != lexicon.Category, "value", t.sort())
+}
+
+// everyday reports whether a span holds only words that have some other use.
+func (s *Sentence) everyday(start, end int) bool {
+	for i := start; i < end; i++ {
+		_, number := english.ReadNumber(s.Tokens[i : i+1])
+		if word := s.word(i); len(english.Senses(word)) == 0 && number == 0 && !s.named(i) && !english.IsVerb(word) {
+			return false
+		}
+	}
+	return true
+}
+
+// members adds the members of the columns that hold lists, which the index has only as whole lists.
+func (l *Linker) members(keys []string) (matches []values.Match) {
+	for _, key := range keys {
+		matches = append(matches, l.listed["member "+key]...)
+	}
+	return matches
 }

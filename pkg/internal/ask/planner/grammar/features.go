@@ -1,0 +1,82 @@
+package grammar
+
+import "flyquery/pkg/internal/english"
+
+// Two leads that are no words.
+const (
+	bare  english.Leads = 1 << 62 // no word says how the phrase hangs on
+	spent english.Leads = 1 << 63 // a production of one part has used the word that did
+)
+
+// telling lists the leads that say how a phrase hangs on, the most telling first.
+var telling = []english.Leads{english.Vs, english.Or, english.Than, english.Per, english.Each, english.By, english.Own, english.And, english.Stop,
+	english.Comma, english.With, english.That, english.Verb, english.Be, english.Of, english.From, english.To, english.In, english.As}
+
+const (
+	structural = english.Vs | english.Or | english.Than | english.Per | english.Each | english.By | english.Own | english.And | english.Stop |
+		english.Comma | english.With | english.That | english.Verb | english.Be | english.Of | english.From | english.To | english.In | english.As
+	// binding leads change what a question means, so only a production that asks for them may take them.
+	binding = english.Vs | english.Or | english.Than
+)
+
+func (p *Production) follows(lead english.Leads) bool {
+	return lead&binding&^p.After == 0 && (p.After == 0 || lead.Has(p.After)) || lead.Has(p.After&binding)
+}
+
+func leadName(lead english.Leads) string {
+	if lead.Has(spent) && !lead.Has(binding) {
+		return "spent"
+	}
+	for _, l := range telling {
+		if lead.Has(l) {
+			return l.String()
+		}
+	}
+	return "bare"
+}
+
+// observe names the features of one use of a production: the kinds of its parts, the small words before each, and how their tables join.
+func (g *Parser) observe(rule string, a, b *Phrase) {
+	f, before := &g.scratch, leadName(a.Lead)
+	f.Add("rule", rule)
+	f.Add("left", rule, a.kind)
+	f.Add("left lead", rule, before)
+	if b == nil {
+		f.Add("left lead", rule, before, a.kind)
+		f.AddIf(a.Report != nil && len(a.Where) > 0, "left narrowed", rule, before)
+		return
+	}
+	lead := leadName(b.Lead)
+	f.Add("right", rule, b.kind)
+	f.Add("kinds", rule, a.kind, b.kind)
+	f.Add("lead", rule, lead)
+	f.Add("lead", rule, lead, b.kind)
+	f.AddIf(b.Lead.Has(english.The), "article", rule)
+	f.AddIf(b.Lead.Has(english.Its), "its", rule)
+	f.AddIf((a.Lead | b.Lead).Has(english.Pair), "both", rule)
+	if a.table != "" && b.table != "" {
+		relation := g.Lexicon.Relation(a.table, b.table)
+		f.Add("tables", rule, relation)
+		f.AddIf(b.kind == "mention", "tables of", relation, lead, a.kind)
+	}
+	if a.Class == Noun {
+		f.Add("left shape", rule, shape(a), lead)
+	}
+	if b.Class == Noun {
+		f.Add("right shape", rule, shape(b))
+	}
+}
+
+func shape(p *Phrase) string {
+	switch {
+	case p.Top != nil:
+		return "ranked"
+	case len(p.By) > 0:
+		return "split"
+	case len(p.Show) > 1:
+		return "several"
+	case len(p.Where) > 0:
+		return "narrowed"
+	}
+	return "plain"
+}

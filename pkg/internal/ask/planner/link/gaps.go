@@ -1,0 +1,156 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"flyquery/pkg/internal/ask/planner/feature"
+	"flyquery/pkg/internal/english"
+)
+
+// Gap is a run of words that no phrase takes: small words, and any that are skipped.
+type Gap struct {
+	Leads    english.Leads
+	Skipped  []english.Token
+	Features feature.List
+	Score    float64
+}
+
+// Gap gives the best way to pass over some tokens, or nil if one of them must have a place.
+func (s *Sentence) Gap(start, end int) *Gap {
+	if start > end || end-start >= len(s.gaps[start]) {
+		return nil
+	}
+	return s.gaps[start][end-start]
+}
+
+// longestGap is in tokens.
+const longestGap = 16
+
+func (s *Sentence) findGaps() {
+	n := len(s.Tokens)
+	steps := make([][]step, n)
+	for i := range s.Tokens {
+		steps[i] = s.steps(i)
+	}
+	s.gaps = make([][]*Gap, n+1)
+	for start := range s.gaps {
+		best := make([]*Gap, min(n-start, longestGap)+1)
+		best[0] = &Gap{}
+		for at := 0; at < len(best)-1; at++ {
+			for _, next := range steps[start+at] {
+				from, to := best[at], next.end-start
+				if from != nil && to < len(best) && (best[to] == nil || from.Score+next.Score > best[to].Score) {
+					best[to] = &Gap{from.Leads | next.Leads, slices.Concat(from.Skipped, next.Skipped), slices.Concat(from.Features, next.Features), from.Score + next.Score}
+				}
+			}
+		}
+		s.gaps[start] = best
+	}
+}
+
+type step struct {
+	Gap
+	end int
+}
+
+// steps lists the ways to pass over the words that start at a token. A small word has all its leads at once.
+func (s *Sentence) steps(i int) (steps []step) {
+	for _, t := range s.tags {
+		if t.Start != i || t.Kind != Lead {
+			continue
+		}
+		if at := slices.IndexFunc(steps, func(s step) bool { return s.end == t.End }); at >= 0 {
+			steps[at].Leads |= t.Lead
+		} else {
+			steps = append(steps, step{Gap{Leads: t.Lead, Features: t.Features, Score: t.Score}, t.End})
+		}
+	}
+	if skip := s.skip(i); skip != nil && !slices.ContainsFunc(steps, func(s step) bool { return s.end == i+1 }) {
+		gap := Gap{Skipped: s.Tokens[i : i+1], Features: skip, Score: s.weights.Sum(skip)}
+		if english.Participle(s.word(i)) {
+			gap.Leads = english.Verb
+		}
+		steps = append(steps, step{gap, i + 1})
+	}
+	return steps
+}
+
+// essential lists the operators without which a question would mean something else.
+var essential = []english.Role{english.Not, english.No, english.Except, english.Above, english.Below, english.AtLeast, english.AtMost, english.Average,
+	english.Median, english.Share, english.Most, english.Fewest, english.Lowest, english.Why, english.Future}
+
+// skip gives the features of leaving a word out, or nil for one that cannot be: a number, a quotation, a plain name or value.
+func (s *Sentence) skip(i int) feature.List {
+	t, kind := s.Tokens[i], "unknown"
+	for _, tag := range s.tags {
+		switch {
+		case i < tag.Start || i >= tag.End || tag.Guess || tag.Kind == Lead:
+		case tag.Kind == Number && !english.IsWord(t.Word), tag.Kind == Period && t.Word != "may", tag.plain() && tag.End == tag.Start+1 && !english.IsVerb(t.Word),
+			slices.Contains(essential, tag.Role) && tag.End == tag.Start+1:
+			return nil
+		case tag.Table() != "" && kind != "loose":
+			kind = "loose"
+		case kind == "unknown":
+			kind = string(tag.Kind)
+		}
+	}
+	if t.Quoted || strings.ContainsAny(t.Word, "0123456789") {
+		return nil
+	}
+	var f feature.List
+	f.Add("skip", kind)
+	f.Add("skip form", kind, s.form(i))
+	f.Add("skip place", s.place(i), s.form(i))
+	f.AddIf(english.IsWord(t.Word), "skip word", english.Lemma(t.Word))
+	return f
+}
+
+// form says what sort of word a token looks like.
+func (s *Sentence) form(i int) string {
+	switch t := s.Tokens[i]; {
+	case t.Capitalised() && !s.opens(i), !english.IsWord(t.Word):
+		return "name"
+	case english.Participle(t.Word):
+		return "participle"
+	case strings.HasSuffix(t.Word, "ly"):
+		return "adverb"
+	case english.Singular(t.Word) != t.Word:
+		return "plural"
+	}
+	return "word"
+}
+
+// place says what a token's neighbours suggest that it is.
+func (s *Sentence) place(i int) string {
+	before := s.named(i+1) || s.has(func(t *Tag) bool { return t.Start == i+1 && t.Kind == Value })
+	switch {
+	case slices.Contains([]string{"we", "you", "i", "they", "us", "me", "to", "it"}, s.word(i-1)):
+		return "after a pronoun"
+	case slices.Contains([]string{"by", "per", "each"}, s.word(i-1)):
+		return "after by"
+	case before:
+		return "before a name"
+	case s.wantsNoun(i):
+		return "of a noun"
+	case s.named(i - 1):
+		return "after a name"
+	}
+	return "elsewhere"
+}
+
+// Unknown lists the runs of words that match nothing of the data or of general English.
+func (s *Sentence) Unknown() (runs []english.Token) {
+	for i, t := range s.Tokens {
+		if s.has(func(tag *Tag) bool { return tag.Start <= i && i < tag.End && !tag.Guess && tag.Kind != Text }) {
+			continue
+		}
+		if last := len(runs) - 1; last >= 0 && runs[last].End == s.Tokens[i-1].End {
+			runs[last].End = t.End
+			runs[last].Text = s.Text[runs[last].Start:t.End]
+		} else {
+			runs = append(runs, t)
+		}
+	}
+	return runs
+}

@@ -1,0 +1,94 @@
+// Package verify checks a query against the words of its question, knowing nothing of how the grammar got from one to the other.
+package verify
+
+import (
+	"slices"
+
+	"flyquery/pkg/internal/ask/planner/feature"
+	"flyquery/pkg/internal/ask/planner/link"
+	"flyquery/pkg/internal/english"
+	"flyquery/pkg/internal/query"
+)
+
+// Complete reports whether the query has each value that the question names, and each column.
+func Complete(q query.Query, tags []*link.Tag) bool {
+	nodes := nodesOf(q)
+	has := func(wanted func(query.Expr) bool) bool { return slices.ContainsFunc(nodes, wanted) }
+	for _, t := range tags {
+		if t.Kind == link.Value && t.Field.Separator == "" && !has(func(e query.Expr) bool { return e.Op == query.Literal && e.Text == t.Values[0] }) {
+			return false
+		}
+	}
+	return true
+}
+
+// Observe names what is odd about a query as an answer to its question. These are features, since English has exceptions to each.
+func Observe(q query.Query, tokens []english.Token, tags []*link.Tag) (odd feature.List) {
+	nodes := nodesOf(q)
+	for _, t := range tags {
+		switch {
+		case t.Kind == link.Name && t.Field != nil && t.Field.Expr.Op == query.Column:
+			odd.AddIf(!slices.ContainsFunc(nodes, func(e query.Expr) bool { return e.Table == t.Field.Table && e.Column == t.Field.Expr.Column }), "verify", "column unused")
+		case t.Kind == link.Number:
+			odd.AddIf(!hasNumber(q, nodes, t.Number), "verify", "number unused")
+		}
+	}
+	odd.Add("asks for", asked(tokens, tags), shape(q))
+	return odd
+}
+
+func nodesOf(q query.Query) (nodes []query.Expr) {
+	if q.Over != nil {
+		nodes = nodesOf(*q.Over)
+	}
+	for _, e := range q.Exprs() {
+		for node := range e.Walk() {
+			if nodes = append(nodes, node); node.Query != nil {
+				nodes = append(nodes, nodesOf(*node.Query)...)
+			}
+		}
+	}
+	return nodes
+}
+
+func hasNumber(q query.Query, nodes []query.Expr, n english.Number) bool {
+	forms := []string{n.Text, n.Scaled(1, 100).Text}
+	return float64(q.Limit) == n.Value || q.Over != nil && hasNumber(*q.Over, nil, n) || slices.ContainsFunc(nodes, func(e query.Expr) bool {
+		return e.Op == query.Literal && slices.Contains(forms, e.Text) || float64(e.N) == n.Value || e.Query != nil && float64(e.Query.Limit) == n.Value
+	})
+}
+
+// asked says what the question's words ask for.
+func asked(tokens []english.Token, tags []*link.Tag) string {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(tokens, func(t english.Token) bool { return slices.Contains(words, t.Word) })
+	}
+	split := ""
+	if has("by", "each", "per", "every", "vs", "versus", "compare") || slices.ContainsFunc(tags, func(t *link.Tag) bool { return t.Kind == link.Grain }) {
+		split = ", split"
+	}
+	switch {
+	case has("many", "much"):
+		return "how many" + split
+	case has("which", "who", "list"):
+		return "which" + split
+	case has("average", "avg", "total", "sum", "median", "percent", "percentage", "count"):
+		return "a figure" + split
+	}
+	return "anything" + split
+}
+
+// shape says what the query gives.
+func shape(q query.Query) string {
+	switch {
+	case q.Limit > 0:
+		return "a ranking"
+	case q.Scalar():
+		return "one row"
+	case len(q.Having) > 0:
+		return "some groups"
+	case q.Aggregated():
+		return "groups"
+	}
+	return "rows"
+}
