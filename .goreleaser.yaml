@@ -41,6 +41,7 @@ archives:
       - NOTICES.txt
       - docs/*
       - examples/bookstore/data/*
+      - examples/catering/*
 
 checksum:
   name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Runtime.Goos }}_{{ .Runtime.Goarch }}.sha256"
