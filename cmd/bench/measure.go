@@ -67,7 +67,7 @@ func (b *bench) do(jobs ...job) error {
 	return nil
 }
 
-// compare runs two jobs by turns, so that a busy moment falls on both, and prints their medians.
+// compare alternates two jobs, so that background load affects both alike, and prints their medians.
 func (b *bench) compare(title string, runs int, subject, baseline job) error {
 	var costs [2][]cost
 	for range runs {

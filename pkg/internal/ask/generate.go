@@ -37,7 +37,7 @@ func (q *inquiry) generate(ctx context.Context) error {
 	if err := q.enter(ctx, entries...); err != nil {
 		return err
 	}
-	// A small model's tries err alike, and would outvote the planner when they are wrong.
+	// A small model repeats its mistakes, so several wrong samples would outvote the planner.
 	if q.lean && q.planned == nil && (len(entries) > 0 || ranOn) {
 		if err := q.sampleFurther(ctx); err != nil {
 			return err
@@ -112,7 +112,7 @@ func (q *inquiry) generationInput() agent.GenerationInput {
 	if q.lean {
 		in.Candidates = 1
 	}
-	if q.lean && q.thread.SQL == "" && len(q.shown.Examples) == 0 { // each of those is a better example
+	if q.lean && q.thread.SQL == "" && len(q.shown.Examples) == 0 { // an earlier query or an approved example is a better guide than a made-up one
 		in.Patterns = pattern.For(q.Question, q.engine.Dialect(), q.likeliest(), q.shown.Relations)
 	}
 	return in
@@ -139,7 +139,7 @@ func (q *inquiry) entriesOf(written []agent.Written) []*entry {
 }
 
 // sampleFurther asks for one query after another, for as long as code finds fault
-// with the best so far. A small model's second try is worth more than its opinion of the first.
+// with the best so far. A small model does better by trying again than by criticising its first try.
 func (q *inquiry) sampleFurther(ctx context.Context) error {
 	for n := max(q.settings.Samples, 1); n < q.settings.LeanSamples && !q.DryRun && !q.convinced(); n++ {
 		q.start("generate")

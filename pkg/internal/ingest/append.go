@@ -98,7 +98,7 @@ func (t *target) undoHint() string {
 	return fmt.Sprintf("`flyquery tables restore %s %d` undoes the append", t.name, t.previous.Snapshot)
 }
 
-// pair is a column of the longer table.
+// pair is a column of the table after the append, with its counterparts in the stored and the new rows.
 type pair struct {
 	name  string
 	old   *catalog.Column // nil when the stored rows lack it
@@ -141,7 +141,7 @@ func (f *flow) pairColumns(t *target) ([]pair, error) {
 
 func isSourceColumn(c catalog.Column) bool { return c.Name == read.SourceColumn && c.Header == "" }
 
-// stack writes queries for the stored rows that stay and for the new rows, with the same columns, and makes those the snapshot's.
+// stack writes two queries with the same columns, for the stored rows that stay and for the new rows, and gives the snapshot those columns.
 func (f *flow) stack(ctx context.Context, t *target, pairs []pair) (stored, fresh string, _ error) {
 	added := t.next
 	t.next.Columns = nil

@@ -105,7 +105,7 @@ func Run(ctx context.Context, space *workspace.Workspace, s settings.Settings, r
 		return nil, err
 	}
 	if request.Stdin != nil && slices.Contains(request.Paths, read.StdinPath) {
-		// The program that writes to the pipe may be reading this workspace, so the lock must wait for its last byte.
+		// Read all of the pipe before taking the lock: the program that writes to it may be querying this workspace.
 		piped, err := read.Drain(ctx, request.Stdin, s.Loading)
 		if err != nil {
 			return nil, err

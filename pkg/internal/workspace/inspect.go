@@ -14,7 +14,7 @@ import (
 type Inspection struct {
 	// MetadataFaults mean that the catalog cannot be trusted.
 	MetadataFaults []string
-	// DataFaults mean that rows are lost. What is known about them is not.
+	// DataFaults mean that rows are lost, though the catalog is intact.
 	DataFaults []string
 	// DataUnopened says that the data file as a whole is missing or cannot be opened.
 	DataUnopened bool

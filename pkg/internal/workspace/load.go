@@ -91,7 +91,7 @@ func (l *Load) Close() (err error) {
 	return err
 }
 
-// sweep may fail, as on a full disk. That fails no load: the next one sweeps again.
+// sweep drops the tables that no snapshot needs. It may fail, as on a full disk, without failing the load: the next one sweeps again.
 func (l *Load) sweep(ctx context.Context) {
 	if needed, err := l.space.store.Storages(ctx); err == nil {
 		_ = l.Sweep(ctx, needed)
