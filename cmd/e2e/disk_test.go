@@ -3,6 +3,7 @@
 package e2e_test
 
 import (
+	"archive/zip"
 	"crypto/sha256"
 	"database/sql"
 	"errors"
@@ -131,6 +132,25 @@ func TestReadOnlyWorkspaceAnswers(t *testing.T) {
 	}
 	d.fails("read-only", "ingest", "sales.csv")
 	d.fails("read-only", "metrics", "add", "takings", "sum(amount)")
+}
+
+func TestReadOnlyWorkspaceOfTheFirstFormatGetsItsFacts(t *testing.T) {
+	d := onOwnDisk(t)
+	if d == nil {
+		return
+	}
+	archive, err := zip.OpenReader("../../pkg/flyquery/testdata/formats/1.zip")
+	d.must(err)
+	d.must(errors.Join(os.CopyFS(d.path(".flyquery"), archive), archive.Close()))
+	d.must(syscall.Mount("", d.path(".flyquery"), "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
+	if got := d.run("ask", "takings in February 2024"); !strings.HasSuffix(got, "\n6.75\n") {
+		t.Errorf("got %q", got)
+	}
+	if got := d.run("inspect", "sales"); !strings.Contains(got, "one for each sale, told apart by id") {
+		t.Errorf("got %q", got)
+	}
+	d.fails("read-only", "tables", "annotate", "sales", "--row", "receipt")
+	d.leftNothing()
 }
 
 func TestDamagedWorkspaceIsRefusedUntouched(t *testing.T) {
