@@ -125,7 +125,7 @@ func bySQL(readings []*Reading) (pools []Pooled) {
 // telling lists the kinds of feature that say how far a reading can be trusted, with how many of their parts count.
 var telling = map[string]int{"skip": 2, "skip place": 2, "skip form": 3, "guess": 2, "likeness over": 2, "match": 2, "value match": 2, "rule": 2, "unusual": 2,
 	"verb": 2, "shadowed": 2, "verify": 2, "joins": 2, "asks for": 3, "edit": 2, "paraphrased": 1, "usual": 2, "counted": 2, "fit": 1, "compared": 2,
-	"tag": 2, "certain": 1, "asks": 2, "join by": 1, "warned": 1, "question": 2}
+	"tag": 2, "certain": 1, "asks": 2, "join by": 1, "warned": 1, "narrowed across": 3, "split across": 3, "question": 2}
 
 // weigh works out the probability that the reading is right. Its share is not that, since the right reading may not be among those found.
 func (p *Pooled) weigh(weights feature.Weights) {

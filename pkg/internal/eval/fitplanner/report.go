@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -88,6 +89,9 @@ func explain(examples []*example, weights feature.Weights) {
 	const shown, heavy = 5, 0.7
 	for _, e := range examples {
 		fmt.Println("#", e.Question, e.Columns)
+		if pools := e.pools(weights); len(pools) > 0 {
+			fmt.Printf("share %.3f, confidence %.2f:%s\n", pools[0].Share, pools[0].Confidence, heaviest(pools[0].Evidence, weights, heavy/3))
+		}
 		for i, r := range e.readings {
 			if i >= shown && i != slices.IndexFunc(e.readings, e.right) {
 				continue
@@ -96,12 +100,16 @@ func explain(examples []*example, weights feature.Weights) {
 			if i == 0 {
 				fmt.Println("   ", strings.Join(strings.Fields(r.SQL), " "))
 			}
-			for _, f := range r.Features {
-				if w := weights[f]; (w > heavy || w < -heavy) && f[0] != "tag" {
-					fmt.Printf("  %s %.1f;", f, w)
-				}
-			}
-			fmt.Println()
+			fmt.Println(heaviest(r.Features, weights, heavy))
 		}
 	}
+}
+
+func heaviest(features feature.List, weights feature.Weights, least float64) (said string) {
+	for _, f := range features {
+		if w := weights[f]; math.Abs(w) > least && f[0] != "tag" {
+			said += fmt.Sprintf("  %s %.1f;", f, w)
+		}
+	}
+	return said
 }

@@ -65,12 +65,15 @@ func (r reader) report(rep *Report) string {
 		if top != nil && top.Of != nil {
 			said += ", for " + r.rank(top, top.Of.Name)
 		} else if top != nil {
-			said += ", for " + r.rank(top, "one")
-		} else if rep.Distinct && !rep.Measured() {
+			said += ", for " + r.rank(top, slices.Concat([]string{"row"}, Map(rep.By, func(t *Term) string { return t.Noun(r.lex) }))[len(rep.By)])
+		} else if rep.Distinct && !rep.Measured() && AllOf(rep.Where, (*Cond).Plain) {
 			said = "each different " + said
 		}
 	}
-	if conds := r.conds(rep.Where); conds != "" {
+	compared := func(c *Cond) bool { // the change has said its sides
+		return c.Op == Any && slices.ContainsFunc(rep.Show, func(t *Term) bool { return t.Is(Change) && slices.Equal(t.Part, c.Conds) })
+	}
+	if conds := r.conds(Keep(rep.Where, func(c *Cond) bool { return !compared(c) })); conds != "" {
 		said += ", " + conds
 	}
 	return r.manner(rep, said)
@@ -235,9 +238,9 @@ func (r reader) summary(t *Term, of string) string {
 	return word + " " + of
 }
 
-// date names a date only where the data has another.
+// date names a date, unless it is the rows' own and has no rival.
 func (r reader) date(t *Term, lead string) string {
-	if t.Is(Column) && len(r.lex.Dates(r.home)) < 2 && r.lex.Up(r.home, t.Table()) {
+	if table := r.lex.Table(t.Table()); t.Is(Column) && t.Field == table.Time && len(table.RivalDates) == 0 && slices.Index(r.lex.Dates(r.home), t.Field) == 0 {
 		return ""
 	}
 	return lead + r.term(t)
@@ -299,6 +302,9 @@ func (r reader) compound(c *Cond) string {
 	case Some:
 		return "with a row " + inner
 	case None:
+		if inner == "" {
+			return "with no " + english.Plural(ThingOf(r.lex, c.Leaf().Term).Name)
+		}
 		if rest, ok := strings.CutPrefix(inner, "with "); ok && c.Conds[0].Op == Mention {
 			return "with no " + strings.Replace(rest, " and ", " ", 1)
 		}

@@ -32,7 +32,8 @@ func count(_ *lexicon.Lexicon, _, noun *Phrase) *report {
 		switch {
 		case t.Is(algebra.Count) || t.Is(algebra.Summary) && t.Fn == query.Sum || t.Is(algebra.Elapsed):
 			return t
-		case t.Measure() || !t.Is(algebra.Things, algebra.Column, algebra.Period) || t.Dated() && t.Verb:
+		case t.Measure() || !t.Is(algebra.Things, algebra.Column, algebra.Period) || t.Dated() && t.Verb,
+			t.Is(algebra.Column) && t.Field.Money && t.Numeric() && !english.Single.In(t.Field.Words):
 			return nil
 		}
 		counted := over(algebra.Count, t)

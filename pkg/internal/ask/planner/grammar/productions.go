@@ -42,26 +42,27 @@ const (
 // Productions is the grammar. testdata/productions.txt has an example of each.
 var Productions = []Production{
 	// Putting a question together.
-	{"attach", Noun, "Noun", "Test Modifier", anyhow, attach},                         // books | over $30
-	{"attach before", Noun, "Test Modifier", "Noun", anyhow, flip(attach)},            // poetry | books
-	{"list", Noun, "Noun", "Noun", anyhow, list},                                      // title | and price
-	{"list either", Noun, "Noun", "Noun", english.Or | english.Vs, list},              // sales | vs target
-	{"list apart", Noun, "Noun", "Noun", listed | english.Vs | english.To, listApart}, // web orders | and store revenue
-	{"modifiers", Modifier, "Modifier", "Modifier Test", anyhow, merge},               // by month | in 2024
-	{"through", Noun, "Noun", "Noun", bare | english.Own, through},                    // manager | 's name
-	{"through of", Noun, "Noun", "Noun", english.Of, flip(through)},                   // name | of the manager
-	{"distinct", Noun, "distinct", "Noun", ofIt, distinct},                            // different | cities
-	{"everything", Noun, "everything", "Noun", anyhow, everything},                    // all details | of orders
-	{"limit", Noun, "Number", "Noun", ofIt, limit},                                    // 5 | customers
-	{"limit to", Modifier, "limit", "Number", anyhow, limitTo},                        // limit | 5
-	{"round to", Modifier, "round", "Number", anyhow, roundTo},                        // rounded | to 2
-	{"round places", Modifier, "Number", "places", bare, flip(roundTo)},               // 2 | decimal places
-	{"round nearest", Modifier, "nearest", "Number", bare, roundNearest},              // to the nearest | thousand
-	{"round said", Modifier, "round", "Modifier", anyhow, rounded},                    // rounded | to 2 places
-	{"leave out", Modifier, "except", "Noun", bare, leaveOut},                         // excluding | freight
-	{"new", Noun, "new", "Noun", bare, newcomers},                                     // new | customers
-	{"duplicates", Noun, "duplicate", "Noun", anyhow, duplicates},                     // duplicate | emails
-	{"duplicated", Noun, "Noun", "duplicate", anyhow, flip(duplicates)},               // emails | that appear twice
+	{"attach", Noun, "Noun", "Test Modifier", anyhow, attach},                          // books | over $30
+	{"attach before", Noun, "Test Modifier", "Noun", anyhow, flip(attach)},             // poetry | books
+	{"list", Noun, "Noun", "Noun", anyhow, list},                                       // title | and price
+	{"list either", Noun, "Noun", "Noun", english.Or | english.Vs, list},               // sales | vs target
+	{"list apart", Noun, "Noun", "Noun", listed | english.Vs | english.To, listApart},  // web orders | and store revenue
+	{"modifiers", Modifier, "Modifier", "Modifier Test", anyhow, merge},                // by month | in 2024
+	{"narrow first", Modifier, "Test", "Modifier", english.Comma | english.And, merge}, // only 2024 | , top 3
+	{"through", Noun, "Noun", "Noun", bare | english.Own, through},                     // manager | 's name
+	{"through of", Noun, "Noun", "Noun", english.Of, flip(through)},                    // name | of the manager
+	{"distinct", Noun, "distinct", "Noun", ofIt, distinct},                             // different | cities
+	{"everything", Noun, "everything", "Noun", anyhow, everything},                     // all details | of orders
+	{"limit", Noun, "Number", "Noun", ofIt, limit},                                     // 5 | customers
+	{"limit to", Modifier, "limit", "Number", anyhow, limitTo},                         // limit | 5
+	{"round to", Modifier, "round", "Number", anyhow, roundTo},                         // rounded | to 2
+	{"round places", Modifier, "Number", "places", bare, flip(roundTo)},                // 2 | decimal places
+	{"round nearest", Modifier, "nearest", "Number", bare, roundNearest},               // to the nearest | thousand
+	{"round said", Modifier, "round", "Modifier", anyhow, rounded},                     // rounded | to 2 places
+	{"leave out", Modifier, "except", "Noun", bare, leaveOut},                          // excluding | freight
+	{"new", Noun, "new", "Noun", bare, newcomers},                                      // new | customers
+	{"duplicates", Noun, "duplicate", "Noun", anyhow, duplicates},                      // duplicate | emails
+	{"duplicated", Noun, "Noun", "duplicate", anyhow, flip(duplicates)},                // emails | that appear twice
 
 	// Measures.
 	{"count", Noun, "count", "Noun", anyhow, count},                                                // how many | orders

@@ -114,6 +114,9 @@ func (ix *index) addAmounts(t *Table) {
 	if t.Worth != nil && t.Worth.Money {
 		add(english.Paying, Vague, t.Worth, "")
 	}
+	if t.Worth != nil && t.Revenue == nil && english.Valuation.In(t.Worth.Words) {
+		add(english.Takings, Vague, t.Worth, fmt.Sprintf("Revenue is taken from %s.", t.Worth.Describe()))
+	}
 	ix.addFlows(t)
 	if t.Profit == nil {
 		return

@@ -103,7 +103,7 @@ func (e *entry) skips(rest []english.Token, afterOf bool) bool {
 func (e *entry) opens(span []english.Token, omitted Marks) bool {
 	first := span[0].Word
 	numeral := strings.ContainsAny(first, "0123456789")
-	return e.words[0] == first || len(span) == 1 && len(first) > 3 ||
+	return e.words[0] == first || strings.Join(e.words, "") == first || len(span) == 1 && len(first) > 3 ||
 		!english.Is(first, english.Small) && (!numeral || len(span) > 1 && omitted <= OmitsSlight)
 }
 

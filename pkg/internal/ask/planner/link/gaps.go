@@ -78,9 +78,9 @@ func (s *Sentence) steps(i int) (steps []step) {
 
 // essential lists the operators without which a question would mean something else.
 var essential = []english.Role{english.Not, english.No, english.Except, english.Above, english.Below, english.AtLeast, english.AtMost, english.Average,
-	english.Median, english.Share, english.Most, english.Fewest, english.Lowest, english.Why, english.Future}
+	english.Median, english.Share, english.Most, english.Fewest, english.Lowest, english.Top, english.Bottom, english.Why, english.Future}
 
-// skip gives the features of leaving a word out, or nil for one that cannot be: a number, a quotation, a plain name or value.
+// skip gives the features of leaving a word out, or nil for one that cannot be: a number, a quotation, a plain name or value, or a name that the data lacks.
 func (s *Sentence) skip(i int) feature.List {
 	t, kind := s.Tokens[i], "unknown"
 	for _, tag := range s.tags {
@@ -95,7 +95,7 @@ func (s *Sentence) skip(i int) feature.List {
 			kind = string(tag.Kind)
 		}
 	}
-	if t.Quoted || strings.ContainsAny(t.Word, "0123456789") {
+	if t.Quoted || strings.ContainsAny(t.Word, "0123456789") || kind == "unknown" && s.form(i) == "name" && i > 0 && s.wantsNoun(i) {
 		return nil
 	}
 	var f feature.List

@@ -292,7 +292,7 @@ const (
 func (l *Linker) weigh(s *Sentence) {
 	near := l.near(s)
 	plain := slices.DeleteFunc(slices.Clone(s.tags), func(t *Tag) bool { return !t.plain() })
-	exact := slices.DeleteFunc(slices.Clone(s.tags), func(t *Tag) bool { return !t.plain() && t.Kind != Grain })
+	exact := slices.DeleteFunc(slices.Clone(s.tags), func(t *Tag) bool { return t.Guess || t.Marks.Has(lexicon.Loose) })
 	s.tags = slices.DeleteFunc(s.tags, func(t *Tag) bool { return slices.ContainsFunc(exact, func(o *Tag) bool { return l.yields(t, o) }) })
 	for _, t := range s.tags {
 		if table := t.Table(); table != "" && len(near) > 0 {
@@ -333,6 +333,10 @@ func (l *Linker) yields(t, o *Tag) bool {
 	switch {
 	case o.Marks.Has(lexicon.Defined):
 		return !t.Marks.Has(lexicon.Defined) && o.Start < t.End && t.Start < o.End && (o.End-o.Start >= t.End-t.Start || t.Marks.Has(lexicon.Habit))
+	case o.Kind == Period:
+		return (t.Kind == Period || t.Kind == Number) && o.Start <= t.Start && t.End <= o.End && o.End-o.Start > t.End-t.Start
+	case o.Marks == lexicon.Vague && o.Kind == Name: // "line items" are rows
+		return o.Plural && o.End-o.Start > 1 && o.Start <= t.Start && t.End <= o.End && t.Field != nil && t.Marks.Has(lexicon.Loose)
 	case t.Kind != Name || t.Field == nil || t.Marks == 0 || o.Marks != 0 || o.Guess || o.Verb || t.Start < o.Start || t.End > o.End:
 		return false
 	case o.Kind == Grain, o.Kind == Name && o.Field == nil: // "year" and "order" are no way to say published_year or order_date

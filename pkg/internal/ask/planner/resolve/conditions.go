@@ -11,15 +11,15 @@ import (
 )
 
 func (r *resolver) conds(open []*cond, s *scope) []*cond {
-	var closed []*cond
+	var closed, periods []*cond
 	for _, c := range open {
 		closed = append(closed, r.cond(c, s))
 		if c.Op == algebra.Among && !c.Settled { // "revenue of the top 5 customers in 2024" is that of 2024
 			set := closed[len(closed)-1].Set
-			closed = append(closed, algebra.Keep(set.Where, func(c *cond) bool { return c.Timely() && c.Plain() })...)
+			periods = append(periods, algebra.Keep(set.Where, func(c *cond) bool { return c.Timely() && c.Plain() })...)
 		}
 	}
-	return closed
+	return algebra.Merge(algebra.Filter(closed...), algebra.Filter(periods...)).Where
 }
 
 func (r *resolver) cond(open *cond, s *scope) *cond {
@@ -103,6 +103,11 @@ func (r *resolver) negate(c *cond, s *scope) {
 		return
 	}
 	related := slices.ContainsFunc(c.Conds, func(c *cond) bool { return c.Op == algebra.Mention })
+	if algebra.AllOf(c.Conds, func(m *cond) bool {
+		return m.Op == algebra.Mention && (m.Table() == c.Of.Table || c.Of.Rows && r.lex.Up(c.Of.Table, m.Table()))
+	}) {
+		r.fail() // every one has such a row
+	}
 	ways := []string{"none"}
 	if slices.ContainsFunc(c.Conds, func(c *cond) bool { return c.Op != algebra.Mention }) {
 		ways = append(ways, "each row")

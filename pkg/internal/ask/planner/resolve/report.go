@@ -47,6 +47,11 @@ func (r *resolver) report(open *report, outer *scope) *report {
 // observeJoins names how each figure's table leads to those that split it. A figure that does not lead up to one is counted in several groups.
 func (r *resolver) observeJoins(closed *report) {
 	for _, figure := range (&scope{report: closed}).figures() {
+		for _, c := range closed.Where {
+			if from, to := figure.Table(), c.Table(); from != "" && to != "" && c.Op == algebra.OneOf {
+				r.Features.Add("narrowed across", r.lex.Relation(from, to), string(figure.Op))
+			}
+		}
 		for _, by := range dimensions(closed) {
 			if from, to := figure.Table(), by.Table(); from != "" && to != "" {
 				r.Features.Add("split across", r.lex.Relation(from, to), string(figure.Op))
