@@ -37,6 +37,7 @@ func TestPlainSummariesAndHints(t *testing.T) {
 		hint    catalog.ChartHint
 	}{
 		{result("n:integer"), "No rows match.", catalog.ChartNone},
+		{result("answer:boolean,matches:integer", "false|0"), "No.", catalog.ChartTable},
 		{result("count_star():integer", "12345678901234567890"), "The count is 12,345,678,901,234,567,890.", catalog.ChartNone},
 		{result("avg(t.unit_price):float", "1234.5678"), "The average unit price is 1,234.57.", catalog.ChartNone},
 		{result("total:integer", ""), "No row that matches has a value for total.", catalog.ChartNone},

@@ -32,6 +32,8 @@ func Plain(r catalog.Result) string {
 		return fmt.Sprintf("The result goes on past the %s fetched. The first has %s.", rows(len(r.Rows)), fields(r, 0))
 	case len(r.Rows) == 1 && len(r.Columns) == 1:
 		return sentence(stated(r, 0))
+	case len(r.Rows) == 1 && r.Columns[0].Name == "answer" && r.Rows[0][0].Kind == catalog.KindBoolean: // a yes or no, with its evidence
+		return sentence(stated(r, 0))
 	case len(r.Rows) == 1 && labelled && len(s.measures) == 1:
 		return sentence(place(r, s.labels, []int{0}) + ", " + stated(r, s.measures[0]))
 	case len(r.Rows) == 1:
