@@ -10,6 +10,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/feature"
+	"flyquery/pkg/internal/ask/planner/verify"
 )
 
 // MostJudgedRows is how many rows of a result a Judge need fetch.
@@ -127,6 +128,9 @@ var telling = map[string]int{"skip": 2, "skip place": 2, "skip form": 3, "guess"
 	"verb": 2, "shadowed": 2, "verify": 2, "joins": 2, "asks for": 3, "edit": 2, "paraphrased": 1, "usual": 2, "counted": 2, "fit": 1, "compared": 2,
 	"tag": 2, "certain": 1, "asks": 2, "join by": 1, "warned": 1, "narrowed across": 3, "split across": 3, "question": 2}
 
+// unsure is the most confidence in a reading that the verifier doubts. At the default setting it is offered, and not answered.
+const unsure = 0.7
+
 // weigh works out the probability that the reading is right. Its share is not that, since the right reading may not be among those found.
 func (p *Pooled) weigh(weights feature.Weights) {
 	const surest, plainly = 0.9995, 0.85 // an empty result counts only against a reading that has rivals
@@ -152,6 +156,9 @@ func (p *Pooled) weigh(weights feature.Weights) {
 		p.Evidence.AddIf(p.Score < -float64(level*parts)/2, "sure", "the words average under", strconv.Itoa(-level))
 	}
 	p.Confidence = 1 / (1 + math.Exp(-weights.Sum(p.Evidence)-weights[LogitFeature]*p.Logit))
+	if verify.Unsure(p.skipped, p.tags) {
+		p.Confidence = min(p.Confidence, unsure)
+	}
 }
 
 // Doubt is a confidence on the scale of the setting planner_max_doubt: five times the odds of being wrong.

@@ -189,6 +189,8 @@ func borrowing(lex *lexicon.Lexicon, last *report, show []*term) []*term {
 	return algebra.Map(show, func(t *term) *term {
 		var arg *term
 		switch about := algebra.Subject(lex, last); {
+		case t.Bare() && len(figures) > 0 && figures[0].Is(algebra.Summary) && t.Kind() == figures[0].Arg().Kind():
+			return algebra.Edit(figures[0], func(s *term) { s.Args, s.Where = []*term{t}, nil })
 		case t.Arg() != nil:
 		case t.Is(algebra.Count) && about != nil:
 			arg = algebra.SetOf(about)

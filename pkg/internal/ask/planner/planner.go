@@ -203,7 +203,7 @@ func (p *Planner) plan(pooled Pooled) *Plan {
 		plan.Lessons = append(plan.Lessons, lessons(t, r.sentence)...)
 	}
 	for _, word := range r.skipped {
-		note(fmt.Sprintf("%q is passed over.", word.Text))
+		note(fmt.Sprintf("%q is passed over.", word.Said))
 	}
 	note(r.Assumptions...)
 	for _, warning := range r.Warnings {

@@ -37,7 +37,7 @@ type Reading struct {
 	report   *algebra.Report
 	sentence *link.Sentence
 	tags     []*link.Tag
-	skipped  []english.Token
+	skipped  []link.Skip
 	turns    []Turn // of the conversation, ending with this one
 }
 

@@ -94,6 +94,7 @@ type example struct {
 	readings []*planner.Reading
 	labels   map[string]label // by SQL
 	took     time.Duration
+	boost    int // how many times its weight has been raised
 }
 
 func (e *example) right(r *planner.Reading) bool {

@@ -28,9 +28,8 @@ const (
 	surePull       = 5
 	steps          = 250
 	stepSize       = 0.08
-	// A set that weighs more holds answers that must be kept, so confidence also learns from how the final weights rank it.
-	mostTrialWeight = 4
-	negligible      = 0.04
+	promisedWeight = 10
+	negligible     = 0.04
 )
 
 // fit fits the weights that rank readings, then those of confidence. Those learn from each example as it
@@ -42,26 +41,46 @@ func fit(examples []*example) (feature.Weights, []verdict) {
 	}
 	parts := make([][]*example, folds)
 	for _, e := range examples {
-		fold := crc32.ChecksumIEEE([]byte(filepath.Base(e.dataset.dir))) % folds
+		fold := foldOf(e.dataset.dir)
 		parts[fold] = append(parts[fold], e)
 	}
 	rankers, trials := make([]feature.Weights, folds), make([][]contest, folds)
 	for i, part := range parts {
 		rankers[i] = minimise(contests(slices.Concat(slices.Concat(parts[:i], parts[i+1:])...)), start, rankPull)
-		trials[i] = trialsOf(part, rankers[i], 1)
+		trials[i] = trialsOf(part, rankers[i])
 	}
-	ranker := minimise(contests(examples), start, rankPull)
-	for i, part := range parts {
-		promised := algebra.Keep(part, func(e *example) bool { return e.dataset.weight > mostTrialWeight })
-		trials[i] = append(trials[i], trialsOf(promised, ranker, mostTrialWeight)...)
-	}
+	weights, kept := keepPromises(examples, slices.Concat(trials...), start)
 	var heldOut []verdict
 	for i, part := range parts {
-		heldOut = append(heldOut, judgeAll(part, minimise(slices.Concat(slices.Concat(trials[:i], trials[i+1:])...), rankers[i], surePull))...)
+		others := algebra.Keep(slices.Concat(slices.Concat(trials...), kept), func(c contest) bool { return foldOf(c.dataset) != i })
+		heldOut = append(heldOut, judgeAll(part, minimise(others, rankers[i], surePull))...)
 	}
-	weights := minimise(slices.Concat(trials...), ranker, surePull)
-	maps.DeleteFunc(weights, func(_ feature.Feature, w float64) bool { return math.Abs(w) < negligible })
 	return weights, heldOut
+}
+
+func foldOf(dir string) int { return int(crc32.ChecksumIEEE([]byte(filepath.Base(dir))) % folds) }
+
+// keepPromises fits the final weights. A set that weighs over promisedWeight holds answers that must be kept: confidence also learns
+// from how these very weights rank it, and a question of it that is not yet answered safely weighs more in the next try.
+func keepPromises(examples []*example, trials []contest, start feature.Weights) (weights feature.Weights, kept []contest) {
+	const tries, safely = 6, 0.83
+	promised := algebra.Keep(examples, func(e *example) bool {
+		return e.dataset.weight > promisedWeight && slices.ContainsFunc(e.readings, e.right)
+	})
+	for range tries {
+		ranker := minimise(contests(examples), start, rankPull)
+		kept = trialsOf(promised, ranker)
+		weights = minimise(slices.Concat(trials, kept), ranker, surePull)
+		maps.DeleteFunc(weights, func(_ feature.Feature, w float64) bool { return math.Abs(w) < negligible })
+		short := algebra.Keep(judgeAll(promised, weights), func(v verdict) bool { return v.outcome != right || v.best.Refusal == "" && v.best.Confidence < safely })
+		if len(short) == 0 {
+			break
+		}
+		for _, v := range short {
+			v.boost++
+		}
+	}
+	return weights, kept
 }
 
 // contest is some rivals, of which those with credit should win.
@@ -83,7 +102,7 @@ func contests(examples []*example) (all []contest) {
 		if !slices.ContainsFunc(e.readings, e.right) {
 			continue
 		}
-		all = append(all, contest{weight: e.dataset.weight, dataset: e.dataset.dir, rivals: algebra.Map(e.readings, func(r *planner.Reading) rival {
+		all = append(all, contest{weight: e.weigh(e.dataset.weight), dataset: e.dataset.dir, rivals: algebra.Map(e.readings, func(r *planner.Reading) rival {
 			if !e.right(r) {
 				return rival{features: r.Features}
 			}
@@ -94,14 +113,14 @@ func contests(examples []*example) (all []contest) {
 }
 
 // trialsOf sets each question's best readings against doubt itself, which makes the fit a logistic regression.
-func trialsOf(examples []*example, weights feature.Weights, heaviest float64) (all []contest) {
+func trialsOf(examples []*example, weights feature.Weights) (all []contest) {
 	for _, e := range examples {
 		pools := e.pools(weights)
 		for i, p := range pools[:min(len(pools), 3)] {
 			if p.Refusal != "" {
 				break
 			}
-			c := contest{rivals: []rival{{features: p.Evidence, logit: p.Logit}, {credit: 1}}, weight: min(heaviest, e.dataset.weight*e.dataset.weight) / float64(1+2*i), dataset: e.dataset.dir}
+			c := contest{rivals: []rival{{features: p.Evidence, logit: p.Logit}, {credit: 1}}, weight: e.weigh(min(1, e.dataset.weight*e.dataset.weight)) / float64(1+2*i), dataset: e.dataset.dir}
 			if e.right(p.Reading) {
 				c.rivals[0].credit, c.rivals[1].credit = 1, 0
 			}
@@ -210,3 +229,5 @@ func addGradient(gradient, w []float64, rivals []numbered, weight float64) {
 		}
 	}
 }
+
+func (e *example) weigh(weight float64) float64 { return weight * math.Pow(2.2, float64(e.boost)) }

@@ -118,6 +118,8 @@ func about(c *cond, t *term) *cond {
 func tests(c *cond, t *term) bool {
 	other := c.Other
 	switch {
+	case t.Hash() == other.Hash():
+		return false
 	case c.Op == algebra.During:
 		return t.Dated()
 	case c.Op == algebra.Missing:

@@ -27,6 +27,9 @@ func leadName(lead english.Leads) string {
 	if lead.Has(spent) && !lead.Has(binding) {
 		return "spent"
 	}
+	if lead.Has(english.Verb) && lead.Has(english.By) && !lead.Has(binding|english.Per|english.Each) {
+		return "done by"
+	}
 	for _, l := range telling {
 		if lead.Has(l) {
 			return l.String()

@@ -11,9 +11,16 @@ import (
 // Gap is a run of words that no phrase takes: small words, and any that are skipped.
 type Gap struct {
 	Leads    english.Leads
-	Skipped  []english.Token
+	Skipped  []Skip
 	Features feature.List
 	Score    float64
+}
+
+// Skip is a word that is left out.
+type Skip struct {
+	Said string
+	// Harmless says that it is an adverb, an operator said twice, or what the asker does, as in "we carry".
+	Harmless bool
 }
 
 // Gap gives the best way to pass over some tokens, or nil if one of them must have a place.
@@ -67,7 +74,8 @@ func (s *Sentence) steps(i int) (steps []step) {
 		}
 	}
 	if skip := s.skip(i); skip != nil && !slices.ContainsFunc(steps, func(s step) bool { return s.end == i+1 }) {
-		gap := Gap{Skipped: s.Tokens[i : i+1], Features: skip, Score: s.weights.Sum(skip)}
+		harmless := skip[0][1] == string(Word) || s.form(i) == "adverb" || s.place(i) == "after a pronoun"
+		gap := Gap{Skipped: []Skip{{s.Tokens[i].Text, harmless}}, Features: skip, Score: s.weights.Sum(skip)}
 		if english.Participle(s.word(i)) {
 			gap.Leads = english.Verb
 		}
@@ -78,7 +86,7 @@ func (s *Sentence) steps(i int) (steps []step) {
 
 // essential lists the operators without which a question would mean something else.
 var essential = []english.Role{english.Not, english.No, english.Except, english.Above, english.Below, english.AtLeast, english.AtMost, english.Average,
-	english.Median, english.Share, english.Most, english.Fewest, english.Lowest, english.Top, english.Bottom, english.Why, english.Future}
+	english.Median, english.Share, english.Most, english.Fewest, english.Lowest, english.Top, english.Bottom, english.Distinct, english.Why, english.Future}
 
 // skip gives the features of leaving a word out, or nil for one that cannot be: a number, a quotation, a plain name or value, or a name that the data lacks.
 func (s *Sentence) skip(i int) feature.List {
@@ -100,6 +108,9 @@ func (s *Sentence) skip(i int) feature.List {
 	}
 	var f feature.List
 	f.Add("skip", kind)
+	f.AddIf(s.has(func(tag *Tag) bool {
+		return tag.Start == i && tag.Guess && slices.Contains(tag.Features, feature.New("likeness over", "2"))
+	}), "skip", "like the data")
 	f.Add("skip form", kind, s.form(i))
 	f.Add("skip place", s.place(i), s.form(i))
 	f.AddIf(english.IsWord(t.Word), "skip word", english.Lemma(t.Word))
@@ -129,6 +140,8 @@ func (s *Sentence) place(i int) string {
 		return "after a pronoun"
 	case slices.Contains([]string{"by", "per", "each"}, s.word(i-1)):
 		return "after by"
+	case slices.Contains([]string{"is", "are", "was", "were", "many", "have", "has", "had"}, s.word(i-1)):
+		return "of a predicate"
 	case before:
 		return "before a name"
 	case s.wantsNoun(i):

@@ -92,7 +92,7 @@ func (l *Linker) guess(s *Sentence, i int, table *lexicon.Table) {
 		}) {
 			return
 		}
-		t.Guess, t.Plural, t.Verb = true, plural, verb
+		t.Guess, t.Likeness, t.Plural, t.Verb = true, likeness, plural, verb
 		sort := string(t.Kind) + " " + t.sort()
 		t.Features.Add("guess", sort)
 		t.Features.Add("guess form", sort, s.form(i))

@@ -46,14 +46,15 @@ type Tag struct {
 	lexicon.Meaning
 	Marks lexicon.Marks
 	// Guess says that no word of the data matches, and that it is here only for its type or its likeness.
-	Guess  bool
-	Verb   bool // it was said as a verb, as in "shipped"
-	Plural bool
-	Values []string
-	Number english.Number
-	Unit   english.Unit
-	Period english.Period
-	Days   []int
+	Guess    bool
+	Likeness int  // of a Guess, by english.Likeness
+	Verb     bool // it was said as a verb, as in "shipped"
+	Plural   bool
+	Values   []string
+	Number   english.Number
+	Unit     english.Unit
+	Period   english.Period
+	Days     []int
 }
 
 // Table is the table that a tag belongs to, if any.
@@ -337,7 +338,7 @@ func (l *Linker) yields(t, o *Tag) bool {
 		return (t.Kind == Period || t.Kind == Number) && o.Start <= t.Start && t.End <= o.End && o.End-o.Start > t.End-t.Start
 	case o.Marks == lexicon.Vague && o.Kind == Name: // "line items" are rows
 		return o.Plural && o.End-o.Start > 1 && o.Start <= t.Start && t.End <= o.End && t.Field != nil && t.Marks.Has(lexicon.Loose)
-	case t.Kind != Name || t.Field == nil || t.Marks == 0 || o.Marks != 0 || o.Guess || o.Verb || t.Start < o.Start || t.End > o.End:
+	case t.Kind != Name || t.Field == nil || t.Marks == 0 || o.Marks != 0 || o.Verb && o.End-o.Start == 1 || t.Start < o.Start || t.End > o.End:
 		return false
 	case o.Kind == Grain, o.Kind == Name && o.Field == nil: // "year" and "order" are no way to say published_year or order_date
 		return t.Field.Dated() && t.Marks.Has(lexicon.Loose) && t.End-t.Start == o.End-o.Start

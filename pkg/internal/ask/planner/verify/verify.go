@@ -3,6 +3,7 @@ package verify
 
 import (
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/feature"
 	"flyquery/pkg/internal/ask/planner/link"
@@ -10,7 +11,7 @@ import (
 	"flyquery/pkg/internal/query"
 )
 
-// Complete reports whether the query has each value that the question names, and each column.
+// Complete reports whether the query has each value that the question names.
 func Complete(q query.Query, tags []*link.Tag) bool {
 	nodes := nodesOf(q)
 	has := func(wanted func(query.Expr) bool) bool { return slices.ContainsFunc(nodes, wanted) }
@@ -92,3 +93,13 @@ func shape(q query.Query) string {
 	}
 	return "rows"
 }
+
+// Unsure reports whether a reading drops or guesses a word that may have narrowed the question, as "late" does in "orders shipped late".
+func Unsure(skipped []link.Skip, tags []*link.Tag) bool {
+	return slices.ContainsFunc(skipped, func(s link.Skip) bool { return !s.Harmless }) || slices.ContainsFunc(tags, func(t *link.Tag) bool {
+		return t.Guess && t.Likeness < alike && !english.IsVerb(strings.ToLower(t.Said))
+	})
+}
+
+// alike is the english.Likeness from which a word may be taken for another.
+const alike = 3
