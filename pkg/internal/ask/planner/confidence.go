@@ -10,7 +10,6 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/internal/ask/planner/feature"
-	"flyquery/pkg/internal/ask/planner/verify"
 )
 
 // MostJudgedRows is how many rows of a result a Judge need fetch.
@@ -156,7 +155,7 @@ func (p *Pooled) weigh(weights feature.Weights) {
 		p.Evidence.AddIf(p.Score < -float64(level*parts)/2, "sure", "the words average under", strconv.Itoa(-level))
 	}
 	p.Confidence = 1 / (1 + math.Exp(-weights.Sum(p.Evidence)-weights[LogitFeature]*p.Logit))
-	if verify.Unsure(p.skipped, p.tags) {
+	if p.unsure {
 		p.Confidence = min(p.Confidence, unsure)
 	}
 }

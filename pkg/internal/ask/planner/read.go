@@ -38,6 +38,7 @@ type Reading struct {
 	sentence *link.Sentence
 	tags     []*link.Tag
 	skipped  []link.Skip
+	unsure   bool
 	turns    []Turn // of the conversation, ending with this one
 }
 
@@ -219,6 +220,7 @@ func (p *Planner) readings(from path, result resolve.Result, calendar english.Ca
 	if !verify.Complete(r.Query, r.tags) {
 		return nil, nil
 	}
+	r.unsure = result.Unsure || verify.Unsure(r.skipped, r.tags)
 	r.Features = slices.Concat(from.phrase.Features(), from.edit.features, result.Features, verify.Observe(r.Query, from.sentence.Tokens, r.tags))
 	return p.compile(r)
 }

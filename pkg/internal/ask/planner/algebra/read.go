@@ -58,17 +58,8 @@ func (r reader) report(rep *Report) string {
 		if len(rep.By) > 0 {
 			said += " in each " + series(Map(rep.By, r.single), "and")
 		}
-	case len(rep.By) > 0:
-		said += " by " + series(Map(rep.By, r.single), "and")
-		fallthrough
 	default:
-		if top != nil && top.Of != nil {
-			said += ", for " + r.rank(top, top.Of.Name)
-		} else if top != nil {
-			said += ", for " + r.rank(top, slices.Concat([]string{"row"}, Map(rep.By, func(t *Term) string { return t.Noun(r.lex) }))[len(rep.By)])
-		} else if rep.Distinct && !rep.Measured() && AllOf(rep.Where, (*Cond).Plain) {
-			said = "each different " + said
-		}
+		said = r.grouped(rep, said)
 	}
 	compared := func(c *Cond) bool { // the change has said its sides
 		return c.Op == Any && slices.ContainsFunc(rep.Show, func(t *Term) bool { return t.Is(Change) && slices.Equal(t.Part, c.Conds) })
@@ -77,6 +68,23 @@ func (r reader) report(rep *Report) string {
 		said += ", " + conds
 	}
 	return r.manner(rep, said)
+}
+
+// grouped adds a report's groups, and the ranking that it is cut by.
+func (r reader) grouped(rep *Report, said string) string {
+	ranked := "row"
+	if len(rep.By) > 0 {
+		said, ranked = said+" by "+series(Map(rep.By, r.single), "and"), rep.By[len(rep.By)-1].Noun(r.lex)
+	}
+	switch top := rep.Top; {
+	case top != nil && top.Of != nil:
+		return said + ", for " + r.rank(top, top.Of.Name)
+	case top != nil:
+		return said + ", for " + r.rank(top, ranked)
+	case rep.Distinct && !rep.Measured() && AllOf(rep.Where, (*Cond).Plain):
+		return "each different " + said
+	}
+	return said
 }
 
 // manner adds how a report is sorted, cut and rounded.

@@ -120,6 +120,8 @@ func tests(c *cond, t *term) bool {
 	switch {
 	case t.Hash() == other.Hash():
 		return false
+	case c.Term.Is(algebra.Gauged) && !t.Is(algebra.Gauged) && !t.Numeric() && !t.Dated(), other.Is(algebra.Constant) && other.Number.Percent && t.Is(algebra.Count):
+		return false
 	case c.Op == algebra.During:
 		return t.Dated()
 	case c.Op == algebra.Missing:

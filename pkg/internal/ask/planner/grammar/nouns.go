@@ -15,6 +15,9 @@ func second(_ *lexicon.Lexicon, _, b *Phrase) *report { return b.Report }
 func merge(_ *lexicon.Lexicon, a, b *Phrase) *report  { return algebra.Merge(a.Report, b.Report) }
 
 func attach(lex *lexicon.Lexicon, noun, added *Phrase) *report {
+	if len(added.Where) > 0 && isMention(added.Where[0]) && added.Lead.Has(english.Of) && others(lex, noun.Show[0], added.Where[0].Term.Thing) {
+		return nil
+	}
 	if added.Top == nil && !slices.ContainsFunc(added.Where, unbound) {
 		return algebra.Merge(noun.Report, added.Report)
 	}
@@ -29,6 +32,12 @@ func attach(lex *lexicon.Lexicon, noun, added *Phrase) *report {
 		})
 	}
 	return algebra.Merge(noun.Report, &more)
+}
+
+// others reports whether a number is of other people than those named: the staff's age is not "the age of customers".
+func others(lex *lexicon.Lexicon, t *term, of *lexicon.Thing) bool {
+	f := t.Source()
+	return t.Numeric() && f != nil && of != nil && of.Person() && f.Table != of.Table && lex.Table(f.Table).Rows.Person() && f.Use == lexicon.Level
 }
 
 // unbound reports whether a condition has yet to be told which thing it describes.
@@ -190,7 +199,7 @@ func datesOf(_ *lexicon.Lexicon, noun, _ *Phrase) *report {
 
 // duplicates shows the values, or the whole rows, that occur more than once.
 func duplicates(lex *lexicon.Lexicon, _, noun *Phrase) *report {
-	if noun.Measured() || noun.Top != nil || noun.Table() == "" {
+	if noun.Measured() || noun.Top != nil || noun.Table() == "" || noun.Show[0].Is(algebra.Things) && len(noun.Mentioned()) > 0 {
 		return nil
 	}
 	table := lex.Table(noun.Table())

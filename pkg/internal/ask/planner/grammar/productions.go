@@ -39,7 +39,7 @@ const (
 	grouping               = english.By | english.Each | english.Per
 )
 
-// Productions is the grammar. testdata/productions.txt has an example of each.
+// Productions is the grammar. Each line ends with an example, in which | parts the two phrases.
 var Productions = []Production{
 	// Putting a question together.
 	{"attach", Noun, "Noun", "Test Modifier", anyhow, attach},                          // books | over $30

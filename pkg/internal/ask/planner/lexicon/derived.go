@@ -61,7 +61,7 @@ func (l *Lexicon) settleSales() {
 	sold := slices.ContainsFunc(l.Tables, func(t *Table) bool { return t.Revenue != nil && !payments(t) })
 	for _, t := range l.Tables {
 		if sold && payments(t) {
-			t.Revenue = nil
+			t.Revenue, t.paidOnly = nil, true
 		}
 	}
 }
@@ -110,11 +110,13 @@ func (ix *index) addAmounts(t *Table) {
 	}
 	add(english.Net, 0, t.Net, "")
 	add(english.Units, Indirect, t.Quantity, "")
-	add(english.Valuation, Vague, t.Worth, "")
+	if !t.paidOnly {
+		add(english.Valuation, Vague, t.Worth, "")
+	}
 	if t.Worth != nil && t.Worth.Money {
 		add(english.Paying, Vague, t.Worth, "")
 	}
-	if t.Worth != nil && t.Revenue == nil && english.Valuation.In(t.Worth.Words) {
+	if t.Worth != nil && t.Revenue == nil && !t.paidOnly && english.Valuation.In(t.Worth.Words) {
 		add(english.Takings, Vague, t.Worth, fmt.Sprintf("Revenue is taken from %s.", t.Worth.Describe()))
 	}
 	ix.addFlows(t)

@@ -44,7 +44,8 @@ type Table struct {
 	Quantity   *Field
 	Worth      *Field // says how big a row is when a question names nothing
 
-	source *catalog.Table
+	source   *catalog.Table
+	paidOnly bool // its rows are payments for sales that another table holds
 }
 
 // Thing is something that can be listed, counted and grouped by.

@@ -74,7 +74,7 @@ func (s *Sentence) steps(i int) (steps []step) {
 		}
 	}
 	if skip := s.skip(i); skip != nil && !slices.ContainsFunc(steps, func(s step) bool { return s.end == i+1 }) {
-		harmless := skip[0][1] == string(Word) || s.form(i) == "adverb" || s.place(i) == "after a pronoun"
+		harmless := skip[0][1] == string(Word) && s.repeated(i) || s.form(i) == "adverb" || s.place(i) == "after a pronoun"
 		gap := Gap{Skipped: []Skip{{s.Tokens[i].Text, harmless}}, Features: skip, Score: s.weights.Sum(skip)}
 		if english.Participle(s.word(i)) {
 			gap.Leads = english.Verb
@@ -82,6 +82,13 @@ func (s *Sentence) steps(i int) (steps []step) {
 		steps = append(steps, step{gap, i + 1})
 	}
 	return steps
+}
+
+// repeated reports whether a token's operator is said elsewhere too.
+func (s *Sentence) repeated(i int) bool {
+	return s.has(func(t *Tag) bool {
+		return t.Start == i && t.Kind == Word && s.has(func(o *Tag) bool { return o.Role == t.Role && (o.End <= i || o.Start > i) })
+	})
 }
 
 // essential lists the operators without which a question would mean something else.
@@ -103,7 +110,8 @@ func (s *Sentence) skip(i int) feature.List {
 			kind = string(tag.Kind)
 		}
 	}
-	if t.Quoted || strings.ContainsAny(t.Word, "0123456789") || kind == "unknown" && s.form(i) == "name" && i > 0 && s.wantsNoun(i) {
+	lacked := kind == "unknown" && s.form(i) == "name" && (i > 0 && s.wantsNoun(i) || len(s.Named()) == 0)
+	if t.Quoted || strings.ContainsAny(t.Word, "0123456789") || lacked {
 		return nil
 	}
 	var f feature.List

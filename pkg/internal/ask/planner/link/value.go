@@ -97,8 +97,23 @@ func (l *Linker) tagValues(ctx context.Context, s *Sentence) error {
 			}
 		}
 	}
+	l.tagFullNames(s)
 	l.tagKindred(s)
 	return l.tagParts(ctx, s)
+}
+
+// tagFullNames makes one value of a given name and the family name after it.
+func (l *Linker) tagFullNames(s *Sentence) {
+	for _, given := range s.tags {
+		for _, family := range s.tags {
+			if given.Kind != Value || family.Kind != Value || given.End != family.Start {
+				continue
+			}
+			if name := l.Lexicon.Table(given.Table()).FullName; name != nil && slices.Equal(name.Parts, []*lexicon.Field{given.Field, family.Field}) {
+				l.tagValue(s, given.Start, family.End, "", holding{field: name, values: []string{given.Values[0] + " " + family.Values[0]}})
+			}
+		}
+	}
 }
 
 // holding is some values of one field.

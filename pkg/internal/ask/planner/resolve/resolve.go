@@ -43,7 +43,9 @@ type Result struct {
 	Lessons     []catalog.Lesson
 	// Refusal says why the data cannot answer the report, though it is understood.
 	Refusal string
-	Others  []Path
+	// Unsure says that it rests on a date that may not be what the question means.
+	Unsure bool
+	Others []Path
 }
 
 // Path is a row of choices.

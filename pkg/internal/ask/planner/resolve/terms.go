@@ -116,6 +116,9 @@ func (r *resolver) transformed(t *term, s *scope) *term {
 
 // usual chooses a measure for a purpose where the question names none. It is to tell apart each of a thing, which may be nil.
 func (r *resolver) usual(purpose string, of *thing, s *scope) *term {
+	if sale := slices.ContainsFunc(s.Where, func(c *cond) bool { return c.Kind() == "mention verb" }); sale && purpose == "rank" && of != nil && r.lex.Sold(of) != nil {
+		return settled(algebra.Summarise(query.Sum, algebra.Of(r.lex.Sold(of)))) // "best selling"
+	}
 	var options []option[*term]
 	for _, o := range r.countable(of, s) {
 		o.features.Add("usual", purpose, "count")
@@ -210,6 +213,8 @@ func (r *resolver) summary(open *term, s *scope) *term {
 		arg = r.dateOf(r.inside(s, arg, nil))
 	case t.Scale != nil && t.Scale[0].Concept == english.Time && t.Fn == query.Max && arg.Source() != nil && arg.Source().Balance:
 		return settled(algebra.Summarise(query.Sum, algebra.Of(arg.Source()))) // the total of a balance is its latest
+	case len(t.Scale) == 1 && t.Scale[0].Concept == english.Time && arg.Numeric():
+		return r.fail() // "the latest price" is that of the latest row
 	case arg == nil && t.Scale != nil:
 		arg = r.gauge(s.subject, t.Scale, s)
 	case arg == nil || arg.Is(algebra.Things):

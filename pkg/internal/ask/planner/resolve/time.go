@@ -31,6 +31,10 @@ func (r *resolver) dateOf(s *scope) *term {
 		r.Lessons = append(r.Lessons, catalog.Lesson{Kind: catalog.LearnDate, Subject: f.Table, Value: f.Expr.Column})
 		r.assume("The date is %s.", f.Expr.Column)
 	}
+	if table := r.lex.Table(f.Table); english.Hiring.In(f.Words) && !table.DateStated && !s.names(f) && slices.ContainsFunc(s.Show, func(t *term) bool { return t.Source() != nil && t.Source().Money }) {
+		r.Unsure = true // the salaries of 2021 are not those of the people hired then
+		r.assume("The date is %s.", f.Expr.Column)
+	}
 	s.date = algebra.Of(f)
 	return s.date
 }

@@ -97,7 +97,7 @@ func shape(q query.Query) string {
 // Unsure reports whether a reading drops or guesses a word that may have narrowed the question, as "late" does in "orders shipped late".
 func Unsure(skipped []link.Skip, tags []*link.Tag) bool {
 	return slices.ContainsFunc(skipped, func(s link.Skip) bool { return !s.Harmless }) || slices.ContainsFunc(tags, func(t *link.Tag) bool {
-		return t.Guess && t.Likeness < alike && !english.IsVerb(strings.ToLower(t.Said))
+		return t.Guess && (t.Likeness < alike || t.Kind == link.Value) && !english.IsVerb(strings.ToLower(t.Said))
 	})
 }
 
