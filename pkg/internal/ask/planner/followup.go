@@ -207,9 +207,14 @@ func borrowing(lex *lexicon.Lexicon, last *report, show []*term) []*term {
 	})
 }
 
+// namesGroups reports whether a follow-up names the last report's groups only to narrow them: "only countries with over 5 orders".
+func namesGroups(last, said *report) bool {
+	return len(said.Where) > 0 && slices.ContainsFunc(last.By, func(t *term) bool { return t.Hash() == said.Show[0].Hash() })
+}
+
 // replaceShow asks something else of the same rows. What was listed becomes a condition on them.
 func replaceShow(lex *lexicon.Lexicon, last, said *report) *report {
-	if len(said.Show) == 0 {
+	if len(said.Show) == 0 || namesGroups(last, said) {
 		return nil
 	}
 	kept := algebra.Edit(last, func(r *report) { r.Show, r.Distinct, r.YesNo, r.Everything = nil, false, false, false })
@@ -227,7 +232,7 @@ func replaceShow(lex *lexicon.Lexicon, last, said *report) *report {
 }
 
 func addShow(lex *lexicon.Lexicon, last, said *report) *report {
-	if len(said.Show) == 0 {
+	if len(said.Show) == 0 || namesGroups(last, said) {
 		return nil
 	}
 	return amended(lex, last, algebra.Edit(said, func(r *report) { r.Show = borrowing(lex, last, said.Show) }))

@@ -37,7 +37,7 @@ func questions(t testing.TB) []string {
 	byKind := examples(t)
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		for _, e := range byKind[kind] {
-			all = append(all, e.question)
+			all = append(all, strings.TrimPrefix(e.question, "? "))
 		}
 	}
 	return all

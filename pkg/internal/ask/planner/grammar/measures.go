@@ -214,7 +214,7 @@ func pair(r *report) (a, b *term) {
 // ofPair puts a function of a phrase's two figures in their place.
 func ofPair(r *report, op algebra.Op, fn query.Op) *report {
 	a, b := pair(r)
-	if a == nil || b == nil {
+	if a == nil || b == nil || a.Is(algebra.Change) || b.Is(algebra.Change) {
 		return nil
 	}
 	return algebra.Edit(r, func(r *report) { r.Show = []*term{{Op: op, Fn: fn, Args: []*term{a, b}}} })

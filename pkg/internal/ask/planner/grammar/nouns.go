@@ -233,7 +233,9 @@ func related(lex *lexicon.Lexicon, noun, _ *Phrase) *report {
 }
 
 func split(_ *lexicon.Lexicon, noun, _ *Phrase) *report {
-	if len(noun.By) > 0 || slices.ContainsFunc(noun.Show, func(t *term) bool { return isVerb(t) || t.Measure() && !t.Is(algebra.Count, algebra.Summary) }) {
+	if len(noun.By) > 0 || slices.ContainsFunc(noun.Show, func(t *term) bool {
+		return isVerb(t) || t.Measure() && !t.Is(algebra.Count, algebra.Summary)
+	}) {
 		return nil
 	}
 	return algebra.Edit(noun.Report, func(r *report) { r.By, r.Show, r.Distinct = r.Show, nil, false })

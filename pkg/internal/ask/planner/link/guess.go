@@ -24,6 +24,9 @@ func (l *Linker) tagGuesses(s *Sentence) {
 		known := s.has(func(t *Tag) bool {
 			return t.Start <= i && i < t.End && !t.Guess && (t.plain() || t.Table() == "" && !t.Unusual && t.Lead != english.Verb)
 		})
+		known = known || s.has(func(t *Tag) bool {
+			return t.Start == i && t.Kind == Name && t.Marks.Has(lexicon.Synonym) && !english.IsVerb(token.Word)
+		})
 		if !known && !token.Quoted && english.IsWord(token.Word) {
 			for _, table := range tables {
 				l.guess(s, i, table)

@@ -337,7 +337,8 @@ func (l *Linker) yields(t, o *Tag) bool {
 	case o.Kind == Period:
 		return (t.Kind == Period || t.Kind == Number) && o.Start <= t.Start && t.End <= o.End && o.End-o.Start > t.End-t.Start
 	case o.Marks == lexicon.Vague && o.Kind == Name: // "line items" are rows
-		return o.Plural && o.End-o.Start > 1 && o.Start <= t.Start && t.End <= o.End && t.Field != nil && t.Marks.Has(lexicon.Loose)
+		inside := o.End-o.Start > 1 && o.Start <= t.Start && t.End <= o.End
+		return inside && t.Kind == Name && t != o && (o.Plural && t.Marks.Has(lexicon.Loose) || t.End-t.Start == 1 && !t.plain())
 	case t.Kind != Name || t.Field == nil || t.Marks == 0 || o.Marks != 0 || o.Verb && o.End-o.Start == 1 || t.Start < o.Start || t.End > o.End:
 		return false
 	case o.Kind == Grain, o.Kind == Name && o.Field == nil: // "year" and "order" are no way to say published_year or order_date

@@ -308,6 +308,9 @@ func (r *resolver) gauge(of *thing, scale []english.Gauge, s *scope) *term {
 // dimension resolves something to split by. A measure splits the things that are counted, each by its own figure.
 func (r *resolver) dimension(open *term, s *scope) *term {
 	t := r.term(open, s)
+	if t.Is(algebra.Things) && t.Thing.Key == nil && len(t.Thing.Labels) == 0 && len(s.figures()) > 0 {
+		return r.fail() // nothing tells such rows apart
+	}
 	if !t.Measure() {
 		return t
 	}
