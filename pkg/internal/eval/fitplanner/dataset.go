@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ask/layout"
 	"flyquery/pkg/internal/ask/planner"
 	"flyquery/pkg/internal/ask/planner/algebra"
 	"flyquery/pkg/internal/ask/planner/feature"
@@ -106,6 +107,7 @@ func (e *example) right(r *planner.Reading) bool {
 
 // bench is a loaded dataset.
 type bench struct {
+	catalog *catalog.Catalog
 	planner *planner.Planner
 	session engine.Session
 	known   map[string]map[string]label // by question and SQL
@@ -158,7 +160,7 @@ func (d dataset) load(ctx context.Context, space *workspace.Workspace, weights f
 	}
 	session, err := e.Open(ctx, cat.Tables)
 	options := planner.Options{Today: today, WeekStart: time.Monday, Weights: weights}
-	return &bench{planner.New(cat, space.Values(cat.Tables), options), session, map[string]map[string]label{}}, err
+	return &bench{cat, planner.New(cat, space.Values(cat.Tables), options), session, map[string]map[string]label{}}, err
 }
 
 // examples reads each question. A follow-up starts from the best right reading of the turn before, and has no readings if that had none.
@@ -174,7 +176,8 @@ func (b *bench) examples(ctx context.Context, d dataset, questions []question, o
 		}
 		if q.Turn <= 1 || state != nil {
 			start := time.Now()
-			parsed, err := b.planner.Read(ctx, planner.Request{Question: q.Question, Hint: q.Hint, Previous: state})
+			asked, _ := layout.Read(q.Question, b.catalog) // as the ask flow does
+			parsed, err := b.planner.Read(ctx, planner.Request{Question: asked, Hint: q.Hint, Previous: state})
 			if err != nil {
 				return nil, err
 			}
