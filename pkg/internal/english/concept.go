@@ -68,7 +68,7 @@ const (
 	Whole       Concept = "whole"
 	Outlay      Concept = "outlay"
 	Hiring      Concept = "hiring"
-	Happening   Concept = "happening"
+	Vintage     Concept = "vintage"
 	Staff       Concept = "staff"
 	Altering    Concept = "altering"
 	Adverse     Concept = "adverse"

@@ -13,10 +13,8 @@ var dictionary = sync.OnceValue(func() []string { return strings.Fields(content(
 
 // IsWord reports whether a folded word is an everyday one, and so no typo, code or abbreviation.
 func IsWord(word string) bool {
-	return slices.ContainsFunc(append(bases(word), word, Singular(word)), func(form string) bool {
-		_, found := slices.BinarySearch(dictionary(), form)
-		return found
-	})
+	_, found := place(word)
+	return found
 }
 
 // Shortens reports whether short could be a clipped form of word, as "qual" is of "quality" and "bldg" of "building".

@@ -69,7 +69,7 @@ func (s Splitter) Split(name string) (spoken string, lemmas []string) {
 }
 
 func (s Splitter) part(word string) []string {
-	if len(word) < 5 || Known(word) {
+	if len(word) < 5 || Known(word) || strings.HasSuffix(word, "able") && IsWord(word[:len(word)-4]) || strings.HasSuffix(word, "ship") && IsWord(word) {
 		return []string{word}
 	}
 	isWord := func(w string) bool {

@@ -94,3 +94,13 @@ func oneNumber(t Token) (Number, bool) {
 	}
 	return n.Scaled(max(1, magnitudes[parts[5]]), 1), true
 }
+
+// Steps reads a plural such as "tens" or "25s" as its number, which is 0 for any other word.
+func Steps(word string) Number {
+	for _, one := range []string{strings.TrimSuffix(word, "s"), Singular(word)} {
+		if n, used := ReadNumber([]Token{{Word: one}}); one != word && used > 0 && n.Value >= 5 {
+			return n
+		}
+	}
+	return Number{}
+}

@@ -72,6 +72,7 @@ const (
 	Trend      Role = "trend"
 	Bins       Role = "bins"
 	Cohort     Role = "cohort"
+	Decade     Role = "decade"
 	Filled     Role = "filled"
 
 	Sort         Role = "sort"
@@ -126,6 +127,7 @@ const (
 	Filler
 	Bracket
 	Vs
+	Apart   // "compare"
 	Pair    // "both"
 	Total   // "in total"
 	Much    // "how much"
@@ -139,7 +141,7 @@ const (
 )
 
 var leadNames = strings.Fields("of own in from to with which that is by each per and comma or stop than as its the all ask list did filler " +
-	"bracket vs pair total much whether them instead only also correction verb")
+	"bracket vs apart pair total much whether them instead only also correction verb")
 
 // Has reports whether the set holds any of these.
 func (l Leads) Has(some Leads) bool { return l&some != 0 }

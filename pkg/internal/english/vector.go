@@ -15,10 +15,8 @@ var vectors string
 const dimensions = 96
 
 func vector(word string) string {
-	for _, form := range append([]string{word, Singular(word)}, bases(word)...) {
-		if i, found := slices.BinarySearch(dictionary(), form); found {
-			return vectors[i*dimensions : (i+1)*dimensions]
-		}
+	if i, found := place(word); found {
+		return vectors[i*dimensions : (i+1)*dimensions]
 	}
 	return ""
 }
@@ -40,4 +38,15 @@ func Likeness(word string, others []string) int {
 		}
 	}
 	return min(most, max(0, int((float64(nearest)/(127*127)-unrelated)/step)))
+}
+
+// Kinship is the mean Likeness of a word to some values, each of which may be one of its kind, as a latte is a drink.
+func Kinship(word string, values []string) int {
+	sum, known := 0, 0
+	for _, value := range values {
+		if words := Words(value); slices.ContainsFunc(words, IsWord) {
+			sum, known = sum+Likeness(word, words), known+1
+		}
+	}
+	return (sum + known/2) / max(2, known)
 }

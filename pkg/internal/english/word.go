@@ -164,6 +164,31 @@ func Aliases(value string) []Alias {
 	return aliases()[Singular(value)]
 }
 
+// KindsOf says what most of some values are, such as "country" for USA, Japan and Europe.
+func KindsOf(values []string) (kinds []string) {
+	counts := map[string]int{}
+	for _, value := range values {
+		kind := valueKinds()[text.Fold(value)]
+		if counts[kind]++; kind != "" && counts[kind] == max(2, len(values)/2+1) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
+// valueKinds gives each spelling that is longer than a code the first word for its column.
+var valueKinds = sync.OnceValue(func() map[string]string {
+	kinds := map[string]string{}
+	for _, l := range read("aliases") {
+		for _, spelling := range split(l.key) {
+			if len(l.items) > 0 && len(spelling) > 2 {
+				kinds[spelling] = l.items[0]
+			}
+		}
+	}
+	return kinds
+})
+
 var known = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}
 	for _, name := range []string{"concepts", "synonyms", "abbreviations"} {

@@ -48,7 +48,7 @@ func (f *field) holdsYears() bool {
 	if least < 1000 || greatest > 2200 {
 		return false
 	}
-	happening := slices.ContainsFunc(f.words, english.Participle) || english.Birth.In(f.words) || english.Start.In(f.words)
+	happening := slices.ContainsFunc(f.words, english.Participle) || english.Birth.In(f.words) || english.Start.In(f.words) || english.Vintage.In(f.words)
 	return f.words.has("year", "fy") || happening && least >= 1800 && !english.Additive.In(f.words)
 }
 

@@ -111,11 +111,11 @@ func Outputs(exprs ...Expr) []Output {
 
 // Exprs lists the query's own expressions, without those of Over.
 func (q Query) Exprs() []Expr {
-	var all []Expr
+	all := make([]Expr, 0, len(q.Select)+len(q.GroupBy)+len(q.Within)+len(q.Having)+len(q.Qualify)+len(q.OrderBy)+len(q.Where))
 	for _, o := range q.Select {
 		all = append(all, o.Expr)
 	}
-	all = slices.Concat(all, q.GroupBy, q.Within, q.Having, q.Qualify)
+	all = append(append(append(append(all, q.GroupBy...), q.Within...), q.Having...), q.Qualify...)
 	for _, o := range q.OrderBy {
 		all = append(all, o.Expr)
 	}

@@ -100,7 +100,10 @@ func (s *scope) storedForm(e Expr) string {
 }
 
 func (s *scope) asStored(e Expr, column string) string {
-	return fill(cmp.Or(s.storedForm(e), "{0}"), []string{column})
+	if form := s.storedForm(e); form != "" {
+		return fill(form, []string{column})
+	}
+	return column
 }
 
 // list writes the query of an IN.
@@ -153,8 +156,19 @@ func fill(template string, args []string, more ...string) string {
 	for i, arg := range args {
 		more = append(more, "{"+strconv.Itoa(i)+"}", arg)
 	}
-	rest := strings.Join(args[min(1, len(args)):], ", ")
-	return strings.NewReplacer(append(more, "{*}", strings.Join(args, ", "), "{1*}", rest)...).Replace(template)
+	more = append(more, "{*}", strings.Join(args, ", "), "{1*}", strings.Join(args[min(1, len(args)):], ", "))
+	var filled strings.Builder // a strings.Replacer costs more to build than the planner can spend on each of its readings
+	for template != "" {
+		text, length := template[:1], 1
+		for i := 0; template[0] == '{' && i < len(more) && length == 1; i += 2 {
+			if strings.HasPrefix(template, more[i]) {
+				text, length = more[i+1], len(more[i])
+			}
+		}
+		filled.WriteString(text)
+		template = template[length:]
+	}
+	return filled.String()
 }
 
 // operands writes the arguments, in brackets where the operator would otherwise split them.

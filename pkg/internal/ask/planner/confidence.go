@@ -125,7 +125,9 @@ func bySQL(readings []*Reading) (pools []Pooled) {
 // telling lists the kinds of feature that say how far a reading can be trusted, with how many of their parts count.
 var telling = map[string]int{"skip": 2, "skip place": 2, "skip form": 3, "guess": 2, "likeness over": 2, "match": 2, "value match": 2, "rule": 2, "unusual": 2,
 	"verb": 2, "shadowed": 2, "verify": 2, "joins": 2, "asks for": 3, "edit": 2, "paraphrased": 1, "usual": 2, "counted": 2, "fit": 1, "compared": 2,
-	"tag": 2, "certain": 1, "asks": 2, "join by": 1, "warned": 1, "narrowed across": 3, "split across": 3, "question": 2}
+	"tag": 2, "certain": 1, "asks": 2, "join by": 1, "warned": 1, "narrowed across": 3, "split across": 3, "question": 2,
+	"skip class": 2, "skip part": 3, "skipped": 2, "guess form": 3, "guess class": 3, "guess place": 3, "guess alike": 1, "kinship over": 2, "split": 2, "share of": 3,
+	"things": 2, "number": 2, "adds": 2, "count": 2, "not": 2, "tested": 2, "ranked": 2, "year": 2, "yes or no": 2, "values": 2, "said twice": 1, "alone": 2, "name": 2, "over": 2, "name class": 3, "unused": 3}
 
 // unsure is the most confidence in a reading that the verifier doubts. At the default setting it is offered, and not answered.
 const unsure = 0.7
@@ -138,7 +140,7 @@ func (p *Pooled) weigh(weights feature.Weights) {
 	p.Evidence.Add("sure")
 	p.Evidence.AddIf(p.outline != nil && p.outline.Blank && p.Share < plainly, "sure", "blank")
 	for _, f := range p.Features {
-		if n := telling[f[0]]; n > 0 && f[1] != "defined" && (n == 3 || f[2] == "" || f[0] == "skip place" || f[0] == "shadowed" || f[0] == "question") {
+		if n := telling[f[0]]; n > 0 && f[1] != "defined" && (n == 3 || f[2] == "" || f[0] == "skip place" || f[0] == "shadowed" || f[0] == "question" || f[0] == "split") {
 			p.Evidence.Add(append([]string{"sure"}, f[:n]...)...)
 		}
 		p.Evidence.AddIf(weights[f] < -1 && (f[0] == "lead" || f[0] == "kinds" || f[0] == "left lead"), "sure", "strained")
@@ -154,14 +156,15 @@ func (p *Pooled) weigh(weights feature.Weights) {
 		p.Evidence.AddIf(worst < -float64(level), "sure", "a word scores under", strconv.Itoa(-level))
 		p.Evidence.AddIf(p.Score < -float64(level*parts)/2, "sure", "the words average under", strconv.Itoa(-level))
 	}
+	p.Evidence.AddIf(p.unsure, "sure", "doubtful")
 	p.Confidence = 1 / (1 + math.Exp(-weights.Sum(p.Evidence)-weights[LogitFeature]*p.Logit))
 	if p.unsure {
 		p.Confidence = min(p.Confidence, unsure)
 	}
 }
 
-// Doubt is a confidence on the scale of the setting planner_max_doubt: five times the odds of being wrong.
-func Doubt(confidence float64) float64 { return 5 * (1 - confidence) / confidence }
+// Doubt is a confidence on the scale of the setting planner_max_doubt: seven times the odds of being wrong.
+func Doubt(confidence float64) float64 { return 7 * (1 - confidence) / confidence }
 
 // A reading is offered as a choice when it is this likely, and the first only when all together are this likely.
 const (
@@ -172,10 +175,11 @@ const (
 
 // Decide gives the reading to answer with, or else those to offer, or neither.
 func Decide(pools []Pooled, maxDoubt float64) (answer *Pooled, choices []Pooled) {
-	if len(pools) == 0 || pools[0].Refusal != "" {
+	const mostRefused = 0.8
+	if len(pools) == 0 || pools[0].Refusal != "" && pools[0].Share > mostRefused {
 		return nil, nil
 	}
-	if Doubt(pools[0].Confidence) < maxDoubt {
+	if pools[0].Refusal == "" && Doubt(pools[0].Confidence) < maxDoubt {
 		return &pools[0], nil
 	}
 	total := 0.0

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -37,7 +38,7 @@ func (p *Planner) decline(ctx context.Context, parsed *Parsed, pools, choices []
 		}
 		d.Choices, d.Reasons = nil, append(d.Reasons, p.holdings(unknown, named, parsed.sentence)) // a value that the data lacks
 	case len(choices) > 0:
-		d.Reasons = []string{doubtOf(choices)}
+		d.Reasons = []string{cmp.Or(pools[0].Refusal, doubtOf(choices))}
 		return d
 	case len(pools) > 0 && pools[0].Refusal != "" && len(unknown) == 0:
 		d.Reasons = []string{pools[0].Refusal}

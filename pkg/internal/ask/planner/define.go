@@ -29,14 +29,18 @@ type brief struct {
 
 var (
 	clauseEnd   = regexp.MustCompile(`[;\n()]|[.,?:](?:\s+|$)|\s(?i:where|if|given|assuming|with)\s`)
+	examples    = regexp.MustCompile(`(?i)\((?:e\.g\.|for example|such as)[^)]*\)|\([^)]*(?:and so on|etc\.?)\)`)
 	sentenceEnd = regexp.MustCompile(`[;\n]|\.(?:\s+|$)`)
-	definition  = regexp.MustCompile(`(?i)^\s*(?:(?:if|where|given|assuming|assume|define|let|say|treat|an?|the)\s+)*["']?([\pL\pN_ %-]+?)["']?` +
+	// A definition with one of these is a formula or nothing. Any other reading would drop a part of it.
+	operator   = regexp.MustCompile(`(?i)[*/×÷]|\s(?:[-+x]|minus|plus|times|divided by|multiplied by)\s|\sless (?:[^t]|t[^h]|the )`)
+	quotient   = regexp.MustCompile(`(?i)(?:rate|ratio|margin|per \pL+) (?:is|=|means) .* over \pL`)
+	definition = regexp.MustCompile(`(?i)^\s*(?:(?:if|where|given|assuming|assume|define|let|say|treat|an?|the)\s+)*["']?([\pL\pN_ %-]+?)["']?` +
 		`(?:\s+(?:refers? to|means?|stands for|is defined as|defined as|is short for|equals|is|are|as|be)\s+|\s*=\s*)(.+)$`)
 )
 
 // brief takes the definitions out of a question, and reads its hint. A hint that cannot be accounted for in full is a problem.
 func (p *Planner) brief(ctx context.Context, turn Turn) (b brief, err error) {
-	b.question, b.calendar = turn.Question, p.calendar(turn)
+	b.question, b.calendar = examples.ReplaceAllString(turn.Question, ""), p.calendar(turn)
 	b.readFiscalYear(turn.Hint)
 	if turn.Question = b.question; b.calendar != p.calendar(turn) {
 		turn.Hint = fiscalStart.ReplaceAllString(turn.Hint, "")
@@ -93,26 +97,30 @@ func (p *Planner) define(ctx context.Context, turn Turn, b *brief, clause, rest 
 		return false, nil
 	}
 	words := english.Words(parts[1])
-	if len(words) == 0 || english.General(words[0]) || !strings.Contains(" "+strings.Join(english.Words(rest), " ")+" ", " "+strings.Join(words, " ")+" ") {
+	if len(words) == 0 || english.General(words[0]) && !operator.MatchString(parts[2]) || !strings.Contains(" "+strings.Join(english.Words(rest), " ")+" ", " "+strings.Join(words, " ")+" ") {
 		return false, nil
 	}
 	hinted := !strings.Contains(turn.Question, clause)
 	named := slices.ContainsFunc(p.lexicon.Match(english.Tokenize(parts[1])), func(n lexicon.Name) bool { return n.Marks == 0 && n.End-n.Start == len(words) })
 	r, err := p.meaning(ctx, turn, parts[2], b.defined, func(phrase *grammar.Phrase) bool {
 		formula := phrase.Only().Is(algebra.Arithmetic, algebra.Elapsed)
+		if operator.MatchString(parts[2]) || quotient.MatchString(clause) {
+			return formula && algebra.AllOf(phrase.Where, func(c *cond) bool { return c.Op == algebra.OneOf || c.Timely() })
+		}
 		return formula || (hinted || !named) && (len(phrase.Where) > 0 && !phrase.Measured() || phrase.Only().Numeric() || hinted && phrase.Only().Is(algebra.Column))
 	})
 	if r == nil {
 		return false, err
 	}
 	f := &lexicon.Field{Name: strings.ToLower(strings.TrimSpace(parts[1])), Words: words, Use: lexicon.Amount, Kind: catalog.KindFloat}
+	f.Note = fmt.Sprintf("%q is %s.", f.Name, r.Read(p.lexicon))
 	if t := r.Show[0]; t.Is(algebra.Column) && !t.Numeric() && len(r.Where) == 0 {
 		f = algebra.Edit(t.Field, func(f *lexicon.Field) { f.Words = words })
 		b.defined = append(b.defined, f)
 		return true, nil
 	} else if t.Numeric() {
 		if t.Bare() && (len(r.Where) > 0 || t.Is(algebra.Arithmetic)) {
-			f.Summand = p.lexicon.Define(&lexicon.Field{Name: f.Name, Use: lexicon.Amount, Expr: lower.Expr(p.lexicon, p.calendar(turn), t)})
+			f.Summand = p.lexicon.Define(&lexicon.Field{Name: f.Name, Note: f.Note, Use: lexicon.Amount, Expr: lower.Expr(p.lexicon, p.calendar(turn), t)})
 			t = algebra.Summed(t)
 		}
 		f.Expr = lower.Expr(p.lexicon, p.calendar(turn), algebra.Edit(t, func(t *term) { t.Where = slices.Concat(t.Where, r.Where) }))

@@ -8,6 +8,7 @@ import (
 	"flyquery/pkg/internal/ask/planner/grammar"
 	"flyquery/pkg/internal/ask/planner/lexicon"
 	"flyquery/pkg/internal/english"
+	"flyquery/pkg/internal/query"
 )
 
 type (
@@ -33,6 +34,8 @@ var editors = []struct {
 	{"narrow", narrow},       // only 2024; top 3; by month
 	{"regroup", regroup},     // by channel instead
 	{"replace", replaceShow}, // profit instead; how many of those; show them
+	{"rerank", rerank},       // by profit instead
+	{"renumber", renumber},   // sorry, 5000
 	{"add", addShow},         // and their emails
 	{"compare", compareWith}, // vs Oregon
 	{"redate", redate},       // no, use close date
@@ -43,7 +46,7 @@ var editors = []struct {
 // edits lists what a phrase may mean after the last reading, which may be nil.
 func (p *Planner) edits(phrase *grammar.Phrase, last *Reading) []edit {
 	if last == nil {
-		if len(phrase.Show)+len(phrase.By)+len(phrase.Where) == 0 && phrase.Top == nil {
+		if len(phrase.Show)+len(phrase.By)+len(phrase.Where) == 0 && phrase.Top == nil || phrase.Class == grammar.Test && phrase.Where[0].Op == algebra.Mention && phrase.Where[0].Term.Plural {
 			return nil
 		}
 		fresh := edit{report: phrase.Report}
@@ -141,7 +144,7 @@ func amended(lex *lexicon.Lexicon, last, said *report) *report {
 
 func supersedes(c, old *cond) bool {
 	a, b := c.Leaf(), old.Leaf()
-	return c.Op != algebra.Not && a.Op == b.Op && (a.Op == algebra.During || a.Term != nil && a.Term.Hash() == b.Term.Hash() && a.Fn == b.Fn)
+	return (c.Op != algebra.Not || a.Hash() == old.Hash()) && a.Op == b.Op && (a.Op == algebra.During || a.Term != nil && a.Term.Hash() == b.Term.Hash() && a.Fn == b.Fn)
 }
 
 // inherited gives a follow-up's condition the date and the year of the last report, and the thing that it was about.
@@ -229,6 +232,37 @@ func replaceShow(lex *lexicon.Lexicon, last, said *report) *report {
 	}
 	kept.Sort = nil
 	return amended(lex, kept, algebra.Edit(said, func(r *report) { r.Show = show }))
+}
+
+// rerank ranks the same things by another figure.
+func rerank(lex *lexicon.Lexicon, last, said *report) *report {
+	if last.Top == nil || last.Measured() || !said.Only().Numeric() {
+		return nil
+	}
+	kept := algebra.Edit(last, func(r *report) {
+		r.Top = algebra.Edit(r.Top, func(top *algebra.Rank) { top.By = said.Only() })
+	})
+	return amended(lex, kept, algebra.Filter(said.Where...))
+}
+
+// renumber puts a number that stands alone in place of the last one that was compared with, or else of the size of the ranking.
+func renumber(lex *lexicon.Lexicon, last, said *report) *report {
+	if len(said.Show)+len(said.By) > 0 || len(said.Where) != 1 || said.Where[0].Term != nil || said.Where[0].Fn != query.Equal || !said.Where[0].Other.Is(algebra.Constant) {
+		return nil
+	}
+	number := said.Where[0].Other
+	for i, c := range slices.Backward(last.Where) {
+		if c.Op == algebra.Compare && c.Other.Is(algebra.Constant) {
+			return algebra.Edit(last, func(r *report) {
+				r.Where = slices.Clone(r.Where)
+				r.Where[i] = algebra.Edit(c, func(c *cond) { c.Other, c.Settled = number, false })
+			})
+		}
+	}
+	if last.Top == nil || !number.Number.Whole() || number.Number.Value < 1 {
+		return nil
+	}
+	return amended(lex, last, &report{Limit: int(number.Number.Value)})
 }
 
 func addShow(lex *lexicon.Lexicon, last, said *report) *report {

@@ -129,6 +129,7 @@ type Planner struct {
 	linker   link.Linker
 	parser   grammar.Parser
 	compiler *query.Compiler
+	compiled map[uint64]compilation // by the hashes of reports
 	options  Options
 }
 
@@ -142,7 +143,7 @@ func New(cat *catalog.Catalog, index values.Index, options Options) *Planner {
 	}
 	lex := lexicon.New(cat)
 	return &Planner{lexicon: lex, linker: link.Linker{Lexicon: lex, Index: index, Weights: options.Weights},
-		parser: grammar.Parser{Lexicon: lex, Weights: options.Weights}, compiler: query.NewCompiler(cat, query.DuckDB), options: options}
+		parser: grammar.Parser{Lexicon: lex, Weights: options.Weights}, compiler: query.NewCompiler(cat, query.DuckDB), compiled: map[uint64]compilation{}, options: options}
 }
 
 // Plan fails with a *Declined, a *TooLongError, or an error of the index or the judge.

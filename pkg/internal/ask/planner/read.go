@@ -56,9 +56,10 @@ type Parsed struct {
 
 // How far the search for readings goes.
 const (
-	mostReadings = 40
-	mostTries    = 160
-	searchWidth  = 11 // how far behind the best reading a path may score
+	mostReadings = 30
+	mostTries    = 120
+	searchWidth  = 8 // how far behind the best reading a path may score
+	mostGain     = 2 // that a resolved report is expected to make when it is verified and compiled
 )
 
 // Read gives the readings of a question, without choosing among them.
@@ -179,6 +180,7 @@ func (p *Planner) link(ctx context.Context, b brief, previous *Reading) (sentenc
 func (p *Planner) search(parsed *Parsed, paths []path, calendar english.Calendar) {
 	byScore := func(a, b path) int { return cmp.Compare(b.score, a.score) }
 	slices.SortStableFunc(paths, byScore)
+	clear(p.compiled)
 	for tries := 0; len(paths) > 0 && tries < mostTries && len(parsed.Readings) < mostReadings; tries++ {
 		next := paths[0]
 		if paths = paths[1:]; len(parsed.Readings) > 0 && next.score < parsed.Readings[0].Score-searchWidth {
@@ -192,7 +194,7 @@ func (p *Planner) search(parsed *Parsed, paths []path, calendar english.Calendar
 			at, _ := slices.BinarySearchFunc(paths, branch, byScore)
 			paths = slices.Insert(paths, at, branch)
 		}
-		if result.Report == nil {
+		if result.Report == nil || len(parsed.Readings) > 0 && next.phrase.Score+p.options.Weights.Sum(slices.Concat(next.edit.features, result.Features)) < parsed.Readings[0].Score-searchWidth-mostGain {
 			continue
 		}
 		readings, err := p.readings(next, result, calendar)
@@ -220,17 +222,31 @@ func (p *Planner) readings(from path, result resolve.Result, calendar english.Ca
 	if !verify.Complete(r.Query, r.tags) {
 		return nil, nil
 	}
-	r.unsure = result.Unsure || verify.Unsure(r.skipped, r.tags)
-	r.Features = slices.Concat(from.phrase.Features(), from.edit.features, result.Features, verify.Observe(r.Query, from.sentence.Tokens, r.tags))
+	r.unsure = result.Unsure || verify.Unsure(r.Query, r.tags, r.skipped)
+	r.Features = slices.Concat(p.parser.Features(from.phrase), from.edit.features, result.Features, verify.Observe(r.Query, from.sentence, r.tags, r.skipped))
 	return p.compile(r)
+}
+
+// compilation is what came of compiling a report. A search reaches most reports by several paths.
+type compilation struct {
+	query.Compiled
+	err error
 }
 
 func (p *Planner) compile(r *Reading) (readings []*Reading, err error) {
 	const mostPreferred = 2
-	compiled, err := p.compiler.Compile(r.Query)
+	hash := r.report.Hash()
+	if _, known := p.compiled[hash]; !known {
+		compiled, err := p.compiler.Compile(r.Query)
+		p.compiled[hash] = compilation{compiled, err}
+	}
+	compiled, err := p.compiled[hash].Compiled, p.compiled[hash].err
 	if twofold, ok := errors.AsType[*query.AmbiguousJoinError](err); ok && len(r.Query.Prefer) <= mostPreferred {
 		for i, way := range twofold.Ways {
 			at := slices.IndexFunc(way, func(s query.Step) bool { return !slices.Contains(twofold.Ways[1-i], s) })
+			if at >= 0 && p.lexicon.Sidetracks(way[at]) {
+				continue
+			}
 			if at >= 0 && !slices.Contains(r.Query.Prefer, way[at].Key()) {
 				more, _ := p.compile(p.joinedBy(*r, way[at], i)) // the other way may still work
 				readings = append(readings, more...)
@@ -238,7 +254,10 @@ func (p *Planner) compile(r *Reading) (readings []*Reading, err error) {
 		}
 		return readings, nil
 	}
-	if _, apart := errors.AsType[*query.NoJoinError](err); apart {
+	if apart, ok := errors.AsType[*query.NoJoinError](err); ok {
+		if !p.lexicon.Apart(apart.From, apart.To) {
+			return nil, nil // the fault is the reading's, and not the data's
+		}
 		r.Refusal = sentenceOf(err.Error())
 		r.Features.Add("refused", "no join")
 	} else if err != nil && r.Refusal == "" {

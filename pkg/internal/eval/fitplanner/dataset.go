@@ -31,10 +31,12 @@ import (
 type dataset struct {
 	dir, set string
 	weight   float64
+	promised bool // its answers must be kept
 }
 
 func findDatasets(folders []string) (all []dataset, err error) {
 	for _, folder := range folders {
+		folder, promised := strings.CutSuffix(folder, "=keep")
 		folder, number, _ := strings.Cut(folder, "=")
 		weight, err := strconv.ParseFloat(cmp.Or(number, "1"), 64)
 		if err != nil {
@@ -45,7 +47,7 @@ func findDatasets(folders []string) (all []dataset, err error) {
 			return nil, fmt.Errorf("%s holds no datasets", folder)
 		}
 		for _, file := range files {
-			all = append(all, dataset{filepath.Dir(file), filepath.Base(folder), weight})
+			all = append(all, dataset{filepath.Dir(file), filepath.Base(folder), weight, promised})
 		}
 	}
 	return all, nil
@@ -57,7 +59,7 @@ type question struct {
 	Turn                             int
 	Rows                             []catalog.Row   `json:"gold_rows"`
 	Alternatives                     [][]catalog.Row `json:"gold_alternatives"`
-	Ordered                          bool
+	Ordered, Tie                     bool
 	OrderTies                        bool     `json:"order_ties"`
 	Columns                          []string // if given, the names that the answer's columns must have
 	file                             string
@@ -205,7 +207,7 @@ func (b *bench) label(ctx context.Context, e *example, readings []*planner.Readi
 	seen, found := map[string]bool{}, e.file == "unanswerable"
 	for _, r := range readings {
 		if _, known := e.labels[r.SQL]; !known && r.Refusal == "" {
-			if len(seen) >= most || found && len(seen) >= fewest {
+			if !e.dataset.promised && (len(seen) >= most || found && len(seen) >= fewest) {
 				continue
 			}
 			e.labels[r.SQL] = b.run(ctx, e.question, r.SQL)

@@ -9,6 +9,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"flyquery/pkg/internal/ask/planner"
 	"flyquery/pkg/internal/ask/planner/algebra"
@@ -24,12 +25,11 @@ var prior string
 const (
 	folds          = 4
 	fewestDatasets = 2 // in which a feature must occur to be fitted, so that no dataset's own words are
-	rankPull       = 2
-	surePull       = 5
+	rankPull       = 1.5
+	surePull       = 8
 	steps          = 250
 	stepSize       = 0.08
-	promisedWeight = 10
-	negligible     = 0.04
+	negligible     = 0.05
 )
 
 // fit fits the weights that rank readings, then those of confidence. Those learn from each example as it
@@ -45,10 +45,14 @@ func fit(examples []*example) (feature.Weights, []verdict) {
 		parts[fold] = append(parts[fold], e)
 	}
 	rankers, trials := make([]feature.Weights, folds), make([][]contest, folds)
+	var each sync.WaitGroup
 	for i, part := range parts {
-		rankers[i] = minimise(contests(slices.Concat(slices.Concat(parts[:i], parts[i+1:])...)), start, rankPull)
-		trials[i] = trialsOf(part, rankers[i])
+		each.Go(func() {
+			rankers[i] = minimise(contests(slices.Concat(slices.Concat(parts[:i], parts[i+1:])...)), start, rankPull)
+			trials[i] = trialsOf(part, rankers[i])
+		})
 	}
+	each.Wait()
 	weights, kept := keepPromises(examples, slices.Concat(trials...), start)
 	var heldOut []verdict
 	for i, part := range parts {
@@ -60,19 +64,21 @@ func fit(examples []*example) (feature.Weights, []verdict) {
 
 func foldOf(dir string) int { return int(crc32.ChecksumIEEE([]byte(filepath.Base(dir))) % folds) }
 
-// keepPromises fits the final weights. A set that weighs over promisedWeight holds answers that must be kept: confidence also learns
+// keepPromises fits the final weights. A promised set holds answers that must be kept: confidence also learns
 // from how these very weights rank it, and a question of it that is not yet answered safely weighs more in the next try.
 func keepPromises(examples []*example, trials []contest, start feature.Weights) (weights feature.Weights, kept []contest) {
-	const tries, safely = 6, 0.83
+	const tries, safely = 8, 0.87
 	promised := algebra.Keep(examples, func(e *example) bool {
-		return e.dataset.weight > promisedWeight && slices.ContainsFunc(e.readings, e.right)
+		return e.dataset.promised && (e.file == "unanswerable" || slices.ContainsFunc(e.readings, e.right))
 	})
 	for range tries {
 		ranker := minimise(contests(examples), start, rankPull)
 		kept = trialsOf(promised, ranker)
 		weights = minimise(slices.Concat(trials, kept), ranker, surePull)
 		maps.DeleteFunc(weights, func(_ feature.Feature, w float64) bool { return math.Abs(w) < negligible })
-		short := algebra.Keep(judgeAll(promised, weights), func(v verdict) bool { return v.outcome != right || v.best.Refusal == "" && v.best.Confidence < safely })
+		short := algebra.Keep(judgeAll(promised, weights), func(v verdict) bool {
+			return v.outcome != right || v.file != "unanswerable" && v.best.Confidence < safely
+		})
 		if len(short) == 0 {
 			break
 		}
@@ -102,7 +108,7 @@ func contests(examples []*example) (all []contest) {
 		if !slices.ContainsFunc(e.readings, e.right) {
 			continue
 		}
-		all = append(all, contest{weight: e.weigh(e.dataset.weight), dataset: e.dataset.dir, rivals: algebra.Map(e.readings, func(r *planner.Reading) rival {
+		all = append(all, contest{weight: e.dataset.weight * math.Pow(2, float64(e.boost)), dataset: e.dataset.dir, rivals: algebra.Map(e.readings, func(r *planner.Reading) rival {
 			if !e.right(r) {
 				return rival{features: r.Features}
 			}
@@ -115,12 +121,15 @@ func contests(examples []*example) (all []contest) {
 // trialsOf sets each question's best readings against doubt itself, which makes the fit a logistic regression.
 func trialsOf(examples []*example, weights feature.Weights) (all []contest) {
 	for _, e := range examples {
+		if e.Tie {
+			continue // a ranking keeps its ties, so it is right and yet differs
+		}
 		pools := e.pools(weights)
 		for i, p := range pools[:min(len(pools), 3)] {
 			if p.Refusal != "" {
 				break
 			}
-			c := contest{rivals: []rival{{features: p.Evidence, logit: p.Logit}, {credit: 1}}, weight: e.weigh(min(1, e.dataset.weight*e.dataset.weight)) / float64(1+2*i), dataset: e.dataset.dir}
+			c := contest{rivals: []rival{{features: p.Evidence, logit: p.Logit}, {credit: 1}}, weight: min(1, e.dataset.weight*e.dataset.weight) * float64(1+e.boost) / float64(1+2*i), dataset: e.dataset.dir}
 			if e.right(p.Reading) {
 				c.rivals[0].credit, c.rivals[1].credit = 1, 0
 			}
@@ -192,9 +201,13 @@ func number(all []contest, start feature.Weights) ([]feature.Feature, [][]number
 		}
 	}
 	return names, algebra.Map(all, func(c contest) []numbered {
+		shared := common(c.rivals)
 		return algebra.Map(c.rivals, func(r rival) numbered {
-			n := numbered{rival: r}
+			n, left := numbered{rival: r}, maps.Clone(shared)
 			for _, f := range r.features {
+				if left[f]--; left[f] >= 0 {
+					continue
+				}
 				if i, fitted := index[f]; fitted {
 					n.indexes = append(n.indexes, i)
 				} else {
@@ -204,6 +217,20 @@ func number(all []contest, start feature.Weights) ([]feature.Feature, [][]number
 			return n
 		})
 	})
+}
+
+// common counts the features that all rivals have, and that so decide nothing.
+func common(rivals []rival) (shared map[feature.Feature]int) {
+	for _, r := range rivals {
+		counts := map[feature.Feature]int{}
+		for _, f := range r.features {
+			if shared == nil || counts[f] < shared[f] {
+				counts[f]++
+			}
+		}
+		shared = counts
+	}
+	return shared
 }
 
 // addGradient adds that of one contest's loss, which is minus the log of the credit that a draw by softmax would win.
@@ -229,5 +256,3 @@ func addGradient(gradient, w []float64, rivals []numbered, weight float64) {
 		}
 	}
 }
-
-func (e *example) weigh(weight float64) float64 { return weight * math.Pow(2.2, float64(e.boost)) }

@@ -1,8 +1,9 @@
 // Command fitplanner fits the planner's weights to questions with known answers, and scores them on datasets that it holds out.
 //
-//	go run ./pkg/internal/eval/fitplanner -out pkg/internal/ask/planner/weights.txt questions/train
+//	go run ./pkg/internal/eval/fitplanner -out pkg/internal/ask/planner/weights.txt questions/train questions/manual=keep
 //
-// Each argument is a folder of datasets, with an optional weight: "more/questions=0.5". docs/planner.md says more.
+// Each argument is a folder of datasets, with an optional weight, as in "more/questions=0.5", or "=keep" if its answers must be kept.
+// docs/planner.md says more.
 package main
 
 import (

@@ -26,13 +26,18 @@ type verdict struct {
 	*example
 	outcome string
 	best    *planner.Pooled
+	rival   *planner.Pooled // the first right reading if the best is not, and otherwise the second
+	place   int             // of the first right reading among those with different results, or -1
 }
 
 func judgeAll(examples []*example, weights feature.Weights) []verdict {
 	return algebra.Map(examples, func(e *example) verdict {
 		v, pools := verdict{example: e, outcome: declined}, e.pools(weights)
-		if len(pools) > 0 {
+		if v.place = slices.IndexFunc(pools, func(p planner.Pooled) bool { return e.right(p.Reading) }); len(pools) > 0 {
 			v.best = &pools[0]
+		}
+		if at := max(1, v.place); at < len(pools) && v.place >= 0 {
+			v.rival = &pools[at]
 		}
 		switch answer, choices := planner.Decide(pools, settings.Default().PlannerMaxDoubt); {
 		case answer != nil && e.right(answer.Reading), answer == nil && e.file == "unanswerable":
@@ -76,10 +81,12 @@ func report(title string, verdicts []verdict, verbose bool) {
 }
 
 func (v verdict) print() {
-	place := slices.IndexFunc(v.readings, v.right)
-	fmt.Printf("%s %s [%d] %s", v.outcome, v.ID, place, v.Question)
+	fmt.Printf("%s %s [%d] %s", v.outcome, v.ID, v.place, v.Question)
 	if v.best != nil {
 		fmt.Printf(" => %.2f %s %s", v.best.Confidence, v.best, v.best.Refusal)
+	}
+	if v.rival != nil {
+		fmt.Printf(" || %.2f %s", v.rival.Share, v.rival)
 	}
 	fmt.Println()
 }

@@ -26,6 +26,7 @@ type Report struct {
 	Everything bool // every column of its subject is shown
 	Fill       bool // a period with no rows is a row too
 	YesNo      bool // all that is asked is whether it has any rows
+	Counted    bool // all that is asked is how many rows it has
 	Rounded    bool
 	Places     int
 	Prefer     []string // the foreign keys to join by
@@ -41,6 +42,7 @@ type Rank struct {
 	Nth     bool // only the Nth is kept, as in "second highest"
 	Several bool // it was said in the plural
 	Common  bool // it goes by how often each occurs
+	Mean    bool // it goes by each one's average
 }
 
 // Sort is an order.
@@ -82,6 +84,7 @@ type Term struct {
 
 	Plural  bool // it was said in the plural
 	Verb    bool // it was said as a verb
+	Outer   bool // of a dimension, it was said to hold the others, as in "within each region"
 	Percent bool // a Change is relative
 	Settled bool // resolve has been over it
 }
@@ -248,13 +251,13 @@ func Merge(a, b *Report) *Report {
 	return merged
 }
 
-func union[T interface{ Hash() uint64 }](a, b []T) []T {
+func union[T interface{ Same(other T) bool }](a, b []T) []T {
 	if len(a) == 0 {
 		return b
 	}
 	all := slices.Clip(a)
 	for _, item := range b {
-		if hash := item.Hash(); !slices.ContainsFunc(a, func(other T) bool { return other.Hash() == hash }) {
+		if !slices.ContainsFunc(a, item.Same) {
 			all = append(all, item)
 		}
 	}

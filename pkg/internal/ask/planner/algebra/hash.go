@@ -95,12 +95,22 @@ func (r *Report) Hash() uint64 {
 		return 0
 	}
 	h := hasher(3).terms(r.Show...).terms(r.By...).conds(r.Where).number(uint64(r.Limit)).number(uint64(r.Places)).text(r.Prefer...).
-		flags(r.Distinct, r.Everything, r.Fill, r.YesNo, r.Rounded, r.Unfiltered)
+		flags(r.Distinct, r.Everything, r.Fill, r.YesNo, r.Counted, r.Rounded, r.Unfiltered)
 	if top := r.Top; top != nil {
-		h = h.thing(top.Of).sort(top.Sort).number(uint64(top.N)).flags(top.Nth, top.Common)
+		h = h.thing(top.Of).sort(top.Sort).number(uint64(top.N)).flags(top.Nth, top.Common, top.Mean)
 	}
 	for _, s := range r.Sort {
 		h = h.sort(s)
 	}
 	return uint64(h)
+}
+
+// Same reports whether two terms mean the same.
+func (t *Term) Same(other *Term) bool {
+	return t.Op == other.Op && (t.Field == nil || t.Field.Name == other.Field.Name) && t.Hash() == other.Hash()
+}
+
+// Same reports whether two conditions mean the same.
+func (c *Cond) Same(other *Cond) bool {
+	return c.Op == other.Op && c.Term.Source() == other.Term.Source() && c.Hash() == other.Hash()
 }

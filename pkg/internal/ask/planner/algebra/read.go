@@ -104,6 +104,9 @@ func (r reader) manner(rep *Report, said string) string {
 	if rep.Twofold {
 		said += ", joined by " + strings.Join(rep.Prefer, " and ")
 	}
+	if rep.Counted {
+		return "number of rows for " + said
+	}
 	if rep.YesNo {
 		return "whether there are " + strings.TrimPrefix(strings.TrimPrefix(said, "number of "), "each different ")
 	}
@@ -121,6 +124,7 @@ func (r reader) rank(top *Rank, noun string) string {
 	if top.Direction == Descending {
 		words[0] = words[1]
 	}
+	by = strings.TrimPrefix(by, words[0])
 	switch {
 	case top.Nth:
 		return fmt.Sprintf("the %s in place %d for the %s%s", noun, top.N, words[0], by)

@@ -122,6 +122,8 @@ func (t *Term) Kind() string {
 	switch f := t.Field; {
 	case f.Aggregated:
 		return "summary"
+	case f.Graded() && f.Use != lexicon.Amount:
+		return "grade"
 	case f.Use == lexicon.Time && t.Verb:
 		return "dated verb"
 	case f.Use == lexicon.Category && (f.Profile.Unique || len(f.Parts) > 0) && f.Kind == catalog.KindText:
@@ -156,6 +158,25 @@ func (c *Cond) Open() bool {
 		return AllOf(c.Conds, (*Cond).Open)
 	}
 	return (c.Op == Compare || c.Op == During || c.Op == Missing) && (c.Term == nil || c.Term.Is(Gauged))
+}
+
+// Excludes reports whether no row can meet both conditions: one denies the other, or each gives the same term another value.
+func (c *Cond) Excludes(other *Cond) bool {
+	switch {
+	case c.Op == Not && len(c.Conds) == 1:
+		return c.Conds[0].Hash() == other.Hash()
+	case c.Op != other.Op || c.Term == nil && c.Op != During || c.Term.Hash() != other.Term.Hash() || c.Term.Measure() && !c.Of.Same(other.Of):
+		return false
+	case c.Op == OneOf:
+		listed := c.Term.Field != nil && c.Term.Field.Separator != ""
+		return !listed && !slices.ContainsFunc(c.Values, func(v string) bool { return slices.Contains(other.Values, v) })
+	case c.Op == During:
+		return !c.Period.Yearless && !other.Period.Yearless && !c.Period.To.IsZero() && !other.Period.From.Before(c.Period.To)
+	case c.Op == Compare && c.Other.Is(Constant) && other.Other.Is(Constant):
+		caps, floors := []query.Op{query.Equal, query.Less, query.LessOrEqual}, []query.Op{query.Equal, query.Greater, query.GreaterOrEqual}
+		return slices.Contains(caps, c.Fn) && slices.Contains(floors, other.Fn) && c.Other.Number.Value < other.Other.Number.Value
+	}
+	return false
 }
 
 // Timely reports whether the condition is about a period.

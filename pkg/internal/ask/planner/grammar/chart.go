@@ -8,6 +8,7 @@ package grammar
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -50,9 +51,12 @@ type Phrase struct {
 	Left, Right *Phrase
 	Tag         *link.Tag // of a word
 	Gap         *link.Gap // the words passed over before a word, or after a whole question
-	features    feature.List
+	rule        *Production
+	features    feature.List // of a word, or of a whole question
+	parts       []partScore
 
 	kind, table string
+	lead        string // the last of the small words before it
 	hash        uint64
 }
 
@@ -71,20 +75,27 @@ func (p *Phrase) Opening() english.Leads {
 	return p.Lead &^ bare
 }
 
-// Features lists those of the whole derivation.
-func (p *Phrase) Features() (all feature.List) {
-	for part := range p.Walk {
-		all = append(all, part.features...)
+// Features lists those of a whole derivation.
+func (g *Parser) Features(whole *Phrase) (all feature.List) {
+	for p := range whole.Walk {
+		if all = append(all, p.features...); p.rule != nil {
+			all = observeLeft(all, p.rule, p.Left)
+		}
+		if p.Right != nil {
+			all = g.observePair(observeRight(all, p.rule, p.Right), p.rule, p.Left, p.Right)
+		}
 	}
 	return all
 }
 
 // The beam: how many phrases of a class a span keeps, how far behind the best they may be, and how many pairs of them are tried.
 const (
-	beamSize  = 16
+	beamSize  = 12
 	rootBeam  = 40
-	beamWidth = 9
+	beamWidth = 8
+	cellWidth = 10
 	mostPairs = 28
+	usualGain = 2 // that a production adds to its parts' scores at most, but for a few
 )
 
 // MostParts is how many words that carry meaning a question may have. The chart's work grows as their cube.
@@ -110,12 +121,24 @@ func (c *cell) admits(class Class, score float64) bool {
 	return len(beam) == 0 || score > beam[0].Score-beamWidth && (len(beam) < c.size || score > beam[len(beam)-1].Score)
 }
 
-// add reports whether the phrase was kept.
-func (c *cell) add(p *Phrase) bool {
+// prune drops the phrases that are far behind the span's best of any class.
+func (c *cell) prune() {
+	best := math.Inf(-1)
+	for _, beam := range c.beams {
+		if len(beam) > 0 {
+			best = max(best, beam[0].Score)
+		}
+	}
+	for i, beam := range c.beams {
+		c.beams[i] = slices.DeleteFunc(beam, func(p *Phrase) bool { return p.Score < best-cellWidth })
+	}
+}
+
+func (c *cell) add(p *Phrase) {
 	beam := c.beam(p.Class)
 	if i := slices.IndexFunc(*beam, func(o *Phrase) bool { return o.hash == p.hash && o.Lead == p.Lead }); i >= 0 {
 		if (*beam)[i].Score >= p.Score {
-			return false
+			return
 		}
 		*beam = slices.Delete(*beam, i, i+1)
 	}
@@ -125,7 +148,6 @@ func (c *cell) add(p *Phrase) bool {
 	}
 	*beam = slices.Insert(*beam, at, p)
 	*beam = (*beam)[:min(len(*beam), c.size)]
-	return true
 }
 
 // Parser parses questions about one catalog.
@@ -161,6 +183,7 @@ func (g *Parser) Parse(s *link.Sentence) []*Phrase {
 				g.combine(c, at(from, middle), at(middle, to))
 			}
 			g.promote(c)
+			c.prune()
 			if from == 0 && ending != nil {
 				whole = append(whole, g.finish(c, ending)...)
 			}
@@ -177,7 +200,7 @@ func (g *Parser) words(c *cell, s *link.Sentence, start, end int) {
 		if gap == nil {
 			continue
 		}
-		p := &Phrase{Tag: tag, Gap: gap, Lead: gap.Leads, Cues: gap.Leads, Score: gap.Score + tag.Score,
+		p := &Phrase{Tag: tag, Gap: gap, lead: gap.Last, Lead: gap.Leads, Cues: gap.Leads, Score: gap.Score + tag.Score,
 			features: slices.Concat(gap.Features, tag.Features)}
 		if p.Class, p.Report = word(tag); !p.Lead.Has(structural) {
 			p.Lead |= bare
@@ -186,6 +209,9 @@ func (g *Parser) words(c *cell, s *link.Sentence, start, end int) {
 			p.hash, p.kind, p.table = p.Hash(), string(p.Class), tag.Table()
 			if p.Report != nil && p.Class != Extreme {
 				p.kind = p.Kind()
+			}
+			if p.Class == Noun && p.Show[0].Numeric() && english.Doer(strings.ToLower(tag.Said)) && !tag.Marks.Plain() {
+				p.kind = "doer" // "earner" names the amount, and asks for the person
 			}
 			c.add(p)
 		}
@@ -203,12 +229,12 @@ func (g *Parser) combine(c, left, right *cell) {
 }
 
 func (g *Parser) pairs(c *cell, rule *Production, lefts, rights []*Phrase) {
-	for i, a := range lefts {
-		for j, b := range rights {
-			if (i+1)*(j+1) > mostPairs {
-				break
-			}
-			if rule.follows(b.Lead) {
+	for j, b := range rights {
+		if !rule.follows(b.Lead) || len(lefts) == 0 || !c.admits(rule.Makes, lefts[0].Score+b.Score+usualGain) {
+			continue
+		}
+		for _, a := range lefts[:min(len(lefts), mostPairs/(j+1))] {
+			if c.admits(rule.Makes, a.Score+b.Score+usualGain) {
 				g.apply(c, rule, a, b)
 			}
 		}
@@ -235,25 +261,24 @@ func (g *Parser) apply(c *cell, rule *Production, a, b *Phrase) {
 	if report == nil {
 		return
 	}
-	g.scratch = g.scratch[:0]
-	g.observe(rule.Name, a, b)
-	score := a.Score + g.Weights.Sum(g.scratch)
+	score := a.Score + g.weigh(rule, a, false)
 	if b != nil {
-		score += b.Score
+		g.scratch = g.observePair(g.scratch[:0], rule, a, b)
+		score += b.Score + g.Weights.Sum(g.scratch) + g.weigh(rule, b, true)
 	}
 	if !c.admits(rule.Makes, score) {
 		return
 	}
-	p := &Phrase{Class: rule.Makes, Report: report, Score: score, Lead: a.Lead, Cues: a.Cues, Production: rule.Name, Left: a, Right: b,
-		kind: report.Kind(), table: report.Table(), hash: report.Hash()}
+	p := &Phrase{Class: rule.Makes, Report: report, Score: score, Lead: a.Lead, Cues: a.Cues, Production: rule.Name, Left: a, Right: b, lead: a.lead,
+		rule: rule, kind: report.Kind(), table: report.Table(), hash: report.Hash()}
 	if b != nil {
 		p.Cues |= b.Cues
 	} else if rule.After != 0 {
-		p.Lead = p.Lead&^rule.After | spent
+		if p.Lead, p.lead = p.Lead&^rule.After|spent, ""; a.Lead&rule.After&english.By != 0 {
+			p.Lead &^= english.Vs // "over" is both, and has been taken as "by"
+		}
 	}
-	if c.add(p) {
-		p.features = slices.Clone(g.scratch)
-	}
+	c.add(p)
 }
 
 // finish makes whole questions of the phrases that only small words follow.

@@ -30,7 +30,10 @@ func rivals(a, b *cond) bool {
 		return c.Op == algebra.OneOf || c.Op == algebra.Compare && c.Fn == query.Equal ||
 			c.Op == algebra.During && !c.Period.From.IsZero() && !c.Period.To.IsZero()
 	}
-	return pins(a) && a.Op == b.Op && pins(b) && (a.Term.Hash() == b.Term.Hash() || b.Term == nil) && a.Hash() != b.Hash()
+	if b.Term == nil && a.Op == algebra.During {
+		b = algebra.Edit(b, func(c *cond) { c.Term = a.Term })
+	}
+	return a.Excludes(b) || b.Excludes(a) || pins(a) && a.Op == b.Op && pins(b) && (a.Term.Hash() == b.Term.Hash() || b.Term == nil) && a.Hash() != b.Hash()
 }
 
 func and(_ *lexicon.Lexicon, a, b *Phrase) *report {
@@ -64,6 +67,10 @@ func joining(op algebra.Test, a, b *cond) *report {
 }
 
 func either(_ *lexicon.Lexicon, a, b *Phrase) *report {
+	if algebra.AllOf(a.Where, isMention) != algebra.AllOf(b.Where, isMention) || len(a.Where) > 1 && len(b.Where) == 1 && rivals(a.Where[len(a.Where)-1], b.Where[0]) ||
+		len(a.Where) == 1 && len(b.Where) > 1 && rivals(a.Where[0], b.Where[0]) {
+		return nil
+	}
 	return joining(algebra.Any, algebra.Joined(a.Where), algebra.Joined(b.Where))
 }
 
@@ -71,7 +78,8 @@ func either(_ *lexicon.Lexicon, a, b *Phrase) *report {
 func alike(op algebra.Test) builder {
 	return func(_ *lexicon.Lexicon, a, b *Phrase) *report {
 		left, right := a.Where[len(a.Where)-1], b.Where[len(b.Where)-1]
-		if op != algebra.Both && len(a.Where)+len(b.Where) > 2 || len(left.Conds) > 0 && left.Op != op && left.Op != algebra.Any || !rivals(left, right) {
+		if op != algebra.Both && len(a.Where)+len(b.Where) > 2 || len(left.Conds) > 0 && left.Op != op && left.Op != algebra.Any ||
+			!rivals(left, right) && (op != algebra.Versus || right.Op != algebra.Not || !right.Excludes(left)) {
 			return nil
 		}
 		return joining(op, algebra.Joined(a.Where), algebra.Joined(b.Where))
@@ -80,15 +88,27 @@ func alike(op algebra.Test) builder {
 
 func versus(_ *lexicon.Lexicon, a, b *Phrase) *report {
 	left, right := single(a), single(b)
-	if left == nil || right == nil || left.Timely() != right.Timely() {
+	switch {
+	case left == nil || right == nil || left.Timely() != right.Timely():
+		return nil
+	case isMention(right) && b.Guesses() && left.Op == algebra.Flagged: // "organic vs conventional"
+		right = negated(left)
+	case isMention(left) || isMention(right):
 		return nil
 	}
 	return joining(algebra.Versus, left, right)
 }
 
+func otherwise(_ *lexicon.Lexicon, test, _ *Phrase) *report {
+	if c := single(test); c != nil && c.Plain() && !c.Open() && c.Op != algebra.Versus {
+		return joining(algebra.Versus, c, negated(c))
+	}
+	return nil
+}
+
 func not(_ *lexicon.Lexicon, word, test *Phrase) *report {
 	c := negated(test.Where...)
-	if inner := single(test); inner != nil && inner.Op == algebra.Versus {
+	if inner := single(test); inner != nil && inner.Op == algebra.Versus || inner == nil && strings.EqualFold(word.Tag.Said, "non") {
 		return nil
 	}
 	c.Said = string(word.role())
@@ -214,14 +234,14 @@ func equals(_ *lexicon.Lexicon, noun, value *Phrase) *report {
 		if v.Text != "" && len(t.Thing.Labels) > 0 {
 			known = t.Thing.Labels[0]
 		}
-		if known == nil {
+		if known == nil || t.Verb || noun.Guesses() || v.Unit.Name != "" || !value.Lead.Has(bare|english.Be) {
 			return nil
 		}
 		t = algebra.Of(known)
 	} else if !t.Is(algebra.Column) {
 		t = figure(noun.Report)
 	}
-	if t == nil || t.Is(algebra.Constant) {
+	if t == nil || t.Is(algebra.Constant) || t.Is(algebra.Count) && v.Number.Value > 1e6 {
 		return nil
 	}
 	return comparing(query.Equal, t, v)
@@ -285,10 +305,17 @@ func compare(_ *lexicon.Lexicon, word, other *Phrase) *report {
 	return nil
 }
 
+func compareNamed(_ *lexicon.Lexicon, word, test *Phrase) *report {
+	if c := single(test); test.Production == "equals" && c.Term.Bare() {
+		return comparing(comparisons[word.role()], c.Term, c.Other)
+	}
+	return nil
+}
+
 // compareWithSet compares with the same field of other rows: "older than Ann", "dearer than every paperback".
 func compareWithSet(_ *lexicon.Lexicon, word, test *Phrase) *report {
 	fn := comparisons[word.role()]
-	if test.Where[0].Timely() || test.Where[0].Open() || fn == query.Equal || fn == query.NotEqual || !test.Lead.Has(english.Than) && word.Report != nil {
+	if test.Where[0].Timely() || test.Where[0].Open() || test.Production == "equals" && test.Where[0].Term.Bare() || fn == query.Equal || fn == query.NotEqual || !test.Lead.Has(english.Than) && word.Report != nil {
 		return nil
 	}
 	return against(word, &term{Op: algebra.Summary, Where: test.Where})
@@ -398,7 +425,7 @@ func periodRange(_ *lexicon.Lexicon, a, b *Phrase) *report {
 	if left.Term.Is(algebra.Period) && left.Op == algebra.Compare && right.Op == algebra.Compare { // hours of the day
 		return algebra.Filter(&cond{Op: algebra.All, Conds: slices.Concat(openEnded(left, query.GreaterOrEqual).Where, openEnded(right, query.Less).Where)})
 	}
-	if left.Op != algebra.During || right.Op != algebra.During || len(left.Ends)+len(right.Ends) > 0 || right.Term != nil {
+	if left.Op != algebra.During || right.Op != algebra.During || len(left.Ends)+len(right.Ends) > 0 || right.Term != nil || left.Period.To.IsZero() {
 		return nil
 	}
 	from, to := english.Align(left.Period, right.Period)
@@ -410,7 +437,7 @@ func periodRange(_ *lexicon.Lexicon, a, b *Phrase) *report {
 }
 
 func between(_ *lexicon.Lexicon, _, test *Phrase) *report {
-	if c := single(test); c != nil && (c.Op == algebra.All || c.Op == algebra.Versus || len(c.Ends) > 0) {
+	if c := single(test); c != nil && (c.Op == algebra.All || c.Op == algebra.Versus && c.Leaf().Op != algebra.Compare || len(c.Ends) > 0) {
 		return test.Report
 	}
 	return nil
@@ -430,7 +457,7 @@ func openEnded(c *cond, fn query.Op) *report {
 			fn = query.GreaterOrEqual // 9:05 is after 9
 		}
 		return algebra.Filter(algebra.Edit(c, func(c *cond) { c.Fn = fn }))
-	case c.Op != algebra.During || c.Period.From.IsZero() || c.Period.To.IsZero():
+	case c.Op != algebra.During || c.Period.From.IsZero() || c.Period.To.IsZero() || len(c.Ends) > 0 && fn != query.GreaterOrEqual:
 		return nil
 	}
 	p := c.Period

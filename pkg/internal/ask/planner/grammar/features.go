@@ -1,6 +1,13 @@
 package grammar
 
-import "flyquery/pkg/internal/english"
+import (
+	"slices"
+	"strconv"
+
+	"flyquery/pkg/internal/ask/planner/feature"
+	"flyquery/pkg/internal/ask/planner/link"
+	"flyquery/pkg/internal/english"
+)
 
 // Two leads that are no words.
 const (
@@ -38,24 +45,61 @@ func leadName(lead english.Leads) string {
 	return "bare"
 }
 
-// observe names the features of one use of a production: the kinds of its parts, the small words before each, and how their tables join.
-func (g *Parser) observe(rule string, a, b *Phrase) {
-	f, before := &g.scratch, leadName(a.Lead)
+// partScore is what a phrase scores as one part of a production, whatever the other is.
+type partScore struct {
+	rule  *Production
+	right bool
+	score float64
+}
+
+func (g *Parser) weigh(rule *Production, p *Phrase, right bool) float64 {
+	if i := slices.IndexFunc(p.parts, func(s partScore) bool { return s.rule == rule && s.right == right }); i >= 0 {
+		return p.parts[i].score
+	}
+	observe := observeLeft
+	if right {
+		observe = observeRight
+	}
+	g.scratch = observe(g.scratch[:0], rule, p)
+	p.parts = append(p.parts, partScore{rule, right, g.Weights.Sum(g.scratch)})
+	return p.parts[len(p.parts)-1].score
+}
+
+// observeLeft adds the features of a production's first part: its kind, and the small words before it.
+func observeLeft(f feature.List, production *Production, a *Phrase) feature.List {
+	rule, before := production.Name, leadName(a.Lead)
 	f.Add("rule", rule)
 	f.Add("left", rule, a.kind)
 	f.Add("left lead", rule, before)
-	if b == nil {
+	if t := a.Tag; t != nil && t.Kind == link.Word {
+		f.Add("operator", rule, string(t.Role), strconv.FormatBool(t.Scale != nil))
+	}
+	if production.Right == "" {
+		f.AddIf(a.lead != "", "lead word", rule, a.lead)
 		f.Add("left lead", rule, before, a.kind)
 		f.AddIf(a.Report != nil && len(a.Where) > 0, "left narrowed", rule, before)
-		return
 	}
-	lead := leadName(b.Lead)
+	return f
+}
+
+func observeRight(f feature.List, production *Production, b *Phrase) feature.List {
+	rule, lead := production.Name, leadName(b.Lead)
 	f.Add("right", rule, b.kind)
-	f.Add("kinds", rule, a.kind, b.kind)
 	f.Add("lead", rule, lead)
 	f.Add("lead", rule, lead, b.kind)
+	f.AddIf(b.lead != "", "lead word", rule, b.lead)
 	f.AddIf(b.Lead.Has(english.The), "article", rule)
 	f.AddIf(b.Lead.Has(english.Its), "its", rule)
+	if b.Class == Noun {
+		f.Add("right shape", rule, shape(b))
+	}
+	return f
+}
+
+// observePair adds the features of two parts together, such as how their tables join.
+func (g *Parser) observePair(f feature.List, production *Production, a, b *Phrase) feature.List {
+	rule, lead := production.Name, leadName(b.Lead)
+	f.Add("kinds", rule, a.kind, b.kind)
 	f.AddIf((a.Lead | b.Lead).Has(english.Pair), "both", rule)
 	if a.table != "" && b.table != "" {
 		relation := g.Lexicon.Relation(a.table, b.table)
@@ -65,9 +109,7 @@ func (g *Parser) observe(rule string, a, b *Phrase) {
 	if a.Class == Noun {
 		f.Add("left shape", rule, shape(a), lead)
 	}
-	if b.Class == Noun {
-		f.Add("right shape", rule, shape(b))
-	}
+	return f
 }
 
 func shape(p *Phrase) string {

@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/algebra"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -82,18 +83,24 @@ func summarise(_ *lexicon.Lexicon, word, noun *Phrase) *report {
 			return t
 		case summary.Fn == query.Sum && (t.Is(algebra.Things) || t.Is(algebra.Column) && t.Plural && !t.Numeric()):
 			return &term{Op: algebra.Count, Args: []*term{t}, Fn: query.Sum} // resolve may take it for their amount
-		case t.Is(algebra.Things) && word.Class == Extreme, t.Is(algebra.Period, algebra.Bin, algebra.Running), t.Is(algebra.Summary) && t.Arg() == nil,
+		case t.Is(algebra.Things) && word.Class == Extreme, extreme && t.Is(algebra.Summary) && t.Dated(), t.Is(algebra.Period, algebra.Bin, algebra.Running, algebra.Rolling), t.Is(algebra.Summary) && t.Arg() == nil,
+			t.Is(algebra.Column) && t.Field.Use == lexicon.Key && !extreme,
+			word.Class == Extreme && !t.Numeric() && !t.Dated() && !slices.Contains([]english.Role{english.Highest, english.Lowest}, word.role()),
 			t.Is(algebra.Column) && !t.Numeric() && !extreme && t.Field.Use != lexicon.Flag && !t.Field.Kind.Numeric():
 			return nil
 		}
-		return algebra.Edit(summary, func(s *term) { s.Args = []*term{t} })
+		return algebra.Edit(summary, func(s *term) {
+			if s.Args = []*term{t}; word.Class == Extreme && word.Top.Direction == algebra.Worst && english.Adverse.In(t.Source().Said()) {
+				s.Fn = query.Max // the worst delay is the longest
+			}
+		})
 	})
 }
 
 // summariseEach sums up a figure that is first worked out for each group: "average orders per customer".
 func summariseEach(lex *lexicon.Lexicon, word, noun *Phrase) *report {
 	summary := aggregate(word)
-	if summary == nil || summary.Fn == query.Sum || len(noun.By) != 1 || len(noun.Show) != 1 || noun.Top != nil {
+	if summary == nil || summary.Fn == query.Sum || summary.Scale != nil && !noun.Show[0].Numeric() && word.Tag != nil && summary.Scale[0].Concept != "extent" || len(noun.By) != 1 || len(noun.Show) != 1 || noun.Top != nil {
 		return nil
 	}
 	for p := range noun.Walk {
@@ -125,6 +132,9 @@ func percentile(_ *lexicon.Lexicon, number, _ *Phrase) *report { return number.R
 func openMeasure(_ *lexicon.Lexicon, word, _ *Phrase) *report {
 	ops := map[Class]algebra.Op{"count": algebra.Count, "share": algebra.Share, "change": algebra.Change, "running": algebra.Running,
 		"retention": algebra.Retention}
+	if word.Class == "change" && strings.HasPrefix(text.Fold(word.Tag.Said), "how many") {
+		return algebra.Showing(over(algebra.Change, &term{Op: algebra.Count}))
+	}
 	if op, ok := ops[word.Class]; ok {
 		return algebra.Showing(&term{Op: op})
 	}
@@ -187,11 +197,12 @@ func arithmetic(_ *lexicon.Lexicon, a, operand *Phrase) *report {
 	fn, left, right := operand.Show[0].Fn, key(a.Report), operand.Show[0].Arg()
 	product := func(fn query.Op) bool { return fn == query.Multiply || fn == query.Divide }
 	switch bracketed := func(p *Phrase) bool { return p.Lead.Has(english.Bracket) }; {
-	case fn == query.Correlation && left.Bare() && right.Bare():
+	case fn == query.Correlation && left.Numeric() && right.Numeric():
 		return algebra.Showing(&term{Op: algebra.Correlation, Args: []*term{left, right}})
 	case fn == query.Subtract && left.Dated() && right.Dated():
 		return algebra.Showing(&term{Op: algebra.Elapsed, Args: []*term{right, left}})
-	case fn == "" || fn == query.Correlation || !left.Numeric() || !right.Numeric() || left.Is(algebra.Constant) && right.Is(algebra.Constant),
+	case fn == "" || fn == query.Correlation || !left.Numeric() || !right.Numeric() || left.Is(algebra.Constant) && (right.Is(algebra.Constant) || fn == query.Add),
+		fn == query.Add && left.Is(algebra.Count) != right.Is(algebra.Count), operand.Left.Tag.Unusual && right.Is(algebra.Constant) && fn == query.Divide,
 		left.Is(algebra.Arithmetic) && product(fn) && !product(left.Fn) && !bracketed(a),
 		right.Is(algebra.Arithmetic) && (product(fn) || !product(right.Fn)) && !bracketed(operand.Right):
 		return nil
@@ -227,11 +238,30 @@ func ratio(_ *lexicon.Lexicon, _, noun *Phrase) *report {
 	return transform(noun.Report, &term{Op: algebra.Change, Fn: query.Divide})
 }
 
+func ratioOfSides(_ *lexicon.Lexicon, _, test *Phrase) *report {
+	if c := single(test); c == nil || c.Op != algebra.Versus {
+		return nil
+	}
+	return &report{Show: []*term{{Op: algebra.Change, Fn: query.Divide, Args: []*term{{Op: algebra.Count}}}}, Where: test.Where}
+}
+
 func correlation(_ *lexicon.Lexicon, _, noun *Phrase) *report {
 	if noun.Only().Is(algebra.Correlation) {
 		return noun.Report
 	}
 	return ofPair(noun.Report, algebra.Correlation, "")
+}
+
+// varies reads how a number relates to a category as its average in each.
+func varies(_ *lexicon.Lexicon, _, noun *Phrase) *report {
+	numbers, groups := algebra.Keep(noun.Show, (*term).Numeric), algebra.Keep(noun.Show, func(t *term) bool { return t.Is(algebra.Column) && !t.Numeric() })
+	if len(noun.Show) != 2 || len(numbers) != 1 || len(groups) != 1 || noun.Top != nil {
+		return nil
+	}
+	if numbers[0].Bare() {
+		numbers[0] = algebra.Summarise(query.Average, numbers[0])
+	}
+	return algebra.Edit(noun.Report, func(r *report) { r.Show, r.By = numbers, slices.Concat(r.By, groups) })
 }
 
 func convert(_ *lexicon.Lexicon, noun, unit *Phrase) *report {
@@ -289,7 +319,10 @@ func elapsedSince(_ *lexicon.Lexicon, unit, since *Phrase) *report {
 // transform applies a share, a change or the like to each figure that a phrase shows.
 func transform(r *report, by *term) *report {
 	return wrap(r, func(t *term) *term {
-		if t = figure(algebra.Showing(t)); t == nil || t.Is(algebra.Share, algebra.Change, algebra.Running, algebra.Rolling) && t.Part == nil {
+		if t.Is(algebra.Period) && !t.Plural {
+			return nil
+		}
+		if t = figure(algebra.Showing(t)); t == nil || t.Is(algebra.Share, algebra.Change, algebra.Running, algebra.Rolling) && (t.Part == nil || t.Op == by.Op) {
 			return nil
 		}
 		return algebra.Edit(by, func(by *term) { by.Args = []*term{t} })
@@ -376,20 +409,19 @@ func window(_ *lexicon.Lexicon, number, word *Phrase) *report {
 	if !t.Number.Whole() || t.Number.Value < 2 || t.Unit.Name != "" && !t.Unit.Timely() {
 		return nil
 	}
-	rolling := &term{Op: algebra.Rolling, Fn: query.Average, Number: t.Number, Grain: english.Grain{Unit: query.Unit(t.Unit.Name)}}
-	if words := english.Lemmas(text.Fold(word.Tag.Said)); slices.Contains(words, "total") || slices.Contains(words, "sum") {
-		rolling.Fn = query.Sum
+	rolling := &term{Op: algebra.Rolling, Fn: query.Sum, Number: t.Number, Grain: english.Grain{Unit: query.Unit(t.Unit.Name)}}
+	if words := english.Lemmas(text.Fold(word.Tag.Said)); slices.Contains(words, "average") || slices.Contains(words, "mean") {
+		rolling.Fn = query.Average
 	}
 	return algebra.Showing(rolling)
 }
 
-// rolling takes "average" or "total" after it for its own function.
+// rolling takes an "average" after it for its own function.
 func rolling(_ *lexicon.Lexicon, window, noun *Phrase) *report {
 	by, r := window.Show[0], noun.Report
 	if t := r.Show[0]; t.Is(algebra.Summary) && t.Fn == query.Average && t.Arg() != nil {
 		r = algebra.Edit(r, func(r *report) { r.Show = slices.Concat(t.Args, r.Show[1:]) })
-	} else if t.Fn == query.Sum && noun.Production == "summarise" {
-		by = algebra.Edit(by, func(t *term) { t.Fn = query.Sum })
+		by = algebra.Edit(by, func(t *term) { t.Fn = query.Average })
 	}
 	return transform(r, by)
 }

@@ -18,6 +18,9 @@ func attach(lex *lexicon.Lexicon, noun, added *Phrase) *report {
 	if len(added.Where) > 0 && isMention(added.Where[0]) && added.Lead.Has(english.Of) && others(lex, noun.Show[0], added.Where[0].Term.Thing) {
 		return nil
 	}
+	if added.Production == "open rank" && noun.Lead.Has(english.And|english.Comma) && noun.Measured() {
+		return nil // "lowest, highest and average"
+	}
 	if added.Top == nil && !slices.ContainsFunc(added.Where, unbound) {
 		return algebra.Merge(noun.Report, added.Report)
 	}
@@ -59,10 +62,24 @@ func describing(thing *lexicon.Thing, conds []*cond) []*cond {
 }
 
 func list(_ *lexicon.Lexicon, a, b *Phrase) *report {
-	if slices.ContainsFunc(a.Show, isVerb) || slices.ContainsFunc(b.Show, isVerb) {
+	last := a.Show[len(a.Show)-1]
+	if slices.ContainsFunc(a.Show, isVerb) || slices.ContainsFunc(b.Show, isVerb) || groups(b) ||
+		last.Is(algebra.Summary) && last.Arg() == nil && b.Show[0].Numeric() && b.Lead.Has(ofIt) {
 		return nil
 	}
 	return algebra.Merge(a.Report, b.Report)
+}
+
+// groups reports whether a phrase is led by a word such as "by", and so is no mere item of a list.
+func groups(p *Phrase) bool {
+	return p.Lead.Has(grouping) && !p.Lead.Has(listed|english.Verb|english.Vs)
+}
+
+func attachBefore(lex *lexicon.Lexicon, added, noun *Phrase) *report {
+	if groups(noun) {
+		return nil
+	}
+	return attach(lex, noun, added)
 }
 
 func isVerb(t *term) bool { return t.Verb && t.Op == algebra.Things }
@@ -198,11 +215,14 @@ func datesOf(_ *lexicon.Lexicon, noun, _ *Phrase) *report {
 }
 
 // duplicates shows the values, or the whole rows, that occur more than once.
-func duplicates(lex *lexicon.Lexicon, _, noun *Phrase) *report {
+func duplicates(lex *lexicon.Lexicon, word, noun *Phrase) *report {
 	if noun.Measured() || noun.Top != nil || noun.Table() == "" || noun.Show[0].Is(algebra.Things) && len(noun.Mentioned()) > 0 {
 		return nil
 	}
 	table := lex.Table(noun.Table())
+	if t := noun.Show[0]; t.Is(algebra.Things) && t.Thing.Rows && t.Thing.Key != nil && word.Lead.Has(english.Verb) {
+		return nil // "customers who bought twice"
+	}
 	return algebra.Edit(noun.Report, func(r *report) {
 		if t := r.Only(); t.Is(algebra.Things) && t.Thing.Rows {
 			r.Show = algebra.Map(table.Fields, algebra.Of)
@@ -238,7 +258,17 @@ func split(_ *lexicon.Lexicon, noun, _ *Phrase) *report {
 	}) {
 		return nil
 	}
-	return algebra.Edit(noun.Report, func(r *report) { r.By, r.Show, r.Distinct = r.Show, nil, false })
+	by := algebra.Map(noun.Show, func(t *term) *term {
+		return algebra.Edit(t, func(t *term) { t.Outer = noun.Lead.Has(english.In | english.Per) })
+	})
+	return algebra.Edit(noun.Report, func(r *report) { r.By, r.Show, r.Distinct = by, nil, false })
+}
+
+func inBins(lex *lexicon.Lexicon, noun, _ *Phrase) *report {
+	if !noun.Alone().Is(algebra.Bin) {
+		return nil
+	}
+	return split(lex, noun, nil)
 }
 
 // periodOf tells a word such as "month" which date it is of.
@@ -267,18 +297,38 @@ func datedGroups(_ *lexicon.Lexicon, date, groups *Phrase) *report {
 func distribution(_ *lexicon.Lexicon, _, noun *Phrase) *report {
 	t := noun.Show[0]
 	switch {
-	case len(noun.Show) > 1:
+	case len(noun.Show) > 1, len(noun.By) == 1 && noun.By[0].Outer && noun.By[0].Is(algebra.Things) && t.Is(algebra.Things, algebra.Count):
 		return nil
-	case len(noun.By) > 0 && !t.Is(algebra.Count), t.Is(algebra.Things):
+	case len(noun.By) > 0, t.Is(algebra.Things):
 		return noun.Report
 	case t.Bare():
 		t = &term{Op: algebra.Bin, Args: []*term{t}}
 	}
 	return algebra.Edit(noun.Report, func(r *report) {
-		if r.Show, r.By = []*term{{Op: algebra.Count}}, []*term{t}; t.Measure() && len(noun.By) == 1 && noun.By[0].Thing != nil {
-			r.Show, r.By = []*term{algebra.CountOf(noun.By[0].Thing)}, []*term{t}
-		}
+		r.Show, r.By = []*term{{Op: algebra.Count}}, []*term{t}
 	})
+}
+
+// distributionEach counts things by a figure of each.
+func distributionEach(lex *lexicon.Lexicon, _, noun *Phrase) *report {
+	if len(noun.Show) != 1 || len(noun.By) != 1 || noun.Top != nil {
+		return nil
+	}
+	t, of := figure(algebra.Showing(noun.Show[0])), algebra.ThingOf(lex, noun.By[0])
+	if t == nil || of == nil {
+		return nil
+	}
+	if t.Bare() {
+		t = algebra.Summed(t)
+	}
+	return algebra.Edit(noun.Report, func(r *report) { r.Show, r.By, r.Distinct = []*term{algebra.CountOf(of)}, []*term{t}, false })
+}
+
+func bandWidth(_ *lexicon.Lexicon, number, bins *Phrase) *report {
+	if t := bins.Alone(); t.Is(algebra.Bin) && t.Number.Value == 0 && number.Show[0].Number.Value > 0 {
+		return algebra.Showing(algebra.Edit(t, func(t *term) { t.Number = number.Show[0].Number }))
+	}
+	return nil
 }
 
 func binWidth(_ *lexicon.Lexicon, bins, number *Phrase) *report {
@@ -324,10 +374,18 @@ func key(r *report) *term {
 
 func rankBy(_ *lexicon.Lexicon, extreme, noun *Phrase) *report {
 	by := key(noun.Report)
-	if by == nil || by.Is(algebra.Gauged) || extreme.Top.Common && !by.Is(algebra.Count) {
+	if by == nil || by.Is(algebra.Gauged) || extreme.Top.Common && !by.Is(algebra.Count) || by.Dated() && extreme.role() == english.Most ||
+		(extreme.Top.Scale != nil || extreme.Top.Direction >= algebra.Best && noun.Lead.Has(bare)) && noun.Only().Is(algebra.Things) { // the top people are not the most
 		return nil
 	}
 	return &report{Top: algebra.Edit(extreme.Top, func(top *algebra.Rank) { top.By = by })}
+}
+
+func onAverage(_ *lexicon.Lexicon, noun, _ *Phrase) *report {
+	if top := noun.Top; top == nil || top.Mean || top.By.Measure() || top.Common {
+		return nil
+	}
+	return algebra.Edit(noun.Report, func(r *report) { r.Top = algebra.Edit(r.Top, func(top *algebra.Rank) { top.Mean = true }) })
 }
 
 func sortBy(_ *lexicon.Lexicon, word, noun *Phrase) *report {

@@ -43,7 +43,7 @@ const (
 var Productions = []Production{
 	// Putting a question together.
 	{"attach", Noun, "Noun", "Test Modifier", anyhow, attach},                          // books | over $30
-	{"attach before", Noun, "Test Modifier", "Noun", anyhow, flip(attach)},             // poetry | books
+	{"attach before", Noun, "Test Modifier", "Noun", anyhow, attachBefore},             // poetry | books
 	{"list", Noun, "Noun", "Noun", anyhow, list},                                       // title | and price
 	{"list either", Noun, "Noun", "Noun", english.Or | english.Vs, list},               // sales | vs target
 	{"list apart", Noun, "Noun", "Noun", listed | english.Vs | english.To, listApart},  // web orders | and store revenue
@@ -70,7 +70,7 @@ var Productions = []Production{
 	{"summarise", Noun, aggregates + " percentile Extreme", "Noun", anyhow, summarise},             // average | price
 	{"summarise after", Noun, "Noun", aggregates + " percentile", anyhow, flip(summarise)},         // price | on average
 	{"percentile", "percentile", "Number", "percentile", bare, percentile},                         // 90th | percentile
-	{"summarise each", Noun, aggregates + " Extreme", "Noun", anyhow, summariseEach},               // average | orders per customer
+	{"summarise each", Noun, aggregates + " percentile Extreme", "Noun", anyhow, summariseEach},    // average | orders per customer
 	{"summarise each after", Noun, "Noun", "average median", anyhow, flip(summariseEach)},          // orders per day | on average
 	{"first date", Noun, "Extreme", "Noun", bare, firstDate},                                       // first | order
 	{"weighted", Noun, "Noun", "Operand", anyhow, weighted},                                        // average rate | weighted by balance
@@ -83,10 +83,12 @@ var Productions = []Production{
 	{"operand", Operand, operators, "Noun Number", anyhow, operand},                                // divided by | clicks
 	{"arithmetic", Noun, "Noun Number", "Operand", bare, arithmetic},                               // cost | divided by clicks
 	{"ratio", Noun, "ratio", "Noun", anyhow, ratio},                                                // ratio | of cost to clicks
+	{"ratio of sides", Noun, "ratio", "Test", anyhow, ratioOfSides},                                // ratio | of women to men
 	{"ratio after", Noun, "Noun", "ratio", bare, flip(ratio)},                                      // cost to clicks | ratio
 	{"correlation", Noun, "correlation", "Noun", anyhow, correlation},                              // correlation | of age and score
 	{"correlation after", Noun, "Noun", "correlation", anyhow, flip(correlation)},                  // age and score | correlation
 	{"correlated with", Operand, "correlation", "Noun", english.With | english.To | bare, operand}, // correlated | with age
+	{"varies", Noun, "correlation", "Noun", anyhow, varies},                                        // relationship between | genre and price
 	{"convert", Noun, "Noun", "Unit", english.In | bare, convert},                                  // length | in minutes
 	{"span", Span, "Noun", "Noun", english.To | english.And | bare, span},                          // order | to shipment
 	{"span between", Span, "between", "Span", bare, second},                                        // between | order and shipment
@@ -121,6 +123,9 @@ var Productions = []Production{
 	{"dated groups", Modifier, "Noun", "Modifier", anyhow, datedGroups},        // hired | each year
 	{"distribution", Noun, "spread", "Noun", anyhow, distribution},             // distribution | of price
 	{"distribution after", Noun, "Noun", "spread", anyhow, flip(distribution)}, // price | histogram
+	{"distribution each", Noun, "spread", "Noun", anyhow, distributionEach},    // distribution | of orders per customer
+	{"wise", Modifier, "Noun", "wise", bare, split},                            // genre | wise
+	{"band width", Noun, "Number", "Noun", bare, bandWidth},                    // 10 year | age bands
 	{"bin width", "bins", "bins", "Number", anyhow, binWidth},                  // bins | of 100
 	{"bin width before", "bins", "Number", "bins", bare, flip(binWidth)},       // 10 year | bands
 	{"binned", Noun, "Noun", "bins", anyhow, binned},                           // pages | in bins of 100
@@ -131,6 +136,8 @@ var Productions = []Production{
 	{"most adjective", Extreme, "Extreme", "adjective", bare, mostAdjective},            // most | expensive
 	{"rank by", Modifier, "Extreme", "Noun", ofIt | english.In | english.By, rankBy},    // the most | orders
 	{"rank by after", Modifier, "Noun", "Extreme", anyhow, flip(rankBy)},                // price | is highest
+	{"ranked on average", Noun, "Noun", "average", anyhow, onAverage},                   // the dearest genre | on average
+	{"on average ranked", Noun, "average", "Noun", anyhow, flip(onAverage)},             // on average, | which genre is dearest
 	{"sort by", Modifier, "sort rank Direction", "Noun", anyhow, sortBy},                // sorted | by price
 	{"sort key", Modifier, "Noun", "Direction", anyhow, flip(sortBy)},                   // price | descending
 	{"sort way", Modifier, "Modifier", "Direction", anyhow, directed},                   // sorted by price | descending
@@ -146,6 +153,7 @@ var Productions = []Production{
 	{"both of", Test, "Test", "Test", english.And | english.Comma, alike(algebra.Both)},                                // both jazz | and rock
 	{"sides", Test, "Test", "Test", listed | english.To | english.Or, alike(algebra.Versus)},                           // compare Peru | and Chile
 	{"versus", Test, "Test", "Test", english.Vs | english.Than, versus},                                                // Peru | vs Chile
+	{"otherwise", Test, "Test", "otherwise", anyhow, otherwise},                                                        // cancelled | vs not
 	{"not", Test, negators, "Test", anyhow, not},                                                                       // not | in Peru
 	{"subject", Test, "Noun", "Test", anyhow, subject},                                                                 // price | over 30
 	{"subject after", Test, "Test", "Noun", anyhow, flip(subject)},                                                     // more than 5 | orders
@@ -155,6 +163,7 @@ var Productions = []Production{
 	{"equals before", Test, "Number", "Noun", ofIt, flip(equals)},                                                      // 3 | bedrooms
 	{"is value", Test, "equal unequal", "Test", anyhow, isValue},                                                       // = | Peru
 	{"compare", Test, comparators + " " + bounds, "Number Noun", english.Than | ofIt, compare},                         // over | 30
+	{"compare named", Test, comparators, "Test", bare | english.Than, compareNamed},                                    // above | age 20
 	{"compare with set", Test, comparators + " " + bounds, "Test", english.Than | ofIt | english.Each, compareWithSet}, // older | than Ann
 	{"more adjective", "more", "more less", "adjective", bare, moreAdjective},                                          // more | expensive
 	{"comparative", Comparative, "more less", "Noun", bare, comparative},                                               // more | orders
@@ -188,11 +197,12 @@ var Productions = []Production{
 	{"dated by", Modifier, "Noun", "", english.By | english.In, datesOf},                                                                      // using the close date
 	{"open round", Modifier, "round", "", anyhow, openRound},                                                                                  // rounded
 	{"open bound", Test, "Number", "", anyhow, openEquals},                                                                                    // 60 months
+	{"in bins", Modifier, "Noun", "", english.In, inBins},                                                                                     // into age bands
 	{"adjective", Noun, "adjective", "", anyhow, gauged},                                                                                      // how tall
 	{"flag", Test, "Noun", "", anyhow, flagged},                                                                                               // discontinued
 	{"present", Test, "Noun", "", anyhow, present},                                                                                            // with a fax
 	{"related", Test, "Noun", "", anyhow, related},                                                                                            // of the top 5 customers
 	{"every", Test, "Noun", "", english.Each | english.All, every},                                                                            // in every year
 	{"split", Modifier, "Noun", "", grouping | english.Its, split},                                                                            // by genre
-	{"order by", Modifier, "Noun", "", english.By, orderBy},                                                                                   // by revenue
+	{"order by", Modifier, "Noun", "", english.By | english.In, orderBy},                                                                      // by revenue
 }

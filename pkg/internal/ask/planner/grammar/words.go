@@ -91,6 +91,9 @@ func operator(t *link.Tag) (Class, *report) {
 		return Modifier, &report{Unfiltered: true}
 	case english.Filled:
 		return Modifier, &report{Fill: true}
+	case english.Decade:
+		const years = 10
+		return Noun, algebra.Showing(&term{Op: algebra.Bin, Number: algebra.Number(years).Number, Label: "decade"})
 	case english.Cohort:
 		return Noun, algebra.Showing(&term{Op: algebra.Period, Args: []*term{{Op: algebra.Each}}})
 	case english.Percentile, english.Bins:

@@ -55,7 +55,7 @@ func (t *Table) discount(formula string) {
 	t.Net = money(t, "net revenue", query.Call(query.Multiply, factors...), "Net revenue is %s × (1 − %s).", formula, discount.Expr.Column)
 }
 
-// settleSales takes payments for revenue only when nothing says what was sold.
+// settleSales takes payments, or a fee such as that for shipping, for the size of a sale only when nothing says what was sold.
 func (l *Lexicon) settleSales() {
 	payments := func(t *Table) bool { return slices.Contains(t.Words, "payment") }
 	sold := slices.ContainsFunc(l.Tables, func(t *Table) bool { return t.Revenue != nil && !payments(t) })
@@ -63,7 +63,11 @@ func (l *Lexicon) settleSales() {
 		if sold && payments(t) {
 			t.Revenue, t.paidOnly = nil, true
 		}
+		if t.Revenue == nil && t.Worth != nil && english.Outlay.In(t.Worth.Words) && l.Revenue(t.Name) != nil {
+			t.Worth = nil
+		}
 	}
+	l.sells = sold
 }
 
 // profit is the column that holds it, or else revenue less what the goods cost.
@@ -96,11 +100,11 @@ func (l *Lexicon) nearby(t *Table, c catalog.Concept) *Field {
 	return found
 }
 
-// addAmounts adds the names that business gives to a table's money.
-func (ix *index) addAmounts(t *Table) {
+// addAmounts adds the names that business gives to a table's money. Where no table sells anything, any money may be the takings.
+func (ix *index) addAmounts(t *Table, sells bool) {
 	add := func(c english.Concept, marks Marks, f *Field, note string) {
 		if f != nil {
-			ix.addPhrases(t.unclaimed(c, f), marks, nil, Meaning{Field: f, Note: note})
+			ix.addPhrases(t.unclaimed(c.Words(), f), marks, nil, Meaning{Field: f, Note: note})
 		}
 	}
 	if t.Revenue != nil && t.Revenue.Note == "" && t.source.ByConcept(catalog.ConceptRevenue).Meaning.Concept.Basis != catalog.Stated {
@@ -111,13 +115,15 @@ func (ix *index) addAmounts(t *Table) {
 	add(english.Net, 0, t.Net, "")
 	add(english.Units, Indirect, t.Quantity, "")
 	if !t.paidOnly {
-		add(english.Valuation, Vague, t.Worth, "")
+		add(english.Valuation, Vague, cmp.Or(t.Worth, t.concept(catalog.ConceptPrice)), "")
 	}
 	if t.Worth != nil && t.Worth.Money {
 		add(english.Paying, Vague, t.Worth, "")
 	}
-	if t.Worth != nil && t.Revenue == nil && !t.paidOnly && english.Valuation.In(t.Worth.Words) {
-		add(english.Takings, Vague, t.Worth, fmt.Sprintf("Revenue is taken from %s.", t.Worth.Describe()))
+	for _, f := range t.Fields {
+		if t.Revenue == nil && !t.paidOnly && (f == t.Worth && english.Valuation.In(f.Words) || !sells && f.Money && f.Measurable() && !f.Percent) {
+			add(english.Takings, Vague, f, fmt.Sprintf("Revenue is taken from %s.", f.Describe()))
+		}
 	}
 	ix.addFlows(t)
 	if t.Profit == nil {
@@ -153,9 +159,9 @@ func (ix *index) addFlows(t *Table) {
 	}
 }
 
-// unclaimed lists the phrases of a concept, but for those that end in the name of some other field than f.
-func (t *Table) unclaimed(c english.Concept, f *Field) []string {
-	return slices.DeleteFunc(slices.Clone(c.Words()), func(phrase string) bool {
+// unclaimed lists some phrases, but for those that end in the name of some other field than f.
+func (t *Table) unclaimed(phrases []string, f *Field) []string {
+	return slices.DeleteFunc(slices.Clone(phrases), func(phrase string) bool {
 		last := english.Stem(phrase[strings.LastIndex(phrase, " ")+1:])
 		return slices.ContainsFunc(t.Fields, func(other *Field) bool {
 			return other != f && len(other.Words) == 1 && english.Stem(other.Words[0]) == last
@@ -229,7 +235,8 @@ func (ix *index) addRowNames(t *Table, central bool) {
 		return slices.Equal(f.Words, []string{"product"}) || slices.Equal(f.Words, []string{"item"})
 	}) {
 		for _, f := range t.Fields {
-			if english.Article.In(f.Words) && !f.Measurable() && !f.Dated() && f.Refers == nil && !f.Profile.Unique {
+			named := t.Revenue != nil && slices.Equal(f.Words, []string{"name"})
+			if (english.Article.In(f.Words) || named) && !f.Measurable() && !f.Dated() && f.Refers == nil && !f.Profile.Unique {
 				ix.addPhrases(english.Goods.Words(), Habit, nil, Meaning{Field: f})
 			}
 		}

@@ -46,7 +46,7 @@ var uses = map[catalog.Role]Use{catalog.RoleKey: Key, catalog.RoleFlag: Flag, ca
 
 func newField(t *catalog.Table, c *catalog.Column, words english.Splitter) *Field {
 	m := c.Meaning
-	f := &Field{Expr: query.Col(t.Name, c.Name), Table: t.Name, Kind: c.Kind, Profile: c.Profile, Use: uses[m.Role.Value], Event: m.Event.Value,
+	f := &Field{Expr: query.Col(t.Name, c.Name), Table: t.Name, Kind: c.Kind, Profile: c.Profile, Use: uses[m.Role.Value], Event: m.Event.Value, rows: t.Rows,
 		Lacking: c.Profile.Nulls > 0 || len(m.Missing.Value) > 0, Balance: m.Adds.Value.Rule == catalog.AddsLast}
 	f.Name, f.Words = words.Column(t, c)
 	for i, word := range f.Words {
@@ -71,6 +71,13 @@ func newField(t *catalog.Table, c *catalog.Column, words english.Splitter) *Fiel
 		f.Use = Level
 	default:
 		f.Use = Amount
+	}
+	if f.Use == Category && f.Profile.Complete {
+		f.Kinds = english.KindsOf(f.Profile.Values)
+	}
+	if least, greatest, _ := f.Range(); f.Use == Number && f.Kind == catalog.KindInteger && f.Profile.Unique && t.Rows > 12 && greatest-least+1 == float64(t.Rows) &&
+		!slices.Contains(f.Words, "rank") {
+		f.Use = Key // it numbers the rows
 	}
 	unit := m.Unit.Value.Kind
 	f.Money = unit == catalog.UnitMoney || f.Measurable() && (english.Revenue.In(f.Words) || english.Price.In(f.Words) || english.Profit.In(f.Words))
@@ -168,6 +175,8 @@ func (t *Table) learnLabels() {
 	}
 }
 
+var sequences = []string{"year", "quarter", "month", "week", "day", "period", "season"}
+
 func (t *Table) learnDates() {
 	m := t.source.Meaning
 	t.Time, t.DateStated = t.field(m.Date.Value), m.Date.Basis == catalog.Stated
@@ -176,6 +185,9 @@ func (t *Table) learnDates() {
 	}
 	if t.daily() && t.Rows.Labels == nil && !strings.HasSuffix(t.Name, "s") {
 		t.Rows.Name, t.Rows.Key, t.Rows.Labels = "day", t.Time, []*Field{t.Time}
+	}
+	if i := slices.IndexFunc(t.Fields, func(f *Field) bool { return len(f.Words) == 1 && slices.Contains(sequences, f.Words[0]) }); i >= 0 {
+		t.Sequence = t.Fields[i]
 	}
 	if t.Time == nil || t.Time.Use == Year {
 		t.Time = cmp.Or(t.assembled(), t.Time)

@@ -15,6 +15,12 @@ import (
 // Measurable reports whether the field is a number that measures something.
 func (f *Field) Measurable() bool { return f.Use >= Amount }
 
+// Graded reports whether the field is a number with so few values, as a star rating has, that each can be a group.
+func (f *Field) Graded() bool {
+	const few, rowsForEach = 25, 4
+	return f.Measurable() && !f.Money && f.Profile.Distinct > 1 && f.Profile.Distinct <= few && f.Profile.Distinct*rowsForEach <= f.rows
+}
+
 // Dated reports whether the field lies on the calendar.
 func (f *Field) Dated() bool { return f.Use == Time || f.Use == Year }
 

@@ -44,7 +44,7 @@ func (l *Lexicon) index(words english.Splitter) index {
 		roots: map[string][]string{}, initials: map[string][][]string{}, byLetter: map[byte][]string{}}
 	for _, t := range l.Tables {
 		ix.addTable(t, words)
-		ix.addAmounts(t)
+		ix.addAmounts(t, l.sells)
 		ix.addRowNames(t, slices.Contains(l.central, t))
 		ix.addTimes(t)
 		ix.addStates(t)
@@ -94,7 +94,7 @@ func (ix *index) addTable(t *Table, words english.Splitter) {
 	for _, g := range t.Groups {
 		ix.add(entry{words: g.Words, Meaning: Meaning{Thing: g}})
 	}
-	if t.Counted() != t.Rows || t.namedForAmount() {
+	if t.Counted() != t.Rows || t.namedForColumn() {
 		rows.marks = Vague
 	}
 	ix.add(rows)
@@ -129,6 +129,13 @@ func (ix *index) addField(t *Table, f *Field, c catalog.Column, words english.Sp
 	} else {
 		ix.addPhrases(c.Synonyms, Defined, t.Words, m)
 	}
+	if f.Unit.Name != "" && len(f.Words) > 1 && f.Measurable() {
+		ix.addPhrases([]string{f.Unit.Name}, Vague, nil, m) // the kilometers of dist_km
+	}
+	ix.addPhrases(t.unclaimed(f.Kinds, f), Habit, nil, m)
+	if slices.Equal(f.Words, []string{"name"}) && !f.Profile.Unique && len(t.Words) > 1 {
+		ix.addPhrases(t.Words[:1], Vague, nil, m) // the pizzas of pizza_sales
+	}
 	if t.source.LongViewOf != "" && f == t.Fields[len(t.Fields)-1] {
 		ix.add(entry{words: t.Words, marks: Indirect, Meaning: m}) // the values of a table named population
 	}
@@ -138,9 +145,9 @@ func (ix *index) addField(t *Table, f *Field, c catalog.Column, words english.Sp
 	}
 }
 
-// namedForAmount reports whether the table's name is money before it is rows, as "sales" and "salaries" are.
-func (t *Table) namedForAmount() bool {
+// namedForColumn reports whether the table's name is a figure or a state before it is rows, as "sales" and "attrition" are.
+func (t *Table) namedForColumn() bool {
 	last := t.Words[max(0, len(t.Words)-1):]
 	return t.Revenue != nil && slices.Contains(last, "sale") ||
-		slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Measurable() && slices.Equal(f.Words, last) })
+		slices.ContainsFunc(t.Fields, func(f *Field) bool { return (f.Measurable() || f.Use == Flag) && slices.Equal(f.Words, last) })
 }

@@ -23,6 +23,13 @@ func (l *Lexicon) memberships() (keys []string) {
 	return keys
 }
 
+// Sidetracks reports whether a step is by a special key, such as a department's manager, between tables that a plain key joins too.
+func (l *Lexicon) Sidetracks(s query.Step) bool {
+	return l.Special(s) && slices.ContainsFunc(l.Graph.Steps(s.Relation.ToTable), func(other query.Step) bool {
+		return !other.Down && other.End().Table == s.Relation.FromTable && !l.Special(other)
+	})
+}
+
 // Relation says how one table joins another: same, up, down, across or apart.
 func (l *Lexicon) Relation(from, to string) string {
 	if from == to {
@@ -44,6 +51,12 @@ func (l *Lexicon) Relation(from, to string) string {
 	}
 	l.relations[[2]string{from, to}] = relation
 	return relation
+}
+
+// Apart reports whether two tables have no join, and are not one table in two forms.
+func (l *Lexicon) Apart(from, to string) bool {
+	a, b := l.tables[from], l.tables[to]
+	return a != nil && b != nil && l.Relation(from, to) == "apart" && a.source.LongViewOf == "" && b.source.LongViewOf == ""
 }
 
 // Up reports whether each row of one table leads to one row at most of another, or they are the same.

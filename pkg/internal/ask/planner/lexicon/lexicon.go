@@ -20,6 +20,7 @@ type Lexicon struct {
 	relations map[[2]string]string
 	columns   map[string]int // how many tables have a column of each name
 	central   []*Table
+	sells     bool // some table has a revenue
 	names     index
 }
 
@@ -35,6 +36,7 @@ type Table struct {
 
 	Time       *Field // when a row happened
 	RivalDates []*Field
+	Sequence   *Field // stands for time where no column is a date, as a year of two digits does
 	DateStated bool
 	Hour       *Field // of the day, where the time has a column of its own
 	FullName   *Field // when Rows has a given and a family name
@@ -69,6 +71,7 @@ type Field struct {
 	Expr    query.Expr
 	Name    string
 	Words   []string
+	Kinds   []string // what its values are known to be, such as "country"
 	Table   string
 	Use     Use
 	Kind    catalog.Kind
@@ -93,6 +96,7 @@ type Field struct {
 	Broken     error  // why a user's definition cannot be used now
 
 	layout string // of a date that is held as text
+	rows   int64  // of its table
 	thing  *Thing
 }
 

@@ -54,28 +54,34 @@ func (e *entry) match(tokens []english.Token, senses [][]sense, start int, names
 	if e.counts(tokens, start) {
 		return names
 	}
-	p := progress{last: -1}
-	for at, afterOf := start, false; at < len(tokens); {
-		next, end := e.advance(p, senses[at], afterOf)
-		if end == 0 {
-			if at == start || !e.skips(tokens[at:], afterOf) {
-				break
+	var follow func(p progress, at int, afterOf bool)
+	follow = func(p progress, at int, afterOf bool) {
+		reached := 0
+		for _, s := range senses[at] {
+			if next, ok := e.advance(p, s, afterOf); ok && s.end != reached { // the nearest sense of each length
+				reached, names = s.end, append(names, e.stop(next, tokens, start, s.end)...)
+				follow(next, s.end, afterOf)
 			}
-			at, afterOf = at+1, afterOf || tokens[at].Word == "of"
-			continue
 		}
-		p, at = next, end
-		omitted, enough := e.omitted(p)
-		if !enough || !e.opens(tokens[start:at], omitted) {
-			continue
-		}
-		name := Name{Start: start, End: at, Marks: e.marks | p.marks | omitted, Meaning: e.Meaning}
-		if names = append(names, name); at < len(tokens) && !omitted.Has(OmitsHead) && e.pads(tokens[at].Word) {
-			name.End, name.Marks = at+1, name.Marks|Padded
-			names = append(names, name)
+		if reached == 0 && start < at && at < len(tokens) && e.skips(tokens[at:], afterOf) {
+			follow(p, at+1, afterOf || tokens[at].Word == "of")
 		}
 	}
+	follow(progress{last: -1}, start, false)
 	return names
+}
+
+// stop gives the name that ends at a token if enough of it has been said, and the same with a word of padding.
+func (e *entry) stop(p progress, tokens []english.Token, start, end int) []Name {
+	omitted, enough := e.omitted(p)
+	if !enough || !e.opens(tokens[start:end], omitted) || e.Field == nil && omitted != 0 && english.Is(tokens[end-1].Word, english.Small) {
+		return nil
+	}
+	name := Name{Start: start, End: end, Marks: e.marks | p.marks | omitted, Meaning: e.Meaning}
+	if end < len(tokens) && !omitted.Has(OmitsHead) && e.pads(tokens[end].Word) {
+		return []Name{name, {Start: start, End: end + 1, Marks: name.Marks | Padded, Meaning: e.Meaning}}
+	}
+	return []Name{name}
 }
 
 // counts reports whether the tokens start with a word of counting: "no orders" and "number of orders" are not an order's number.
@@ -107,38 +113,33 @@ func (e *entry) opens(span []english.Token, omitted Marks) bool {
 		!english.Is(first, english.Small) && (!numeral || len(span) > 1 && omitted <= OmitsSlight)
 }
 
-// advance takes the nearest sense that says more of the entry. After "of", as in
+// advance takes a sense if it says more of the entry. After "of", as in
 // "name of customers", the table's words are left to name the table itself.
-func (e *entry) advance(p progress, senses []sense, afterOf bool) (progress, int) {
-senses:
-	for _, s := range senses {
-		if e.whole && s.marks > Clipped {
-			continue
-		}
-		next := p
-		next.marks, next.firm = next.marks|s.marks, next.firm || !s.weak
-		for _, word := range s.words {
-			own, tables := slices.Index(e.words, word), slices.Index(e.table, word)
-			bit := own
-			if own < 0 && tables >= 0 && p.last < 0 && (s.marks != Stem || len(e.table) == 1) {
-				bit = len(e.words) + tables
-			}
-			if bit < 0 || next.said&(1<<bit) != 0 || (tables >= 0 || e.Field == nil || e.Field.Use == Key) && afterOf &&
-				!slices.Contains(e.words, "of") {
-				continue senses
-			}
-			if own < 0 && tables < len(e.table)-1 && !english.Is(e.table[len(e.table)-1], english.Slight) {
-				next.marks |= Suffix
-			}
-			if own >= 0 && own < next.last && !afterOf {
-				next.marks |= Disordered
-			}
-			if own < 0 {
-				next.marks |= Owned
-			}
-			next.said, next.last = next.said|1<<bit, max(next.last, own)
-		}
-		return next, s.end
+func (e *entry) advance(p progress, s sense, afterOf bool) (next progress, ok bool) {
+	if e.whole && s.marks > Clipped {
+		return p, false
 	}
-	return p, 0
+	next = p
+	next.marks, next.firm = next.marks|s.marks, next.firm || !s.weak
+	for _, word := range s.words {
+		own, tables := slices.Index(e.words, word), slices.Index(e.table, word)
+		bit := own
+		if own < 0 && tables >= 0 && p.last < 0 && (s.marks != Stem || len(e.table) == 1) {
+			bit = len(e.words) + tables
+		}
+		if bit < 0 || next.said&(1<<bit) != 0 || (tables >= 0 || e.Field == nil || e.Field.Use == Key) && afterOf && !slices.Contains(e.words, "of") {
+			return p, false
+		}
+		if own < 0 && tables < len(e.table)-1 && !english.Is(e.table[len(e.table)-1], english.Slight) {
+			next.marks |= Suffix
+		}
+		if own >= 0 && own < next.last && !afterOf {
+			next.marks |= Disordered
+		}
+		if own < 0 {
+			next.marks |= Owned
+		}
+		next.said, next.last = next.said|1<<bit, max(next.last, own)
+	}
+	return next, true
 }

@@ -50,7 +50,7 @@ func (e *entry) omitted(p progress) (marks Marks, enough bool) {
 	if marks > OmitsSlight && p.marks&^Owned != 0 && bits.OnesCount32(p.said) == 1 {
 		marks |= OneLooseWord
 	}
-	return marks, enough && p.firm
+	return marks, enough && p.firm && !(marks.Has(OmitsHead) && p.marks.Has(Owned) && p.marks&^Owned != 0)
 }
 
 // slight reports whether the name means much the same without one of its words.

@@ -17,6 +17,14 @@ type sense struct {
 	weak bool
 }
 
+// distance orders senses from the nearest, with the weak ones last.
+func (s sense) distance() Marks {
+	if s.weak {
+		return s.marks | Vague
+	}
+	return s.marks
+}
+
 // senses lists what the tokens from i on can say, longest and then nearest first.
 func (ix *index) senses(tokens []english.Token, i int) []sense {
 	var found []sense
@@ -63,7 +71,7 @@ func (ix *index) senses(tokens []english.Token, i int) []sense {
 			found = append(found, s)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b sense) int { return cmp.Or(b.end-a.end, cmp.Compare(a.marks, b.marks)) })
+	slices.SortStableFunc(found, func(a, b sense) int { return cmp.Or(b.end-a.end, cmp.Compare(a.distance(), b.distance())) })
 	return found
 }
 
@@ -75,7 +83,8 @@ func (ix *index) abbreviations(tokens []english.Token, i int) (found []sense) {
 		return nil
 	}
 	for _, short := range ix.byLetter[word[0]] {
-		if len(short) > 1 && len(short)+1 < len(tokens[i].Word) && english.Abbreviates(short, tokens[i].Word) {
+		if len(short) > 1 && len(short)+1 < len(tokens[i].Word) && english.Abbreviates(short, tokens[i].Word) &&
+			(english.IsWord(word) || strings.HasPrefix(word, short)) {
 			found = append(found, sense{end: i + 1, words: []string{short}, marks: Abbreviated})
 		}
 	}

@@ -231,6 +231,11 @@ func (l *Lexicon) Gauges(table string, scale []english.Gauge) (fields []*Field) 
 			fields = append(fields, f)
 		}
 	}
+	for _, step := range l.Graph.Steps(table) { // an entrepreneur is as tall as the person that the row refers to
+		if key := l.KeyOf(step.Key()); fields == nil && !step.Down && key != nil && key.Profile.Unique && !l.Up(step.End().Table, table) {
+			fields = l.Gauges(step.End().Table, scale)
+		}
+	}
 	return fields
 }
 

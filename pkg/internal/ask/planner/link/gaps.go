@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 // Gap is a run of words that no phrase takes: small words, and any that are skipped.
 type Gap struct {
 	Leads    english.Leads
+	Last     string // the last of its words that is no article or filler
 	Skipped  []Skip
 	Features feature.List
 	Score    float64
@@ -19,8 +21,9 @@ type Gap struct {
 // Skip is a word that is left out.
 type Skip struct {
 	Said string
-	// Harmless says that it is an adverb, an operator said twice, or what the asker does, as in "we carry".
+	// Harmless says that it is an adverb, an operator said twice, or a verb where none could narrow the rows, as in "we carry".
 	Harmless bool
+	Senses   []*Tag // what of the data it might have meant
 }
 
 // Gap gives the best way to pass over some tokens, or nil if one of them must have a place.
@@ -48,7 +51,7 @@ func (s *Sentence) findGaps() {
 			for _, next := range steps[start+at] {
 				from, to := best[at], next.end-start
 				if from != nil && to < len(best) && (best[to] == nil || from.Score+next.Score > best[to].Score) {
-					best[to] = &Gap{from.Leads | next.Leads, slices.Concat(from.Skipped, next.Skipped), slices.Concat(from.Features, next.Features), from.Score + next.Score}
+					best[to] = &Gap{from.Leads | next.Leads, cmp.Or(next.Last, from.Last), slices.Concat(from.Skipped, next.Skipped), slices.Concat(from.Features, next.Features), from.Score + next.Score}
 				}
 			}
 		}
@@ -73,9 +76,17 @@ func (s *Sentence) steps(i int) (steps []step) {
 			steps = append(steps, step{Gap{Leads: t.Lead, Features: t.Features, Score: t.Score}, t.End})
 		}
 	}
+	for at, next := range steps {
+		if next.Leads&^(english.The|english.Filler|english.Verb) != 0 {
+			steps[at].Last = english.Phrase(s.Tokens[i:next.end])
+		}
+	}
 	if skip := s.skip(i); skip != nil && !slices.ContainsFunc(steps, func(s step) bool { return s.end == i+1 }) {
-		harmless := skip[0][1] == string(Word) && s.repeated(i) || s.form(i) == "adverb" || s.place(i) == "after a pronoun"
-		gap := Gap{Skipped: []Skip{{s.Tokens[i].Text, harmless}}, Features: skip, Score: s.weights.Sum(skip)}
+		part := english.ClassOf(s.word(i)).Part()
+		harmless := skip[0][1] == string(Word) && s.repeated(i) || s.form(i) == "adverb" || part == "adverb" || s.place(i) == "after a pronoun" ||
+			part == "verb" && (s.place(i) == "first" || !english.Participle(s.word(i)) && s.place(i) == "after a name")
+		senses := slices.DeleteFunc(slices.Clone(s.tags), func(t *Tag) bool { return t.Start != i || t.End != i+1 || t.Table() == "" })
+		gap := Gap{Skipped: []Skip{{s.Tokens[i].Text, harmless, senses}}, Features: skip, Score: s.weights.Sum(skip)}
 		if english.Participle(s.word(i)) {
 			gap.Leads = english.Verb
 		}
@@ -121,6 +132,8 @@ func (s *Sentence) skip(i int) feature.List {
 	}), "skip", "like the data")
 	f.Add("skip form", kind, s.form(i))
 	f.Add("skip place", s.place(i), s.form(i))
+	f.Add("skip class", string(english.ClassOf(t.Word)))
+	f.Add("skip part", s.place(i), english.ClassOf(t.Word).Part())
 	f.AddIf(english.IsWord(t.Word), "skip word", english.Lemma(t.Word))
 	return f
 }
@@ -144,6 +157,8 @@ func (s *Sentence) form(i int) string {
 func (s *Sentence) place(i int) string {
 	before := s.named(i+1) || s.has(func(t *Tag) bool { return t.Start == i+1 && t.Kind == Value })
 	switch {
+	case i == 0 && !before:
+		return "first"
 	case slices.Contains([]string{"we", "you", "i", "they", "us", "me", "to", "it"}, s.word(i-1)):
 		return "after a pronoun"
 	case slices.Contains([]string{"by", "per", "each"}, s.word(i-1)):

@@ -28,6 +28,9 @@ func (s *Sentence) tagGeneral(i int) {
 		verb.Features.Add("verb")
 		verb.Features.Add("verb", s.place(i))
 	}
+	if width := english.Steps(s.word(i)); width.Value > 0 && slices.Contains([]string{"in", "into", "by"}, s.word(i-1)) {
+		s.add(i, i+1, Tag{Kind: Word, Sense: english.Sense{Role: english.Bins}, Number: width})
+	}
 	if percentile, ok := strings.CutPrefix(s.word(i), "p"); ok && len(percentile) == 2 {
 		if n, used := english.ReadNumber([]english.Token{{Word: percentile}}); used > 0 {
 			s.add(i, i+1, Tag{Kind: Word, Sense: english.Sense{Role: english.Percentile}, Number: n})
@@ -41,7 +44,7 @@ func (s *Sentence) tagSense(start, end int, phrase string, sense english.Sense) 
 	case sense.Lead != 0:
 		t.Kind = Lead
 	case sense.Grain.Unit != "":
-		t.Kind, t.Verb = Grain, strings.HasSuffix(phrase, "ly") || phrase == "annual"
+		t.Kind, t.Verb = Grain, strings.HasSuffix(phrase, "ly") || phrase == "annual" || end == start+3 && s.word(start) == s.word(end-1)
 	}
 	t.Features.AddIf(sense.Unusual, "unusual", string(t.Kind))
 	t.Features.AddIf(end > start+1, "phrase", string(t.Kind))
@@ -59,6 +62,10 @@ func (s *Sentence) allows(i int, sense english.Sense) bool {
 		return s.opens(i) || s.word(i-1) == "the" || s.word(i-1) == "a" || s.word(i-1) == "to"
 	case sense.Lead == english.Whether:
 		return word == "whether" || word == "if" && s.opens(i) || (i == 0 || s.Tokens[i-1].Sign() && i < 4) && s.word(i+1) != "you"
+	case sense.Lead == english.Than && word != "than":
+		return i > 0 && slices.ContainsFunc(english.Senses(s.word(i-1)), func(before english.Sense) bool { return before.Role == english.More || before.Role == english.Less })
+	case sense.Role == english.Count && word == "how" && s.word(i+1) == "much":
+		return !english.General(s.word(i + 2))
 	case sense.Lead == english.Correction:
 		return word != "no" || i == 0
 	case sense.Role == english.No && i == 0:

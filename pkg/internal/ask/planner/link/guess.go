@@ -77,7 +77,7 @@ func (l *Linker) tagAsked(s *Sentence, word *Tag, tables []*lexicon.Table) {
 		for _, f := range t.Fields {
 			person := english.Person.In(f.Words) && l.Lexicon.ThingOf(f).Key == f && f.Use == lexicon.Category
 			if word.Role == english.When && f.Dated() || word.Role == english.Where && f.Use == lexicon.Category && english.Place.In(f.Words) ||
-				word.Role == english.Who && (person || t.Rows.KnownBy(f) && f.Use != lexicon.Key && !t.Rows.Person()) {
+				word.Role == english.Who && (person || t.Rows.KnownBy(f) && f.Use == lexicon.Category && !t.Rows.Person()) {
 				add(lexicon.Meaning{Field: f}, f == t.Time || person)
 			}
 		}
@@ -87,40 +87,63 @@ func (l *Linker) tagAsked(s *Sentence, word *Tag, tables []*lexicon.Table) {
 // guess tags a word as each thing and field of a table, and as each value of its short lists that is alike in meaning.
 func (l *Linker) guess(s *Sentence, i int, table *lexicon.Table) {
 	word := s.word(i)
-	plural, verb := english.Singular(word) != word && !english.Participle(word), english.Participle(word)
-	add := func(t Tag, words []string, usual bool) {
-		likeness := english.Likeness(word, words)
-		if likeness < 2 && !usual || likeness < 3 && t.Kind == Value || s.has(func(o *Tag) bool {
-			return o.Start <= i && i < o.End && o.Thing == t.Thing && o.Field == t.Field && o.Kind == t.Kind
-		}) {
-			return
-		}
-		t.Guess, t.Likeness, t.Plural, t.Verb = true, likeness, plural, verb
-		sort := string(t.Kind) + " " + t.sort()
-		t.Features.Add("guess", sort)
-		t.Features.Add("guess form", sort, s.form(i))
-		t.Features.AddIf(usual, "guess", sort, "usual")
-		t.Features.AddIf(s.named(i), "guess", "of a known word")
-		for level := range likeness {
-			t.Features.Add("likeness over", strconv.Itoa(level))
-		}
-		s.add(i, i+1, t)
+	asName := func(m lexicon.Meaning, words []string, usual bool) {
+		s.guess(i, Tag{Kind: Name, Meaning: m}, words, usual)
 	}
-	add(Tag{Kind: Name, Meaning: lexicon.Meaning{Thing: table.Counted()}}, table.Rows.Words, true)
+	if english.NounClass(word) != "" && !english.Participle(word) || len(l.Lexicon.Tables) > 1 {
+		asName(lexicon.Meaning{Thing: table.Counted()}, table.Rows.Words, true)
+	}
 	for _, g := range table.Groups {
-		add(Tag{Kind: Name, Meaning: lexicon.Meaning{Thing: g}}, g.Words, false)
+		asName(lexicon.Meaning{Thing: g}, g.Words, false)
 	}
 	if table.Worth != nil {
-		add(Tag{Kind: Name, Meaning: lexicon.Meaning{Field: table.Worth}}, table.Worth.Words, true)
+		asName(lexicon.Meaning{Field: table.Worth}, table.Worth.Words, true)
 	}
 	for _, f := range table.Fields {
 		if f.Use != lexicon.Key {
-			add(Tag{Kind: Name, Meaning: lexicon.Meaning{Field: f}}, f.Words, false)
+			asName(lexicon.Meaning{Field: f}, slices.Concat(f.Words, f.Kinds), false)
 		}
-		if f.Use == lexicon.Category && f.Profile.Complete && f.Profile.Distinct <= fewValues && s.form(i) != "name" && !english.IsVerb(word) {
+		if listed(f) && s.form(i) != "name" && !english.IsVerb(word) {
 			for _, value := range f.Profile.Values {
-				add(Tag{Kind: Value, Meaning: lexicon.Meaning{Field: f}, Values: []string{value}}, english.Words(value), false)
+				s.guess(i, Tag{Kind: Value, Meaning: lexicon.Meaning{Field: f}, Values: []string{value}}, english.Words(value), false)
 			}
 		}
 	}
+}
+
+func listed(f *lexicon.Field) bool {
+	return f != nil && f.Use == lexicon.Category && f.Profile.Complete && f.Profile.Distinct <= fewValues
+}
+
+// guess adds a tag for a word that is like its words or its values, or for any word if it is the usual thing to mean.
+func (s *Sentence) guess(i int, t Tag, words []string, usual bool) {
+	word, kinship := s.word(i), 0
+	if t.Kind == Name && listed(t.Field) {
+		kinship = english.Kinship(word, t.Field.Profile.Values)
+	}
+	likeness := english.Likeness(word, words)
+	if max(likeness, kinship) < 2 && !usual || likeness < 3 && t.Kind == Value || s.has(func(o *Tag) bool {
+		return o.Start <= i && i < o.End && o.Thing == t.Thing && o.Field == t.Field && o.Kind == t.Kind
+	}) {
+		return
+	}
+	t.Guess, t.Likeness, t.Verb = true, max(likeness, kinship), english.Participle(word)
+	t.Plural = english.Singular(word) != word && !t.Verb
+	sort, class, f := string(t.Kind)+" "+t.sort(), english.ClassOf(word), &t.Features
+	f.Add("guess", sort)
+	f.Add("guess form", sort, s.form(i))
+	f.Add("guess class", sort, string(class))
+	f.Add("guess place", sort, s.place(i))
+	f.AddIf(usual, "guess", sort, "usual")
+	f.AddIf(s.named(i), "guess", "of a known word")
+	f.AddIf(slices.ContainsFunc(words, func(w string) bool {
+		return english.NounClass(w) != "" && english.NounClass(w) == english.NounClass(word)
+	}), "guess alike", sort)
+	for level := range likeness {
+		f.Add("likeness over", strconv.Itoa(level))
+	}
+	for level := range kinship {
+		f.Add("kinship over", strconv.Itoa(level))
+	}
+	s.add(i, i+1, t)
 }

@@ -130,6 +130,7 @@ func (l *Linker) Link(ctx context.Context, q Question) (*Sentence, error) {
 	s.tagText()
 	l.tagGuesses(s)
 	l.tagNet(s)
+	s.tagMinus()
 	l.weigh(s)
 	s.findGaps()
 	return s, nil
@@ -187,6 +188,9 @@ func (t *Tag) sort() string {
 func (l *Linker) tagName(s *Sentence, name lexicon.Name) {
 	span := s.Tokens[name.Start:name.End]
 	first, last := span[0].Word, span[len(span)-1].Word
+	if name.Field != nil && name.Field.Dated() && english.Doer(last) && name.Marks.Has(lexicon.Root) {
+		return // a publisher is no date of publishing
+	}
 	t := s.add(name.Start, name.End, Tag{Kind: Name, Meaning: name.Meaning, Marks: name.Marks})
 	particle := english.Is(last, english.Small) || last == "up" || last == "off" || last == "out"
 	noun := name.Field == nil && english.Singular(first) == english.Singular(name.Thing.Name) && strings.HasSuffix(first, "ing")
@@ -211,6 +215,8 @@ func (l *Linker) tagName(s *Sentence, name lexicon.Name) {
 	f.AddIf(len(span) == 1 && english.General(first), "name", "a general word", strconv.FormatBool(name.Marks.Plain()))
 	f.AddIf(len(span) == 1 && name.Marks.Has(lexicon.Habit|lexicon.Vague), "name word", english.Lemma(first), sort)
 	f.AddIf(t.Field != nil && len(span) == 1 && slices.Contains(l.Lexicon.Table(t.Table()).Words, english.Lemma(first)) && len(t.Field.Words) > 1, "name", "only the table's word")
+	f.AddIf(t.Field != nil && t.Field == l.Lexicon.Table(t.Table()).Worth && !name.Marks.Plain(), "name", "the table's worth")
+	f.AddIf(len(span) == 1 && !name.Marks.Plain(), "name class", sort, english.ClassOf(first).Part())
 	f.AddIf(span[0].Quoted, "name", "quoted")
 }
 
@@ -230,6 +236,9 @@ func (l *Linker) tagDefined(s *Sentence, i int) {
 
 func (s *Sentence) tagQuantities(i int) {
 	periods := s.Calendar.Read(s.Tokens[i:])
+	if s.word(i) == "may" && (s.word(i+1) == "i" || s.word(i+1) == "we") {
+		periods = nil
+	}
 	for _, m := range periods {
 		t := s.add(i, i+m.Length, Tag{Kind: Period, Period: m.Period, Meaning: lexicon.Meaning{Note: m.Assumed}})
 		t.Features.AddIf(m.Length > 2, "period", "long")
@@ -258,7 +267,7 @@ func (s *Sentence) tagText() {
 			return (tag.End == i || tag.End == i-1 && s.word(i-1) == "the") && (tag.Role == english.Contains || tag.Role == english.Starts || tag.Role == english.Ends) ||
 				tag.Start == i+1 && tag.Role == english.InName
 		})
-		if t.Quoted || pattern && !t.Sign() {
+		if t.Quoted || pattern && !t.Sign() && (len(t.Word) == 1 || !english.General(t.Word)) && !slices.Contains([]string{"word", "letter", "substring"}, t.Word) {
 			s.add(i, i+1, Tag{Kind: Text}).Features.Add("text", strconv.FormatBool(pattern), strconv.FormatBool(t.Quoted || t.Capitalised()))
 		}
 	}
@@ -270,6 +279,21 @@ func (l *Linker) tagNet(s *Sentence) {
 	for _, t := range s.tags {
 		if table := l.Lexicon.Table(t.Table()); i >= 0 && table != nil && table.Net != nil && (t.Field == table.Revenue || t.Field == table.Net) {
 			t.Field, s.tags[i].Kind, s.tags[i].Lead = table.Net, Lead, english.Filler
+		}
+	}
+}
+
+// tagMinus leaves a hyphen between the names of two numbers no other sense than "minus".
+func (s *Sentence) tagMinus() {
+	number := func(fits func(*Tag) bool) bool {
+		return s.has(func(t *Tag) bool {
+			return t.Kind == Name && t.Field != nil && t.Field.Measurable() && t.plain() && fits(t)
+		})
+	}
+	for i, t := range s.Tokens {
+		if t.Word == "-" && number(func(t *Tag) bool { return t.End == i }) && number(func(t *Tag) bool { return t.Start == i+1 || t.Start == i+2 && english.General(s.word(i+1)) }) {
+			s.tags = slices.DeleteFunc(s.tags, func(t *Tag) bool { return t.Start == i && t.End == i+1 })
+			s.add(i, i+1, Tag{Kind: Word, Sense: english.Sense{Role: english.Minus}})
 		}
 	}
 }
@@ -305,6 +329,9 @@ func (l *Linker) weigh(s *Sentence) {
 		t.Features.AddIf(slices.ContainsFunc(plain, func(o *Tag) bool {
 			return o.Marks == 0 && o.Start <= t.Start && t.End <= o.End && o.End-o.Start > t.End-t.Start
 		}), "shadowed", "by a longer name", string(t.Kind))
+		t.Features.AddIf(s.has(func(o *Tag) bool {
+			return o.Kind == Name && !o.Guess && !o.plain() && !o.Marks.Has(lexicon.Padded|lexicon.OneLooseWord|lexicon.Owned) && o.Start <= t.Start && t.End <= o.End && o.End-o.Start > t.End-t.Start
+		}), "shadowed", "by a longer loose name", string(t.Kind))
 		t.Features.AddIf(t.Kind == Name && t.Field != nil && slices.ContainsFunc(plain, func(o *Tag) bool {
 			return o.Start == t.Start && o.End == t.End && o.Field == nil
 		}), "shadowed", "by a thing", t.sort())
@@ -334,11 +361,15 @@ func (l *Linker) yields(t, o *Tag) bool {
 	switch {
 	case o.Marks.Has(lexicon.Defined):
 		return !t.Marks.Has(lexicon.Defined) && o.Start < t.End && t.Start < o.End && (o.End-o.Start >= t.End-t.Start || t.Marks.Has(lexicon.Habit))
+	case t.Unusual && t.Kind == Lead:
+		return o.Kind == Name && o.Marks == 0 && o.Start <= t.Start && t.End <= o.End && o.End-o.Start > 1
 	case o.Kind == Period:
 		return (t.Kind == Period || t.Kind == Number) && o.Start <= t.Start && t.End <= o.End && o.End-o.Start > t.End-t.Start
 	case o.Marks == lexicon.Vague && o.Kind == Name: // "line items" are rows
 		inside := o.End-o.Start > 1 && o.Start <= t.Start && t.End <= o.End
 		return inside && t.Kind == Name && t != o && (o.Plural && t.Marks.Has(lexicon.Loose) || t.End-t.Start == 1 && !t.plain())
+	case t.Kind == Name && t.Field == nil && t.Marks.Has(lexicon.OmitsHead): // "orders" are not order_details
+		return o.Kind == Name && o.Field == nil && o.Marks == 0 && o.Start == t.Start && o.End == t.End
 	case t.Kind != Name || t.Field == nil || t.Marks == 0 || o.Marks != 0 || o.Verb && o.End-o.Start == 1 || t.Start < o.Start || t.End > o.End:
 		return false
 	case o.Kind == Grain, o.Kind == Name && o.Field == nil: // "year" and "order" are no way to say published_year or order_date

@@ -69,12 +69,25 @@ func (s *Sentence) spellings() map[string][]spelling {
 		}
 		for _, alias := range english.Aliases(key) {
 			if len(key) > 2 || s.Tokens[start].Capitals() || len(english.Senses(key)) == 0 ||
-				key == "us" && !slices.Contains([]string{"tell", "show", "with"}, s.word(start-1)) && !english.IsVerb(s.word(start-1)) {
+				s.meansCountry(start) {
 				all[alias.Spelling] = append(all[alias.Spelling], spelling{start, end, "alias", alias.Columns})
 			}
 		}
 	})
 	return all
+}
+
+// meansCountry tells the "us" of "sales in the us" from that of "what did it cost us".
+func (s *Sentence) meansCountry(i int) bool {
+	return s.word(i) == "us" && slices.Contains([]string{"", "the", "in", "from", "non", "outside", "vs", "and", "or", "only", "many"}, s.word(i-1))
+}
+
+// small reports whether a span is a short small word in lower case, which no column's name announces as it does in "grade a".
+func (s *Sentence) small(start, end int) bool {
+	t := s.Tokens[start]
+	announced := s.named(start-1) && len(t.Word) == 1 || slices.Contains([]string{"in", "or"}, s.word(start-1)) && t.Word != "a"
+	return end == start+1 && len(t.Word) <= 2 && t.Text == t.Word && t.Word != "it" && !announced &&
+		slices.ContainsFunc(english.Senses(t.Word), func(sense english.Sense) bool { return sense.Lead != 0 && !sense.Unusual })
 }
 
 func (l *Linker) tagValues(ctx context.Context, s *Sentence) error {
@@ -91,6 +104,9 @@ func (l *Linker) tagValues(ctx context.Context, s *Sentence) error {
 		for _, sp := range spellings[found.key] {
 			if sp.columns != nil && !slices.ContainsFunc(sp.columns, func(w string) bool { return slices.Contains(found.field.Words, w) }) {
 				sp.how = "code"
+			}
+			if s.small(sp.start, sp.end) && found.values[0] == strings.ToUpper(found.values[0]) && !s.meansCountry(sp.start) {
+				continue // "in" is not the code IN
 			}
 			if sp.how != "code" || len(s.key(sp.start, sp.end)) > 1 && len(found.key) > 1 {
 				l.tagValue(s, sp.start, sp.end, sp.how, found.exactly(s.said(sp.start, sp.end)))

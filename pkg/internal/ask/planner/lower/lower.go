@@ -79,6 +79,9 @@ func (l *lowering) query() query.Query {
 	if l.YesNo {
 		return l.whether()
 	}
+	if l.Counted {
+		return query.Query{Over: new(l.q), Select: query.Outputs(labelled("number of "+english.Plural(l.Show[0].Noun(l.lex)), query.CountRows("")))}
+	}
 	return l.q
 }
 

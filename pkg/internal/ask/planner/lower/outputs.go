@@ -53,7 +53,11 @@ func (l *lowering) outputs(tested []query.Expr) {
 		l.showDimension(t, grouped)
 	}
 	if !grouped && !l.Distinct && subject != nil && subject.Rows && algebra.AllOf(l.Show, (*term).Numeric) {
-		l.show(exprsOf(l.lex.Table(subject.Table).Known())...)
+		known := l.lex.Table(subject.Table).Known()
+		if known == nil && subject.Key != nil && l.Top != nil && l.Top.N > 1 {
+			known = []*lexicon.Field{subject.Key}
+		}
+		l.show(exprsOf(known)...)
 	}
 	for _, t := range algebra.Keep(l.Show, func(t *term) bool { return !t.Measure() }) {
 		if t.Is(algebra.Things) && !grouped && (t.Thing.Rows && len(l.Show) == 1 || l.Everything) {
@@ -107,7 +111,7 @@ func (l *lowering) showDimension(t *term, grouped bool) {
 	of := t.Thing
 	if !t.Is(algebra.Things) {
 		l.show(l.captions(t)...)
-		if t.Is(algebra.Column) && t.Field.Refers != nil && len(t.Field.Refers.Labels) > 0 && len(l.Show) < 3 && !l.Distinct {
+		if t.Is(algebra.Column) && t.Field.Refers != nil && len(t.Field.Refers.Labels) > 0 && len(l.Show) < 3 && (!l.Distinct || len(l.Where) > 0) {
 			l.show(l.captions(algebra.SetOf(t.Field.Refers))...)
 		}
 		return

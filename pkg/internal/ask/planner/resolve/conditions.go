@@ -57,7 +57,7 @@ func (r *resolver) cond(open *cond, s *scope) *cond {
 			if c.Of == nil || r.single(c.Of, member) {
 				r.fail()
 			}
-			return &cond{Op: algebra.Some, Of: c.Of, Conds: []*cond{member}}
+			return &cond{Op: algebra.Some, Of: c.Of, Conds: append(r.ofEachRow(c.Of, s), member)}
 		})
 	case algebra.Flagged:
 		c.Term = r.term(c.Term, s)
@@ -65,6 +65,13 @@ func (r *resolver) cond(open *cond, s *scope) *cond {
 		r.members(&c, s)
 	}
 	return &c
+}
+
+// ofEachRow lists the scope's other conditions that differ from one of a thing's rows to the next, as the grade does in "an A in both maths and art".
+func (r *resolver) ofEachRow(of *thing, s *scope) []*cond {
+	return r.conds(algebra.Keep(s.Where, func(c *cond) bool {
+		return c.Op == algebra.OneOf && !r.single(of, c) || c.Op == algebra.During && !r.lex.Table(of.Table).Rows.Same(of)
+	}), s)
 }
 
 // members resolves the conditions inside one. Those of a range share the field that the first is found to test.
@@ -95,7 +102,9 @@ func (r *resolver) negate(c *cond, s *scope) {
 	if slices.ContainsFunc(c.Conds, func(c *cond) bool { return c.Op == algebra.Mention }) {
 		inner = r.inside(s, nil, c.Conds)
 	}
-	c.Conds = r.conds(c.Conds, inner)
+	if c.Conds = r.conds(c.Conds, inner); c.Said == "" && c.Conds[0].Op == algebra.Missing {
+		return // it only says that there is a value
+	}
 	if c.Of = s.subject; c.Of == nil || r.single(c.Of, algebra.Joined(c.Conds)) {
 		if !slices.ContainsFunc(c.Conds, func(c *cond) bool { return c.Op != algebra.Mention }) {
 			r.fail()
@@ -131,7 +140,18 @@ func (r *resolver) missing(c *cond, s *scope) {
 
 // among resolves a ranked set, within the periods of the question around it.
 func (r *resolver) among(c *cond, s *scope) {
-	c.Set = r.report(algebra.Merge(c.Set, algebra.Filter(algebra.Keep(s.Where, (*cond).Timely)...)), s)
+	set := algebra.Merge(c.Set, algebra.Filter(algebra.Keep(s.Where, (*cond).Timely)...))
+	top := set.Top
+	if top != nil && top.By == nil && top.Scale == nil && len(set.Sort) == 0 && len(s.Sort) > 0 && s.Sort[0].Direction == algebra.Best {
+		r.fail() // "by quantity" says what the set is ranked by
+	}
+	own := s.subject != nil && c.Of != nil && (s.subject.Rows || s.subject.Person()) && r.lex.Finer(c.Of, s.subject) && !slices.ContainsFunc(set.Where, (*cond).Timely)
+	if own && top != nil && top.N <= 1 && len(set.By) == 0 &&
+		r.decide("ranked among", []string{"all", "each one's own"}, when(r.Cues.Has(english.Its|english.Each), "its"), when(top.Scale != nil && top.Scale[0].Concept == english.Time, "in time"),
+			when(s.Measured(), "with measures")) != "all" {
+		set.By = []*term{algebra.SetOf(s.subject)} // "customers by the channel of their first order"
+	}
+	c.Set = r.report(set, s)
 	if c.Set.Top != nil && c.Set.Top.Of != nil {
 		c.Of = c.Set.Top.Of
 	}
@@ -141,7 +161,9 @@ func (r *resolver) compare(c *cond, s *scope) {
 	if c.Open() {
 		c.Term = r.tested(c, s)
 	}
-	c.Of, c.Term = s.subject, r.term(c.Term, s)
+	if c.Of, c.Term = s.subject, r.term(c.Term, s); c.Term.Hash() == c.Other.Hash() {
+		r.fail()
+	}
 	if c.Term.Bare() && !c.Term.Is(algebra.Each) && (c.Of != nil || slices.ContainsFunc(s.Show, (*term).Timely)) && !r.holds(c.Of, c.Term) && c.Other.Numeric() &&
 		r.decide("tested", []string{"each row", "summed up"}, c.Term.Kind(), string(c.Fn), c.Other.Kind(), when(r.Cues.Has(english.Total), "in total")) == "summed up" {
 		c.Term = r.summed(c.Term)
@@ -160,7 +182,7 @@ func (r *resolver) compare(c *cond, s *scope) {
 func (r *resolver) grouped(c *cond, s *scope) {
 	rowWise := c.Of != nil && c.Term.Is(algebra.Summary) && r.holds(c.Of, c.Term.Arg())
 	switch counted := s.Show; {
-	case c.Of == nil && len(counted) > 0 && counted[0].Is(algebra.Count) && counted[0].Arg().Is(algebra.Period): // "how many months"
+	case c.Of == nil && c.Said == "" && len(counted) > 0 && counted[0].Is(algebra.Count) && counted[0].Arg().Is(algebra.Period): // "how many months"
 		c.Term = &term{Op: algebra.Each, Args: []*term{c.Term, r.term(counted[0].Arg(), s)}}
 	case c.Said == "of the groups", s.YesNo && s.Show[0].Is(algebra.Count) && s.Show[0].Arg() == nil, len(s.By) > 0 && s.Measured() && (rowWise || c.Of == nil || r.counts(c.Term, c.Of)):
 		c.Of = nil
@@ -257,7 +279,9 @@ func (r *resolver) fit(t *term, c *cond, s *scope) option[*term] {
 	o.features.AddIf(f == r.lex.Worth(f.Table), "fit", "worth")
 	o.features.AddIf(n.Money && english.Price.In(f.Words), "fit", "price")
 	o.features.AddIf(s.subject != nil && f.Table != s.subject.Table, "fit", "elsewhere")
-	o.features.AddIf(english.Age.In(f.Words), "fit", "age")
+	o.features.AddIf(english.Age.In(f.Words) && !n.Money, "fit", "age")
+	o.features.AddIf(english.Age.In(f.Words) && c.Other.Unit.Name == "year", "fit", "age in years")
+	o.features.AddIf(known && n.Text != "" && n.Value >= least && n.Value < least+(greatest-least)/20, "fit", "at the low end")
 	o.features.AddIf(r.lex.Table(f.Table).Rows.KnownBy(f), "fit", "label")
 	o.features.AddIf(slices.ContainsFunc(s.Show, func(t *term) bool { return t.Source() == f }), "fit", "shown")
 	return o
@@ -278,10 +302,18 @@ func (r *resolver) constant(c *cond) *term {
 		t.Number = t.Number.Scaled(1, 100)
 		t.Number.Percent = false
 	}
+	if counted := algebra.ThingOf(r.lex, c.Term.Arg()); c.Term.Is(algebra.Count) && counted != nil {
+		r.Features.AddIf(t.Number.Money || t.Number.Value > float64(r.lex.Count(counted)), "compared", "more than there are")
+	}
 	if f != nil && c.Term.Is(algebra.Column) && t.Text == "" {
 		least, greatest, known := f.Range()
 		r.Features.AddIf(known && (t.Number.Value < least || t.Number.Value > greatest), "compared", "out of range", when(c.Fn == query.Equal, "equal"))
 		r.Features.AddIf(t.Number.Money && !f.Money, "compared", "not money")
+		r.Features.AddIf(t.Number.Percent && !f.Percent, "compared", "not percent")
+		if t.Unit.Name != "" && unit.Name == "" && known && (t.Number.Value < least || t.Number.Value > greatest) {
+			r.Unsure = true // the column is probably in another unit
+			r.assume("%s is taken to be in %ss.", f.Name, t.Unit.Name)
+		}
 	}
 	return &t
 }

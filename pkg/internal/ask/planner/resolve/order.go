@@ -32,6 +32,12 @@ func (r *resolver) rank(closed *report, s *scope) {
 	if top.By == nil {
 		top.By = r.rankedBy(closed, of, s)
 	}
+	if top.Mean {
+		if top.By = r.term(top.By, s); !top.By.Bare() || r.holds(of, top.By) {
+			r.fail()
+		}
+		top.By = algebra.Summarise(query.Average, top.By)
+	}
 	top.By = r.level(r.term(top.By, s), closed, of)
 	if top.By.Is(algebra.Change) && top.By.Part == nil {
 		r.changed(&top.By, s)

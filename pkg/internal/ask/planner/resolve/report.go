@@ -13,7 +13,7 @@ import (
 func (r *resolver) report(open *report, outer *scope) *report {
 	closed := *open
 	if outer == nil {
-		closed = *r.lift(r.asked(binned(open)))
+		closed = *r.lift(r.asked(r.axes(binned(open))))
 	}
 	closed.Show = borrowArguments(closed.Show)
 	s := r.scope(algebra.Edit(&closed, func(*report) {}), outer)
@@ -21,18 +21,22 @@ func (r *resolver) report(open *report, outer *scope) *report {
 		r.fail()
 	}
 	closed.Where = r.conds(r.emptyPeriods(&closed), s)
-	closed.By = algebra.Map(closed.By, func(t *term) *term { return r.dimension(t, s) })
+	closed.Where = r.consistent(closed.Where)
+	r.groups(&closed, s)
 	r.sideBySide(&closed)
 	if outer == nil {
 		closed.Show = r.countThings(&closed, s)
 	}
 	closed.Show = algebra.Map(closed.Show, func(t *term) *term { return r.term(t, s) })
 	r.sumNumbers(&closed, s)
+	if closed.YesNo && slices.ContainsFunc(closed.Show, func(t *term) bool { return t.Measure() && !t.Is(algebra.Count) }) {
+		r.fail()
+	}
 	r.series(&closed, s)
 	r.rank(&closed, s)
 	r.Features.AddIf(s.date == nil && slices.ContainsFunc(closed.Where, func(c *cond) bool { return c.Op == algebra.New }), "verify", "date unused")
 	r.sort(&closed, s)
-	r.observeJoins(&closed)
+	r.observe(&closed)
 	if s.date.Is(algebra.Each) {
 		closed.Where = append(closed.Where, &cond{Op: algebra.Not, Settled: true, Conds: []*cond{{Op: algebra.Missing, Term: s.date}}})
 	}
@@ -44,20 +48,44 @@ func (r *resolver) report(open *report, outer *scope) *report {
 	return &closed
 }
 
-// observeJoins names how each figure's table leads to those that split it. A figure that does not lead up to one is counted in several groups.
-func (r *resolver) observeJoins(closed *report) {
+// observe names how the figures go with the groups. A figure whose table does not lead up to a group's is counted in several.
+func (r *resolver) observe(closed *report) {
+	for _, t := range dimensions(closed) {
+		r.Features.AddIf(told(t, closed.Where), "split", "by what was given", when(len(closed.Show) == 1, "alone"))
+	}
+	keys := algebra.Map(closed.Sort, func(key algebra.Sort) uint64 { return key.By.Hash() })
+	r.Features.AddIf(len(slices.Compact(keys)) < len(closed.Sort), "said twice")
+	r.Features.AddIf(len(closed.By) > 0 && !closed.Measured() && closed.Top == nil, "split", "with no figure", closed.Show[0].Kind())
 	for _, figure := range (&scope{report: closed}).figures() {
 		for _, c := range closed.Where {
 			if from, to := figure.Table(), c.Table(); from != "" && to != "" && c.Op == algebra.OneOf {
 				r.Features.Add("narrowed across", r.lex.Relation(from, to), string(figure.Op))
 			}
 		}
+		r.Features.AddIf(figure.Is(algebra.Share), "share of", when(figure.Part != nil, "a part"),
+			when(slices.ContainsFunc(closed.Where, func(c *cond) bool { return c.Plain() && !c.Timely() }), "narrowed"))
 		for _, by := range dimensions(closed) {
 			if from, to := figure.Table(), by.Table(); from != "" && to != "" {
 				r.Features.Add("split across", r.lex.Relation(from, to), string(figure.Op))
 			}
+			of := algebra.ThingOf(r.lex, by)
+			r.Features.AddIf(figure.Measure() && of != nil && (r.counts(figure, of) || figure.Is(algebra.Summary) && r.holds(of, figure.Arg())), "split", "into single rows", string(figure.Op))
+			r.Features.AddIf(figure.Measure() && by.Is(algebra.Column) && by.Field.Profile.Distinct > manyGroups, "split", "into many", by.Kind())
+			r.Features.AddIf(figure.Source() != nil && figure.Source() == by.Source(), "split", "by itself")
 		}
 	}
+}
+
+const manyGroups = 30
+
+// told reports whether a dimension has one value, which the question itself gives.
+func told(dimension *term, conds []*cond) bool {
+	return slices.ContainsFunc(conds, func(c *cond) bool {
+		if c.Op == algebra.Not && c.Conds[0].Op == algebra.Flagged {
+			c = c.Conds[0]
+		}
+		return (c.Op == algebra.Flagged || c.Op == algebra.OneOf && len(c.Values) == 1) && c.Term.Hash() == dimension.Hash()
+	})
 }
 
 // once drops the terms that turned out to be the same as one before.
@@ -99,10 +127,13 @@ func binned(open *report) *report {
 func (r *resolver) asked(open *report) *report {
 	asked := *open
 	if r.Opening.Has(english.Whether) && len(open.By) == 0 && (!open.Measured() || open.Show[0].Is(algebra.Count)) {
-		asked.YesNo = r.decide("yes or no", []string{"yes", "no"}, open.Kind(), when(r.Cues.Has(english.Ask|english.List), "asks")) == "yes"
+		asked.YesNo = r.decide("yes or no", []string{"yes", "no"}, open.Kind(), when(r.Cues.Has(english.Ask|english.List), "asks"),
+			when(len(open.Show) > 1, "several"), when(open.Top != nil, "ranked"), when(r.Cues.Has(english.Its|english.Them|english.Which), "of which")) == "yes"
 	}
 	switch whole := open.Everything && open.Show[0].Is(algebra.Count); {
 	case len(open.Show) > 0 && !whole:
+	case asked.YesNo && r.inTotal(&asked):
+		asked.Show = []*term{{Op: algebra.Count}}
 	case len(open.By) > 0 || asked.YesNo && slices.ContainsFunc(open.Where, func(c *cond) bool { return c.Term.Measure() }):
 		asked.Show = []*term{{Op: algebra.Count}}
 	case open.Table() != "":
@@ -118,10 +149,21 @@ func (r *resolver) asked(open *report) *report {
 	return &asked
 }
 
+// inTotal says whether a question of yes or no tests the total of an amount, as "did sales exceed 1,000" does, and if so makes it.
+func (r *resolver) inTotal(asked *report) bool {
+	i := slices.IndexFunc(asked.Where, func(c *cond) bool { return c.Op == algebra.Compare && c.Term.Bare() && c.Term.Kind() == "amount" })
+	if i < 0 || r.decide("whether", []string{"of a row", "of the total"}, asked.Where[i].Other.Kind(), when(r.Cues.Has(english.The), "any")) == "of a row" {
+		return false
+	}
+	asked.Where = slices.Clone(asked.Where)
+	asked.Where[i] = algebra.Edit(asked.Where[i], func(c *cond) { c.Term = algebra.Summed(c.Term) })
+	return true
+}
+
 // lift ranks in place where the question asks about each of a ranked set: "the price of the cheapest book".
 func (r *resolver) lift(open *report) *report {
 	i := slices.IndexFunc(open.Where, func(c *cond) bool { return c.Op == algebra.Among && !c.Settled })
-	if i < 0 || open.Top != nil || open.Limit > 0 || len(open.By) > 0 || open.Where[i].Of == nil {
+	if i < 0 || open.Top != nil || open.Limit > 0 || len(open.By) > 0 || open.Where[i].Of == nil || algebra.ThingOf(r.lex, open.Where[i].Set.Show[0]) == nil {
 		return open
 	}
 	set, of := open.Where[i].Set, open.Where[i].Of
@@ -165,16 +207,20 @@ func borrowArguments(show []*term) []*term {
 
 // emptyPeriods reads "months with no orders" as a count of zero, among all periods. It gives the report's conditions.
 func (r *resolver) emptyPeriods(closed *report) []*cond {
-	shown := closed.Show[0]
+	shown, counted := closed.Show[0], false
+	if shown.Is(algebra.Count) && shown.Arg().Is(algebra.Period) && len(closed.By) == 0 {
+		shown, counted = shown.Arg(), true
+	}
 	if !shown.Timely() {
 		return closed.Where
 	}
 	var conds []*cond
 	for _, c := range closed.Where {
-		if c.Op == algebra.Not && c.Leaf().Op == algebra.Mention && !c.Settled || c.Op == algebra.Missing && c.Term == nil {
-			if closed.Fill = true; shown.Is(algebra.Column) {
-				closed.Show = []*term{{Op: algebra.Period, Grain: english.Grain{Unit: query.Day}, Args: []*term{shown}}}
+		if c.Op == algebra.Not && (c.Leaf().Op == algebra.Mention || c.Said == string(english.No)) && !c.Settled || c.Op == algebra.Missing && (c.Term == nil || !c.Term.Field.Lacking) {
+			if shown.Is(algebra.Column) {
+				shown = &term{Op: algebra.Period, Grain: english.Grain{Unit: query.Day}, Args: []*term{shown}}
 			}
+			closed.Show, closed.Fill, closed.Counted = []*term{shown}, true, counted
 			conds = append(conds, c.Conds...)
 			c = &cond{Op: algebra.Compare, Fn: query.Equal, Term: &term{Op: algebra.Count}, Other: algebra.Number(0), Said: "of the groups"}
 		}
@@ -186,6 +232,12 @@ func (r *resolver) emptyPeriods(closed *report) []*cond {
 // sideBySide splits a report by whatever it compares with "vs". Sides that are no values of one field get a column each.
 func (r *resolver) sideBySide(closed *report) {
 	for _, c := range closed.Where {
+		if (c.Op == algebra.Versus || c.Op == algebra.Any) && closed.Measured() {
+			r.Features.AddIf(r.Cues.Has(english.Apart|english.Pair), "sides", string(c.Op), "compared")
+			r.Features.AddIf(r.Cues.Has(english.Total), "sides", string(c.Op), "in total")
+			r.Features.AddIf(r.Opening.Has(english.Whether), "sides", string(c.Op), "whether")
+			r.Features.Add("sides", string(c.Op), closed.Show[0].Kind()+string(closed.Show[0].Fn))
+		}
 		if c.Op != algebra.Versus || slices.ContainsFunc(closed.Show, func(t *term) bool { return t.Is(algebra.Change) }) {
 			continue
 		}
@@ -235,6 +287,10 @@ func (r *resolver) countThings(closed *report, s *scope) []*term {
 			continue
 		}
 		ways, worth := []string{"list", "count"}, r.lex.Table(of.Table).Worth
+		if len(closed.Show) == 1 && len(closed.By) == 0 && len(of.Labels) > 0 && of.Rows && !closed.Distinct && !r.Cues.Has(english.Total|english.Vs) &&
+			!slices.ContainsFunc(closed.Where, (*cond).Timely) && len(closed.Where) > 0 {
+			ways = ways[:1] // things that have names are listed
+		}
 		if of.Rows && worth != nil && english.Money.In(of.Words) {
 			ways = append(ways, "amount")
 		}
@@ -242,7 +298,8 @@ func (r *resolver) countThings(closed *report, s *scope) []*term {
 		split := when(len(closed.By) > 0, "split")
 		switch r.decide("things", ways, split+" "+r.opening(), split+when(figures, " with figures")+when(figures && i == 0, ", first"), t.Kind(),
 			when(len(closed.Show) > 1 && !figures, "with fields"), when(closed.Distinct, "distinct"), when(closed.Top != nil, "ranked"),
-			when(r.Cues.Has(english.That|english.With), "described"), when(len(closed.Sort) > 0, "sorted"), when(r.Opening == 0 && split == "" && r.many(of, s), "many"), when(r.Cues.Has(english.Total), "in total")) {
+			when(r.Cues.Has(english.That|english.With), "described"), when(len(of.Labels) > 0, "named"+split),
+			when(split == "" && len(s.Where) > 0 && algebra.AllOf(s.Where, (*cond).Timely), "of a period, "+r.opening()), when(len(closed.Sort) > 0, "sorted"), when(r.Opening == 0 && split == "" && r.many(of, s), "many"), when(r.Cues.Has(english.Total), "in total")) {
 		case "count":
 			show = append(show, &term{Op: algebra.Count, Args: []*term{t}})
 		case "amount":
@@ -304,7 +361,7 @@ func (r *resolver) sumNumbers(closed *report, s *scope) {
 	if r.decide("number", []string{"as it stands", "summed up"}, t.Kind(), shape, when(shape == "", t.Kind()+" alone"), when(shape == "", r.opening()),
 		when(closed.Measured(), "with measures"), when(pinned, "of one row"), when(t.Plural, "plural "+t.Kind()), when(closed.Distinct, "distinct"),
 		when(slices.ContainsFunc(s.Mentioned(), func(of *thing) bool { return r.holds(of, t) }), "of things"),
-		when(closed.Top != nil && r.holds(closed.Top.Of, t), "of the ranked"), when(len(closed.Sort) > 0, "sorted"),
+		when(closed.Top != nil && r.holds(closed.Top.Of, t), "of the ranked"), when(r.Cues.Has(english.Vs|english.Apart), "compared"+when(len(bare) > 1, " with a number")), when(len(closed.Sort) > 0, "sorted"),
 		when(r.Cues.Has(english.Total|english.Much), "in total")) != "summed up" {
 		return
 	}
@@ -321,7 +378,7 @@ func (r *resolver) repeats(closed *report, s *scope) {
 	unique := func(t *term) bool {
 		return t.Is(algebra.Things) || t.Settled || t.Field != nil && t.Field.Profile.Unique && len(closed.Show) == 1
 	}
-	if closed.Distinct || closed.Measured() || closed.Top != nil || slices.ContainsFunc(closed.Show, unique) {
+	if closed.Distinct || closed.Measured() || closed.Top != nil || slices.ContainsFunc(closed.Show, unique) || algebra.AllOf(closed.Show, (*term).Numeric) {
 		return
 	}
 	t := closed.Show[0]

@@ -43,7 +43,7 @@ type Result struct {
 	Lessons     []catalog.Lesson
 	// Refusal says why the data cannot answer the report, though it is understood.
 	Refusal string
-	// Unsure says that it rests on a date that may not be what the question means.
+	// Unsure says that it rests on a date or a unit that may not be what the question means.
 	Unsure bool
 	Others []Path
 }

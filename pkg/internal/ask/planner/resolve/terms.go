@@ -51,14 +51,19 @@ func (r *resolver) term(open *term, s *scope) *term {
 		of := algebra.ThingOf(r.lex, group)
 		r.Features.Add("each of", group.Kind(), when(of != nil && r.lex.Count(of) < few, "few"))
 		t.Args, t.Thing = []*term{r.measure(t.Args[0], s), group}, algebra.ThingOf(r.lex, group)
-	case algebra.Arithmetic, algebra.Correlation:
+	case algebra.Arithmetic:
 		t.Args = r.operands(t.Args, s)
+	case algebra.Correlation:
+		t.Args = r.correlated(t.Args, s)
 	case algebra.Retention:
 		t.Args = []*term{algebra.SetOf(r.returning(t.Arg(), s))}
 		t.Args = append(t.Args, r.firstDate(t.Args[0].Thing, s))
 	case algebra.Share, algebra.Change, algebra.Running, algebra.Rolling:
 		t.Args = []*term{r.transformed(open, s)}
 		t.Part = r.conds(t.Part, r.inside(s, t.Args[0], t.Part))
+		if t.Is(algebra.Share) && t.Part != nil && algebra.AllOf(t.Part, func(c *cond) bool { return r.idle(c, t.Args[0], s) }) {
+			return r.fail() // the part is the whole
+		}
 	default:
 		return open
 	}
@@ -82,13 +87,31 @@ func (r *resolver) summed(t *term) *term {
 	if t.Is(algebra.Arithmetic) && t.Fn != query.Multiply && algebra.AllOf(t.Args, (*term).Bare) {
 		return settled(algebra.Summed(t))
 	}
-	if r.decide("adds", []string{"sum", "average"}, t.Kind(), when(r.Cues.Has(english.Total|english.Much), "in total")) == "sum" {
+	if r.decide("adds", []string{"sum", "average"}, t.Kind(), when(r.Cues.Has(english.Total|english.Much), "in total"), t.Kind()+" "+shapeOf(t.Source()),
+		when(r.Cues.Has(english.Vs|english.Apart), "compared "+t.Kind())) == "sum" {
 		return settled(algebra.Summarise(query.Sum, t))
 	}
 	if t.Is(algebra.Column) {
 		r.assume("%s is averaged, since it does not add up.", t.Field.Name)
 	}
 	return settled(algebra.Summarise(query.Average, t))
+}
+
+// shapeOf says how a field's values lie. Levels, such as heights, keep near each other, and amounts do not.
+func shapeOf(f *lexicon.Field) string {
+	const near = 6
+	if f == nil {
+		return ""
+	}
+	switch least, greatest, known := f.Range(); {
+	case !known:
+		return ""
+	case least <= 0:
+		return "from zero"
+	case greatest < near*least:
+		return "near each other"
+	}
+	return "far apart"
 }
 
 // operands puts the operands of a calculation on one level: if one is a measure, all are.
@@ -100,6 +123,33 @@ func (r *resolver) operands(args []*term, s *scope) []*term {
 		}
 		return r.term(arg, s)
 	})
+}
+
+// idle reports whether a condition leaves out none of what a measure takes in, or counts the very values that it picks.
+func (r *resolver) idle(c *cond, measure *term, s *scope) bool {
+	tested, counted := c.Leaf(), algebra.ThingOf(r.lex, measure.Arg())
+	switch f := tested.Term.Source(); {
+	case c.Op == algebra.Mention:
+		return r.lex.Up(measure.Table(), c.Table())
+	case f == nil:
+		return false
+	case f == measure.Source():
+		return tested.Other.Is(algebra.Constant) && tested.Other.Number.Value == 0
+	case measure.Is(algebra.Count) && counted != nil && !counted.Rows && counted.Key == f:
+		return true
+	}
+	return c.Op != algebra.Compare && slices.ContainsFunc(s.Where, func(other *cond) bool { return other.Hash() == c.Hash() })
+}
+
+// correlated works a measure out for each row of the number that it is set against.
+func (r *resolver) correlated(args []*term, s *scope) []*term {
+	args = algebra.Map(args, func(arg *term) *term { return r.term(arg, s) })
+	for i, arg := range args {
+		if other := args[1-i]; arg.Measure() && other.Table() != "" {
+			args[i] = r.forEach(arg, r.lex.Table(other.Table()).Rows)
+		}
+	}
+	return args
 }
 
 // transformed gives the measure of which a share, a change or the like is taken.
@@ -133,7 +183,9 @@ func (r *resolver) usual(purpose string, of *thing, s *scope) *term {
 		if !r.holds(of, worth) {
 			worth = algebra.Summarise(query.Sum, worth)
 		}
-		options = append(options, option[*term]{worth, feature.List{feature.New("usual", purpose, "worth"+when(f == r.lex.Table(f.Table).Revenue, " revenue"))}})
+		o := option[*term]{worth, feature.List{feature.New("usual", purpose, "worth"+when(f == r.lex.Table(f.Table).Revenue, " revenue"))}}
+		o.features.AddIf(s.Top != nil && s.Top.Direction < algebra.Best, "usual", purpose, "worth", "most")
+		options = append(options, o)
 	}
 	return settled(choose(r, options))
 }
@@ -275,9 +327,9 @@ func (r *resolver) spread(fn query.Op, arg *term, s *scope) *term {
 			of = algebra.ThingOf(r.lex, c.Term)
 		}
 		if (c.Op == algebra.Mention || c.Op == algebra.Among) && of != nil && fn != query.Sum && arg.Numeric() && !r.holds(of, arg) && !r.counts(arg, of) &&
-			(row == nil || !r.holds(of, row) && row.Kind() != "level") {
+			(row == nil || !r.holds(of, row) && (row.Field == nil || row.Field.Use != lexicon.Level)) {
 			options = append(options, option[*term]{&term{Op: algebra.Each, Args: []*term{arg, algebra.SetOf(of)}, Thing: of},
-				feature.List{feature.New("over", "each", arg.Kind()), feature.New("over", "each", c.Kind(), c.Term.Kind())}})
+				feature.List{feature.New("over", "each", arg.Kind()), feature.New("over", "each", c.Kind(), c.Term.Kind()), feature.New("over", "each", when(len(s.By) > 0, "split"))}})
 		}
 	}
 	return r.term(choose(r, options), s)
@@ -307,6 +359,9 @@ func (r *resolver) gauge(of *thing, scale []english.Gauge, s *scope) *term {
 
 // dimension resolves something to split by. A measure splits the things that are counted, each by its own figure.
 func (r *resolver) dimension(open *term, s *scope) *term {
+	if open.Is(algebra.Count) && open.Arg().Bare() { // "by number of bedrooms"
+		open = open.Arg()
+	}
 	t := r.term(open, s)
 	if t.Is(algebra.Things) && t.Thing.Key == nil && len(t.Thing.Labels) == 0 && len(s.figures()) > 0 {
 		return r.fail() // nothing tells such rows apart
@@ -328,8 +383,14 @@ func (r *resolver) forEach(t *term, of *thing) *term {
 func (r *resolver) bin(open *term, s *scope) *term {
 	const few = 12
 	t := open.Arg()
-	if t == nil {
+	switch ages := r.lex.Gauges(s.places[0].table, []english.Gauge{{Concept: english.Age}}); {
+	case t != nil:
+	case open.Label != "decade":
 		t = r.worth(nil, s)
+	case len(ages) > 0 && r.decide("decade", []string{"of age", "of time"}) == "of age":
+		t = algebra.Of(ages[0])
+	default:
+		t = r.split(r.dateOf(s), english.Grain{Unit: query.Year})
 	}
 	if f := t.Field; open.Number.Value == 0 && f != nil && f.Profile.Distinct <= few {
 		return t

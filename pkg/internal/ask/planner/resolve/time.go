@@ -55,7 +55,7 @@ func (r *resolver) dates(s *scope) (options []option[*lexicon.Field]) {
 				continue
 			}
 			o, relation := option[*lexicon.Field]{value: f}, r.lex.Relation(p.table, f.Table)
-			if remote := table.Rows.Person() || f.Use == lexicon.Year; remote && !s.names(f) && (relation != "same" || i > 0) && slices.ContainsFunc(options, happened(r.lex)) {
+			if remote := table.Rows.Person() || f.Use == lexicon.Year || i == 0 && r.lex.Table(p.table).Time != nil; remote && !s.names(f) && (relation != "same" || i > 0) && slices.ContainsFunc(options, happened(r.lex)) {
 				continue // when a customer joined or a book came out is not when it sold
 			}
 			o.features.Add("date", when(own, "the table's"), algebra.Of(f).Kind())
@@ -118,7 +118,9 @@ func (r *resolver) returning(named *term, s *scope) *thing {
 
 func (r *resolver) period(t *term, s *scope) *term {
 	date := t.Arg()
-	switch {
+	switch table := s.places[0].table; {
+	case date == nil && t.Grain.Unit == "" && len(r.lex.Dates(table)) == 0 && r.lex.Table(table).Sequence != nil:
+		return algebra.Of(r.lex.Table(table).Sequence)
 	case date == nil:
 		date = r.dateOf(s)
 	case date.Is(algebra.Each) && date.Arg() == nil: // a cohort
@@ -179,6 +181,9 @@ func (r *resolver) elapsed(open *term, s *scope) *term {
 		return r.fail()
 	}
 	if first, last := t.Args[0].Source(), t.Args[len(t.Args)-1].Source(); first != nil && last != nil && !slices.Contains(open.Args, nil) {
+		if first.Table == last.Table && first.Profile.Min > last.Profile.Min && first.Profile.Max >= last.Profile.Max && t.Args[0].Is(algebra.Column) && t.Args[1].Is(algebra.Column) {
+			r.Unsure = true
+		}
 		r.Features.AddIf(first.Profile.Min > last.Profile.Min, "elapsed", "backwards")
 	}
 	for i, end := range t.Args {
@@ -216,6 +221,9 @@ func (r *resolver) during(c *cond, s *scope) {
 			c.Period = c.Period.InYear(year)
 			c.Ends = algebra.Map(c.Ends, func(p english.Period) english.Period { return p.InYear(year) })
 		}
+	}
+	if p := c.Period; !p.Yearless && p.From.Year() == 0 {
+		r.fail()
 	}
 	r.covered(f, c)
 }
