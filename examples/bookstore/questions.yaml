@@ -191,7 +191,7 @@ cases:
     sql: SELECT min(order_date) FROM orders
   - question: average days between order date and shipped date
     kind: dates
-    sql: SELECT avg(shipped_date - order_date) FROM orders
+    sql: SELECT avg(date_diff('day', order_date, shipped_date)) FROM orders
   - question: how many orders were placed between 1 March 2025 and 15 April 2025
     kind: dates
     sql: SELECT count(*) FROM orders WHERE order_date BETWEEN '2025-03-01' AND '2025-04-15'
@@ -230,13 +230,13 @@ cases:
       WHERE year(order_date) = 2025 GROUP BY 1 ORDER BY sum(quantity) DESC LIMIT 1
   - question: the longest book
     kind: top_n
-    sql: SELECT title FROM books ORDER BY pages DESC LIMIT 1
+    sql: SELECT title FROM books WHERE pages IS NOT NULL ORDER BY pages DESC LIMIT 1
   - question: cheapest book in each format
     kind: top_n
     sql: SELECT format, title FROM books QUALIFY rank() OVER (PARTITION BY format ORDER BY price) = 1
   - question: who is our oldest author
     kind: top_n
-    sql: SELECT name FROM authors ORDER BY birth_year LIMIT 1
+    sql: SELECT name FROM authors WHERE birth_year IS NOT NULL ORDER BY birth_year LIMIT 1
 
   # Ties at the cut
   - question: what is the most expensive book?

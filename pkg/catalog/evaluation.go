@@ -26,7 +26,7 @@ const (
 	VerdictWrong    Verdict = "wrong"
 	VerdictDeclined Verdict = "declined"
 	VerdictFailed   Verdict = "failed"   // no query ran
-	VerdictUnscored Verdict = "unscored" // the endpoint failed, or the run stopped first
+	VerdictUnscored Verdict = "unscored" // the endpoint failed, a server did not run the gold, or the run stopped first
 )
 
 // Tally sums up cases. Its shares run from 0 to 1, and leave out the unscored.

@@ -8,6 +8,7 @@ import (
 
 	"flyquery/pkg/catalog"
 	"flyquery/pkg/event"
+	"flyquery/pkg/internal/eval"
 	"flyquery/pkg/internal/optimize"
 )
 
@@ -48,7 +49,7 @@ func (w *Workspace) Optimize(ctx context.Context, options OptimizeOptions) (_ *c
 	}
 	defer func() { err = errors.Join(err, bench.close()) }()
 	return optimize.Run(ctx, optimize.Options{
-		Suite: bench.name, Tasks: bench.tasks, Team: team, Settings: w.settings, Seed: options.Seed, Runs: w.runs(), Events: options.Events,
+		Suite: bench.name, Tasks: eval.Runnable(bench.tasks), Team: team, Settings: w.settings, Seed: options.Seed, Runs: w.runs(), Events: options.Events,
 		Budget: optimize.Budget{Level: cmp.Or(options.Budget, "light"), Calls: options.MaxCalls, Dollars: options.MaxCost},
 	})
 }

@@ -29,6 +29,9 @@ type Subject struct {
 
 // Admit finds what the flow would refuse outright, so that it is an error and not a low score.
 func Admit(ctx context.Context, tasks []Task, team *agent.Team) error {
+	if len(tasks) > 0 && len(Runnable(tasks)) == 0 {
+		return &suite.Error{Place: tasks[0].Place, Err: tasks[0].Unrunnable}
+	}
 	for _, t := range tasks {
 		if err := t.Subject.Flow.Admit(ctx, ask.Request{Question: "?", Agents: team}); err != nil {
 			return err // of the settings, whatever the question

@@ -15,18 +15,22 @@ import (
 	"flyquery/pkg/internal/engine"
 	"flyquery/pkg/internal/eval/score"
 	"flyquery/pkg/internal/eval/suite"
+	"flyquery/pkg/internal/query"
 )
 
 // Task is a case whose gold is known.
 type Task struct {
 	suite.Case
 	Subject *Subject
+	// Unrunnable says why a server did not run the gold SQL. Such a task is never asked.
+	Unrunnable error
+
 	golds   []score.Gold
 	columns []catalog.Field // of the first gold
 }
 
 // Prepare runs the gold queries of cases, so that a fault in a suite shows before any model is paid.
-// Of several faults it reports the first.
+// Of several faults it reports the first. On a server, SQL that fails may only be in another dialect, so it is no fault.
 func (s *Subject) Prepare(ctx context.Context, cases []suite.Case) ([]Task, error) {
 	shares := slices.Collect(slices.Chunk(cases, len(cases)/max(s.Settings.EvalParallel, 1)+1))
 	tasks, errs := make([][]Task, len(shares)), make([]error, len(shares))
@@ -44,9 +48,12 @@ func (s *Subject) prepare(ctx context.Context, cases []suite.Case) (tasks []Task
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
-	runner := goldRunner{session, s.Settings.EvalMaxRows}
+	runner := goldRunner{session, s.Engine.Dialect(), s.Settings.EvalMaxRows}
 	for _, c := range cases {
 		task, err := runner.task(ctx, c)
+		if s.Catalog.Server != "" && rejected(err) {
+			task, err = Task{Case: c, Unrunnable: err}, nil
+		}
 		if err != nil {
 			return nil, cmp.Or[error](ctx.Err(), &suite.Error{Place: c.Place, Err: err})
 		}
@@ -56,8 +63,23 @@ func (s *Subject) prepare(ctx context.Context, cases []suite.Case) (tasks []Task
 	return tasks, nil
 }
 
+// rejected tells a fault of a query from one of the server, or a limit.
+func rejected(err error) bool {
+	_, faulty := errors.AsType[*engine.QueryError](err)
+	_, refused := errors.AsType[*engine.RefusedError](err)
+	return faulty || refused
+}
+
+// Runnable leaves out the tasks that cannot be scored.
+func Runnable(tasks []Task) []Task {
+	return slices.DeleteFunc(slices.Clone(tasks), func(t Task) bool { return !t.runnable() })
+}
+
+func (t Task) runnable() bool { return t.Unrunnable == nil }
+
 type goldRunner struct {
 	engine.Runner
+	dialect query.Dialect
 	maxRows int
 }
 
@@ -114,6 +136,9 @@ func (r goldRunner) ties(ctx context.Context, sql string, result catalog.Result,
 		// This does not parse unless the query has sort keys of its own. It then gives no rows, and no ties.
 		all, _ := r.Run(ctx, sql[:at[0]]+"\n, "+everyColumn(len(result.Columns), direction), r.maxRows)
 		return all.Rows
+	}
+	if r.dialect == query.MySQL { // it has no NULLS clause, and its two orders mirror each other without one
+		return score.Tied(sorted("ASC"), sorted("DESC"), len(result.Rows), ordered)
 	}
 	return score.Tied(sorted("ASC NULLS LAST"), sorted("DESC NULLS FIRST"), len(result.Rows), ordered)
 }

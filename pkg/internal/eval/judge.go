@@ -16,6 +16,9 @@ func (t Task) unasked() catalog.CaseResult {
 		Verdict: catalog.VerdictUnscored, Reason: "the run stopped first", Missed: []string{}, Calls: []catalog.AgentCall{},
 		Gold: catalog.Result{Columns: append([]catalog.Field{}, t.columns...), Rows: []catalog.Row{}},
 	}
+	if !t.runnable() {
+		result.Reason = t.Unrunnable.Error()
+	}
 	if len(t.golds) > 0 {
 		result.Gold.Rows = append(result.Gold.Rows, t.golds[0].Rows()...)
 		t.shorten(&result.Gold)

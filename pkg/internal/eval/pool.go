@@ -29,11 +29,11 @@ func (p *Pool) Run(ctx context.Context, label string, tasks []Task, ask func(Tas
 	group, stopped := errgroup.WithContext(ctx)
 	group.SetLimit(max(p.Settings.EvalParallel, 1))
 	p.Events.Emit(event.Progress{Label: label})
-	done := 0
+	done, all := 0, len(Runnable(tasks))
 	for i, task := range tasks {
 		results[i] = task.unasked()
 		group.Go(func() error {
-			if stopped.Err() != nil {
+			if stopped.Err() != nil || !task.runnable() {
 				return nil
 			}
 			attempt, err := ask(task)
@@ -44,7 +44,7 @@ func (p *Pool) Run(ctx context.Context, label string, tasks []Task, ask func(Tas
 			defer p.mu.Unlock()
 			results[i] = attempt.CaseResult
 			done++
-			p.Events.Emit(event.Progress{Label: label, Fraction: float64(done) / float64(len(tasks))})
+			p.Events.Emit(event.Progress{Label: label, Fraction: float64(done) / float64(all)})
 			return p.count(attempt.Outage)
 		})
 	}

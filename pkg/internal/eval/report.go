@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"flyquery/pkg/catalog"
@@ -22,7 +23,12 @@ func (p *Pool) Evaluate(ctx context.Context, tasks []Task, team *agent.Team) (*c
 		StartedAt: start, Seconds: time.Since(start).Round(time.Millisecond).Seconds(),
 	}
 	if report.Scored() == 0 {
-		return nil, cmp.Or(err, fmt.Errorf("the endpoint failed on every case: %s", cases[0].Reason))
+		return nil, cmp.Or(err, fmt.Errorf("the endpoint failed on every case: %s", cases[slices.IndexFunc(tasks, Task.runnable)].Reason))
+	}
+	for _, t := range tasks {
+		if !t.runnable() {
+			report.Warnings = append(report.Warnings, catalog.Warning{Code: "gold_not_run", Message: fmt.Sprintf("%s: %v", t.Place, t.Unrunnable)})
+		}
 	}
 	var usage []catalog.Usage
 	byPlanner := 0

@@ -1,12 +1,16 @@
 package warehousetest
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"flyquery/cmd"
+	"flyquery/pkg/catalog"
 	"flyquery/pkg/flyquery"
+	"flyquery/pkg/internal/eval/suite"
 )
 
 var sqlBlock = regexp.MustCompile("(?s)```sql.*?```")
@@ -29,6 +33,29 @@ func TestBookstoreCommandsPrintTheSameOnDatabases(t *testing.T) {
 			}
 			wantEqual(t, run(remote), run(local))
 		}
+	})
+}
+
+func TestEvalOnDatabases(t *testing.T) {
+	onBookstore(t, func(t *testing.T, local, remote *flyquery.Workspace, _ *database) {
+		options := flyquery.EvalOptions{Suite: bookstore + "questions.yaml"}
+		want, err := local.Evaluate(t.Context(), options)
+		must(t, err)
+		got, err := remote.Evaluate(t.Context(), options)
+		must(t, err)
+		for i, c := range got.Cases {
+			if unrun := c.Verdict == catalog.VerdictUnscored && strings.Contains(c.Reason, "the gold SQL"); !unrun && c.Verdict != want.Cases[i].Verdict {
+				t.Errorf("%s is %s (%s), and on files %s", c.Question, c.Verdict, c.Reason, want.Cases[i].Verdict)
+			}
+		}
+		if got.Unscored == 0 || got.Unscored > len(got.Cases)/3 || len(got.Warnings) != got.Unscored {
+			t.Errorf("%d of %d cases are unscored, with the warnings %v", got.Unscored, len(got.Cases), got.Warnings)
+		}
+
+		options.Suite = filepath.Join(t.TempDir(), "suite.yaml")
+		must(t, os.WriteFile(options.Suite, []byte("- {question: median price, sql: SELECT median(price) FROM books}"), 0o600))
+		_, err = remote.Evaluate(t.Context(), options)
+		wantError[*suite.Error](t, err, "suite.yaml:1: the gold SQL")
 	})
 }
 
