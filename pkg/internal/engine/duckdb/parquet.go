@@ -39,7 +39,8 @@ func WriteParquet(ctx context.Context, path string, limits settings.Limits, fiel
 	for i, f := range fields {
 		types[i], names[i] = fmt.Sprintf("c%d: %s", i, text.QuoteString(columns[i].parquetType())), fmt.Sprintf("c%d AS %s", i, text.QuoteName(f.Name))
 	}
-	err = in.exec(ctx, fmt.Sprintf(`COPY (SELECT %s FROM read_csv(%s, columns = {%s, row_end: 'VARCHAR'}, auto_detect = false, header = false,
+	// With more threads, the engine buffers the rows that arrive out of order.
+	err = in.exec(ctx, "SET threads = 1", fmt.Sprintf(`COPY (SELECT %s FROM read_csv(%s, columns = {%s, row_end: 'VARCHAR'}, auto_detect = false, header = false,
 		new_line = '\n', escape = '"', allow_quoted_nulls = false, max_line_size = 16000000, buffer_size = 16000000)) TO %s (FORMAT parquet, USE_TMP_FILE false)`,
 		strings.Join(names, ", "), text.QuoteString(staged), strings.Join(types, ", "), text.QuoteString(path)))
 	return in.explain(ctx, err, engine.Running)

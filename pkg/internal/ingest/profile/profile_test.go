@@ -59,7 +59,7 @@ func TestSmallTable(t *testing.T) {
 
 func TestLargeTable(t *testing.T) {
 	table, indexed := profiled(t, `SELECT
-		i AS dense, greatest(i, 1) AS one_repeat, i * 1000000 AS sparse, 'k' || i AS code, 'v' || i % 100 AS town,
+		i AS dense, greatest(i, 1)::SMALLINT AS one_repeat, i * 1000000 AS sparse, 'k' || i AS code, 'v' || i % 100 AS town,
 		CASE WHEN i < 10 THEN 'rare' WHEN i < 9000 THEN 'usual' END AS status, TIMESTAMP '2024-03-01 10:00' AS seen,
 		repeat('x', 400) AS essay, [1] AS list, NULL::DATE AS never FROM range(10000) AS numbers(i)`)
 	if table.Rows != 10000 || len(indexed) != 2 || len(indexed[0].Values) != 100 {

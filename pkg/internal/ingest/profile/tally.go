@@ -101,8 +101,8 @@ func asText(value string, kind catalog.Kind) string {
 func countDistinct(c catalog.Column, o outline) string {
 	least, leastErr := strconv.ParseInt(o.Min, 10, 48)
 	most, mostErr := strconv.ParseInt(o.Max, 10, 48)
-	if c.Type == "BIGINT" && leastErr == nil && mostErr == nil && most-least < min(64*o.Count, 500_000_000) {
-		return fmt.Sprintf("bit_count(bitstring_agg(%s, %d, %d))", text.QuoteName(c.Name), least, most)
+	if c.Kind == catalog.KindInteger && leastErr == nil && mostErr == nil && most-least < min(64*o.Count, 500_000_000) {
+		return fmt.Sprintf("bit_count(bitstring_agg(%s::BIGINT, %d, %d))", text.QuoteName(c.Name), least, most)
 	}
 	return "count(DISTINCT " + text.QuoteName(c.Name) + ")"
 }
