@@ -134,9 +134,16 @@ func (a *analysis) survey(ctx context.Context) (*cube, error) {
 	}
 	evidence := map[*dimension]float64{}
 	for _, c := range a.cubes {
+		alone := map[[2]int]float64{} // of each value of each dimension
 		for s := range a.newSearch(c).segments(c.cells) {
+			own, last := s.evidence+s.penalty/2, len(s.dimensions)-1
+			if first := [2]int{s.dimensions[0], s.values[0]}; last == 0 {
+				alone[first] = own
+			} else if own <= max(alone[first], alone[[2]int{s.dimensions[last], s.values[last]}]) {
+				continue // any part of a driver stands out too, which says nothing for the dimension that parts it
+			}
 			for _, i := range s.dimensions {
-				evidence[c.dimensions[i]] = max(evidence[c.dimensions[i]], s.evidence+s.penalty/2)
+				evidence[c.dimensions[i]] = max(evidence[c.dimensions[i]], own)
 			}
 		}
 	}

@@ -238,6 +238,13 @@ func TestManyRowsAreScreenedWithinTheLimitOfQueries(t *testing.T) {
 	d.declines("sum(amount)", "drop in August", "FLYQUERY_MAX_QUESTION_QUERIES")
 }
 
+func TestAStrongDriverDoesNotCrowdOutAnother(t *testing.T) {
+	t.Parallel()
+	d := load(t, nil, "sales", `SELECT * REPLACE (amount * if(month(day) = 8 AND team = 'value 1' AND brand = 'value 2', 6, 1) * if(month(day) = 8 AND channel = 'value 0', 2, 1) AS amount)
+		FROM (`+wide(allPairsRows+1, 62)+")")
+	d.finds("sum(amount)", "rise in August", "rows: channel: value 0 ", "; team: value 1, brand: value 2 ")
+}
+
 func TestJoinedDimensions(t *testing.T) {
 	t.Parallel()
 	d := load(t, []catalog.Relation{refers("lines", "sale_id", "sales"), refers("sales", "origin_id", "towns"), refers("sales", "destination_id", "towns"), refers("lines", "product_id", "products")},
