@@ -62,6 +62,10 @@ type outline struct {
 }
 
 func (p profiler) outline(ctx context.Context, columns []catalog.Column, source string) ([]outline, error) {
+	repeats, err := p.repeats(ctx, columns, source)
+	if err != nil {
+		return nil, err
+	}
 	structs := make([]string, len(columns))
 	for i, c := range columns {
 		name := text.QuoteName(c.Name)
@@ -72,15 +76,37 @@ func (p profiler) outline(ctx context.Context, columns []catalog.Column, source 
 		case catalog.KindText:
 			longest = "max(strlen(" + name + "::VARCHAR))"
 		}
-		structs[i] = fmt.Sprintf("{count: count(%s), estimate: approx_count_distinct(%[1]s), min: %s, max: %s, longest: %s}", name, least, most, longest)
+		rest := fmt.Sprintf("estimate: approx_count_distinct(%s), min: %s, max: %s, longest: %s", name, least, most, longest)
+		structs[i] = fmt.Sprintf("{count: count(%s), %s}", name, rest)
+		if repeats[i] {
+			structs[i] = fmt.Sprintf(`(SELECT {count: sum("its rows")::BIGINT, %s} FROM (SELECT %s, count(%[2]s) AS "its rows" FROM %s GROUP BY 1))`, rest, name, source)
+		}
 	}
 	var encoded string
-	err := p.db.Scan(ctx, fmt.Sprintf("SELECT count(*), to_json([%s])::VARCHAR FROM %s", strings.Join(structs, ", "), source), &p.table.Rows, &encoded)
+	err = p.db.Scan(ctx, fmt.Sprintf("SELECT count(*), to_json([%s])::VARCHAR FROM %s", strings.Join(structs, ", "), source), &p.table.Rows, &encoded)
 	if err != nil {
 		return nil, err
 	}
 	var outlines []outline
 	return outlines, json.Unmarshal([]byte(encoded), &outlines)
+}
+
+// repeats marks the columns of text that have few values, in a large table. The engine
+// groups those by their dictionaries, in a quarter of the time that it takes to compare each cell.
+func (p profiler) repeats(ctx context.Context, columns []catalog.Column, source string) ([]bool, error) {
+	const leading = 10_000
+	repeats := make([]bool, len(columns))
+	var rows int64
+	if err := p.db.Scan(ctx, "SELECT count(*) FROM "+source, &rows); err != nil || rows < largeTable {
+		return repeats, err
+	}
+	tests, into := make([]string, len(columns)), make([]any, len(columns))
+	for i, c := range columns {
+		if tests[i], into[i] = "false", &repeats[i]; c.Kind == catalog.KindText {
+			tests[i] = fmt.Sprintf("approx_count_distinct(%s) < %d", text.QuoteName(c.Name), leading/3)
+		}
+	}
+	return repeats, p.db.Scan(ctx, fmt.Sprintf("SELECT %s FROM (FROM %s LIMIT %d)", strings.Join(tests, ", "), source, leading), into...)
 }
 
 func (p profiler) summarise(c catalog.Column, o outline, t tally) catalog.Profile {

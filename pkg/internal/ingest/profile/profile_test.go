@@ -57,6 +57,17 @@ func TestSmallTable(t *testing.T) {
 	}
 }
 
+func TestRepeatedTextIsOutlinedByItsGroups(t *testing.T) {
+	table, _ := profiled(t, "SELECT CASE WHEN i % 4 > 0 THEN 'v' || i % 4 END AS kind, NULL::VARCHAR AS never FROM range(240000) AS numbers(i)")
+	want := []catalog.Profile{
+		{Nulls: 60000, Distinct: 3, Complete: true, Indexed: true, Min: "v1", Max: "v3", Values: []string{"v1", "v2", "v3"}},
+		{Nulls: 240000, Complete: true, Indexed: true},
+	}
+	if diff := cmp.Diff(want, []catalog.Profile{table.Columns[0].Profile, table.Columns[1].Profile}); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestLargeTable(t *testing.T) {
 	table, indexed := profiled(t, `SELECT
 		i AS dense, greatest(i, 1)::SMALLINT AS one_repeat, i * 1000000 AS sparse, 'k' || i AS code, 'v' || i % 100 AS town,
