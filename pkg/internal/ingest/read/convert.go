@@ -18,7 +18,13 @@ func (j *job) convert(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cells := joinEach(len(j.columns), func(i int) string { return j.prepared(i) + " AS " + cellName(i) })
+	cells := joinEach(len(j.columns), func(i int) string {
+		cell := j.prepared(i) + " AS " + cellName(i)
+		if j.readings[i].Native { // a column of its own, since the branches of a CASE share no work
+			cell += fmt.Sprintf(", TRY_CAST(%s AS %s) AS %s", cellName(i), j.readings[i].Type, castName(i))
+		}
+		return cell
+	})
 	if j.Labels != nil {
 		cells += ", " + SourceColumn
 	}
@@ -31,6 +37,8 @@ func (j *job) convert(ctx context.Context) error {
 	}
 	return j.checkOffsets(ctx)
 }
+
+func castName(i int) string { return fmt.Sprintf("cast%d", i) }
 
 // prepared is SQL for a cell as its reading takes it.
 func (j *job) prepared(i int) string {
@@ -57,6 +65,9 @@ func (j *job) values(ctx context.Context) (string, error) {
 				return "", err
 			}
 			value = macro + "(" + value + ")"
+			if j.readings[i].Native { // a cast that gives the same text back has changed nothing, which is quicker to test than a pattern
+				value = fmt.Sprintf("CASE WHEN %s::VARCHAR = %s THEN %[1]s ELSE %[3]s END", castName(i), cellName(i), value)
+			}
 			if above := j.Above[c.Name]; above != nil {
 				earlier[c.Name] = above.Type
 			}

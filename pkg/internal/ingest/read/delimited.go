@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"flyquery/pkg/catalog"
+	"flyquery/pkg/internal/ingest/read/infer"
 	"flyquery/pkg/internal/ingest/read/layout"
 	"flyquery/pkg/internal/text"
 )
@@ -46,7 +47,7 @@ func (r *Reader) delimited(ctx context.Context, f *File, o catalog.LoadOptions) 
 	if err != nil {
 		return nil, err
 	}
-	p := &Part{rows: d, separator: d.dialect.Separator, mayHoldNUL: f.nul, findings: append(d.header.Findings, footer.Findings...)}
+	p := &Part{rows: d, separator: d.dialect.Separator, mayHoldNUL: f.nul, lacks: d.lacks(), findings: append(d.header.Findings, footer.Findings...)}
 	for i, header := range d.header.Names {
 		p.Columns = append(p.Columns, Column{Header: header})
 		if i < len(d.header.Descriptions) && Name(d.header.Descriptions[i]) != Name(header) {
@@ -54,6 +55,18 @@ func (r *Reader) delimited(ctx context.Context, f *File, o catalog.LoadOptions) 
 		}
 	}
 	return p, d.cutBody(ctx, r)
+}
+
+// lacks says what the survey rules out. Only quotes or an escape can put a line end or the separator in a cell.
+func (d *delimited) lacks() (lacks infer.Lacks) {
+	if !d.file.beyondASCII {
+		lacks |= infer.NonASCII
+	}
+	bare := !d.file.quotes && d.dialect.Quoting != layout.SingleQuotes && d.dialect.Quoting != layout.Backslashes
+	if bare && (!d.file.tabs || d.dialect.Separator == "\t") {
+		lacks |= infer.Breaks
+	}
+	return lacks
 }
 
 const firstWindow = 32 << 10

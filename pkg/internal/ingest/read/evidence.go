@@ -89,8 +89,11 @@ func addEvidence(c *infer.Column, values []*string, misfits bool) {
 }
 
 func (j *job) guess() (err error) {
-	options := infer.Options{LoadOptions: j.Options, Separator: j.Parts[0].separator}
+	options := infer.Options{LoadOptions: j.Options, Separator: j.Parts[0].separator, Lacks: j.Parts[0].lacks}
 	options.MayHoldNUL = slices.ContainsFunc(j.Parts, func(p *Part) bool { return p.mayHoldNUL })
+	for _, p := range j.Parts {
+		options.Lacks &= p.lacks
+	}
 	if j.Earlier != nil {
 		options.Earlier = j.Earlier.Conventions
 	}

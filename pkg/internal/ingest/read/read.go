@@ -54,6 +54,7 @@ type Part struct {
 	separator   string // between its fields, if it is delimited text or a sheet
 	firstColumn int    // of its file or sheet, from 0
 	mayHoldNUL  bool
+	lacks       infer.Lacks
 	findings    []finding.Finding
 }
 

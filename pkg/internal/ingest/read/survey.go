@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
 	"os"
@@ -17,7 +18,9 @@ type survey struct {
 	start                []byte
 	feeds, returns, both int64  // line ends
 	quotes               bool   // it holds a double quote
+	tabs                 bool   // it holds a tab
 	nul                  bool   // it holds a NUL
+	beyondASCII          bool   // leaving aside a byte order mark
 	foreign              []byte // the first block that is not UTF-8
 	replaced             bool   // it holds the character that stands for bytes which could not be decoded
 
@@ -50,6 +53,7 @@ func (s *survey) add(block []byte) {
 	if ends {
 		s.lineStart = s.size + int64(bytes.LastIndexByte(block, '\n')) + 1
 	}
+	ascii := isASCII(block) || s.size == 0 && isASCII(bytes.TrimPrefix(block, []byte(byteOrderMark)))
 	s.size += int64(len(block))
 	s.feeds += int64(bytes.Count(block, []byte("\n")))
 	if returns := bytes.Count(block, []byte("\r")); returns > 0 {
@@ -57,11 +61,27 @@ func (s *survey) add(block []byte) {
 		s.both += int64(bytes.Count(block, []byte("\r\n")))
 	}
 	s.quotes = s.quotes || bytes.IndexByte(block, '"') >= 0
+	s.tabs = s.tabs || bytes.IndexByte(block, '\t') >= 0
 	s.nul = s.nul || bytes.IndexByte(block, 0) >= 0
+	if ascii {
+		return
+	}
+	s.beyondASCII = true
 	s.replaced = s.replaced || bytes.Contains(block, []byte("\ufffd"))
 	if s.foreign == nil && !utf8.Valid(block) {
 		s.foreign = slices.Clone(block)
 	}
+}
+
+func isASCII(block []byte) bool {
+	var all uint64
+	for ; len(block) >= 8; block = block[8:] {
+		all |= binary.LittleEndian.Uint64(block)
+	}
+	for _, b := range block {
+		all |= uint64(b)
+	}
+	return all&0x8080808080808080 == 0
 }
 
 // blocks cuts a stream into large pieces, never within a character of UTF-8 or a Windows line end.

@@ -58,7 +58,17 @@ type Options struct {
 	// Separator divides the fields of the file, if it is delimited. It hints at the writer's locale.
 	Separator  string
 	MayHoldNUL bool
+	Lacks      Lacks
 }
+
+// Lacks is a set of the kinds of character that no cell holds, seen or unseen. Text is not searched for those.
+type Lacks int
+
+// The kinds of character.
+const (
+	NonASCII Lacks = 1 << iota
+	Breaks         // tabs and line feeds
+)
 
 // MisfitError says that a value is not of the type that the user asked for.
 type MisfitError struct {

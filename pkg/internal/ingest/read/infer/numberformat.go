@@ -14,6 +14,7 @@ type numberFormat struct {
 	sqlType, pattern string
 	mark             string
 	plain            bool // the engine can read it as it stands
+	native           bool // the pattern takes all that the engine writes, and the values look like that
 	floatLimit       bool // a value with more digits than a float holds does not fit
 }
 
@@ -64,6 +65,8 @@ func (s *numbers) format(mark string, e extent, undecided bool) numberFormat {
 		f.pattern += `|[-+]?(?i:inf|infinity)`
 	}
 	f.plain = !e.grouped && !undecided && strings.Trim(strings.Join(prefixes, ""), "+-")+strings.Join(s.suffixes, "") == ""
+	exact := f.sqlType == "BIGINT" && e.scale == 0 || strings.HasPrefix(f.sqlType, "DECIMAL(18") && mark == point
+	f.native = f.plain && exact && slices.Contains(prefixes, "")
 	return f
 }
 

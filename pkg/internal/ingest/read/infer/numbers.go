@@ -203,7 +203,7 @@ func (s *numbers) reading(file locale) (Reading, bool) {
 	if format.sqlType == "DOUBLE" && (e.significant > floatDigits || e.whole > floatWhole && e.significant > floatWhole) {
 		findings = append(findings, finding.Doubt("digits_lost", "no exact type holds all these numbers, so digits past the fifteenth may be rounded; --type %s=text keeps them", name))
 	}
-	r := Reading{Type: format.sqlType, Findings: append(findings, s.markFindings()...), convert: format.convert}
+	r := Reading{Type: format.sqlType, Findings: append(findings, s.markFindings()...), convert: format.convert, Native: format.native}
 	r.Notation = catalog.Notation{Bare: len(units) < len(s.units), Negative: s.negative}
 	if len(units) == 1 {
 		r.Notation.Unit = units[0]

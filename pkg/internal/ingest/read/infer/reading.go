@@ -21,6 +21,8 @@ type Reading struct {
 
 	// Coerced says that a cell which does not fit becomes NULL.
 	Coerced bool
+	// Native says that a cell needs no preparing, and fits if it is spelled as the engine writes its Type.
+	Native bool
 	// OtherOffset, if set, gives SQL that is true of a prepared cell which belies Notation.Offset.
 	OtherOffset func(cell string) string
 
@@ -96,7 +98,8 @@ func emptyReading() Reading {
 
 func booleanReading() Reading {
 	return Reading{Type: "BOOLEAN", convert: func(cell string) string {
-		return "CASE lower(" + cell + ") WHEN 'true' THEN true WHEN 'false' THEN false END"
+		const words = " WHEN 'true' THEN true WHEN 'false' THEN false "
+		return "CASE " + cell + words + "ELSE CASE lower(" + cell + ")" + words + "END END" // lower costs more than the rest
 	}}
 }
 
@@ -110,6 +113,9 @@ func flagReading() Reading {
 // textReading trims text, and evens its accents and no-break spaces, so that values which look alike are equal.
 func (s study) textReading(findings []finding.Finding) Reading {
 	o := s.options
+	if len(s.tidying) > 0 { // which may bring in any character
+		o.Lacks = 0
+	}
 	return Reading{Type: "VARCHAR", Findings: findings, tidying: s.tidying, total: true, convert: func(cell string) string {
 		value := cell
 		if !o.KeepSpaces {
@@ -117,7 +123,10 @@ func (s study) textReading(findings []finding.Finding) Reading {
 			if s.Stored != AsString {
 				trimmed = "nullif(" + trimmed + ", '')"
 			}
-			value = fmt.Sprintf("nfc_normalize(CASE WHEN %s THEN %s ELSE %s END)", mayNeedTrimming(cell), trimmed, cell)
+			value = fmt.Sprintf("CASE WHEN %s THEN %s ELSE %s END", mayNeedTrimming(cell, o.Lacks), trimmed, cell)
+			if o.Lacks&NonASCII == 0 {
+				value = "nfc_normalize(" + value + ")"
+			}
 			if o.MayHoldNUL { // at which nfc_normalize would cut the text
 				value = fmt.Sprintf("CASE WHEN contains(%s, chr(0)) THEN %s ELSE %s END", cell, trimmed, value)
 			}
@@ -130,6 +139,13 @@ func (s study) textReading(findings []finding.Finding) Reading {
 }
 
 // mayNeedTrimming costs a fifth of what trimming does.
-func mayNeedTrimming(cell string) string {
-	return fmt.Sprintf("%s < '!' OR suffix(%[1]s, ' ') OR suffix(%[1]s, chr(9)) OR suffix(%[1]s, chr(10)) OR contains(%[1]s, chr(160))", cell)
+func mayNeedTrimming(cell string, lacks Lacks) string {
+	test := "%s < '!' OR suffix(%[1]s, ' ')"
+	if lacks&Breaks == 0 {
+		test += " OR suffix(%[1]s, chr(9)) OR suffix(%[1]s, chr(10))"
+	}
+	if lacks&NonASCII == 0 {
+		test += " OR contains(%[1]s, chr(160))"
+	}
+	return fmt.Sprintf(test, cell)
 }

@@ -227,6 +227,7 @@ func (s study) reading(file locale) Reading {
 	}
 	r.tidying, r.respelled, r.Coerced = s.tidying, s.respelled, s.coerced
 	r.padded, r.missing, r.nulls = s.padded, slices.Concat(s.missing, s.absent), s.options.Nulls
+	r.Native = r.Native && r.Prepared("cell") == "cell"
 	if markers := s.markers(); len(markers) > 0 && (len(s.filled) > 0 || r.Empty) {
 		r.Findings = append(r.Findings, finding.Note("missing_markers", "read %s as missing; --type %s=text keeps them", finding.List(markers), s.Name))
 	}
