@@ -95,7 +95,8 @@ type example struct {
 	question
 	dataset  dataset
 	readings []*planner.Reading
-	labels   map[string]label // by SQL
+	earlier  []*planner.Reading // those that other weights found, and these do not
+	labels   map[string]label   // by SQL
 	took     time.Duration
 	boost    int // how many times its weight has been raised
 }

@@ -34,7 +34,7 @@ const (
 
 // fit fits the weights that rank readings, then those of confidence. Those learn from each example as it
 // is ranked by weights that never saw its dataset. It also gives the verdicts of such weights.
-func fit(examples []*example) (feature.Weights, []verdict) {
+func fit(examples []*example, reread rereader) (feature.Weights, []verdict, error) {
 	start, err := feature.Parse(prior)
 	if err != nil {
 		panic(err) // the file is part of the program
@@ -53,41 +53,16 @@ func fit(examples []*example) (feature.Weights, []verdict) {
 		})
 	}
 	each.Wait()
-	weights, kept := keepPromises(examples, slices.Concat(trials...), start)
+	weights, kept, err := keepPromises(examples, slices.Concat(trials...), start, reread)
 	var heldOut []verdict
 	for i, part := range parts {
 		others := algebra.Keep(slices.Concat(slices.Concat(trials...), kept), func(c contest) bool { return foldOf(c.dataset) != i })
 		heldOut = append(heldOut, judgeAll(part, minimise(others, rankers[i], surePull))...)
 	}
-	return weights, heldOut
+	return weights, heldOut, err
 }
 
 func foldOf(dir string) int { return int(crc32.ChecksumIEEE([]byte(filepath.Base(dir))) % folds) }
-
-// keepPromises fits the final weights. A promised set holds answers that must be kept: confidence also learns
-// from how these very weights rank it, and a question of it that is not yet answered safely weighs more in the next try.
-func keepPromises(examples []*example, trials []contest, start feature.Weights) (weights feature.Weights, kept []contest) {
-	const tries, safely = 8, 0.87
-	promised := algebra.Keep(examples, func(e *example) bool {
-		return e.dataset.promised && (e.file == "unanswerable" || slices.ContainsFunc(e.readings, e.right))
-	})
-	for range tries {
-		ranker := minimise(contests(examples), start, rankPull)
-		kept = trialsOf(promised, ranker)
-		weights = minimise(slices.Concat(trials, kept), ranker, surePull)
-		maps.DeleteFunc(weights, func(_ feature.Feature, w float64) bool { return math.Abs(w) < negligible })
-		short := algebra.Keep(judgeAll(promised, weights), func(v verdict) bool {
-			return v.outcome != right || v.file != "unanswerable" && v.best.Confidence < safely
-		})
-		if len(short) == 0 {
-			break
-		}
-		for _, v := range short {
-			v.boost++
-		}
-	}
-	return weights, kept
-}
 
 // contest is some rivals, of which those with credit should win.
 type contest struct {
@@ -105,10 +80,11 @@ type rival struct {
 // contests sets each question's readings against each other. A right one gets less credit for columns that were not asked for.
 func contests(examples []*example) (all []contest) {
 	for _, e := range examples {
-		if !slices.ContainsFunc(e.readings, e.right) {
+		readings := slices.Concat(e.readings, e.earlier)
+		if !slices.ContainsFunc(readings, e.right) {
 			continue
 		}
-		all = append(all, contest{weight: e.dataset.weight * math.Pow(2, float64(e.boost)), dataset: e.dataset.dir, rivals: algebra.Map(e.readings, func(r *planner.Reading) rival {
+		all = append(all, contest{weight: e.dataset.weight * math.Pow(1.8, float64(e.boost)), dataset: e.dataset.dir, rivals: algebra.Map(readings, func(r *planner.Reading) rival {
 			if !e.right(r) {
 				return rival{features: r.Features}
 			}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"flyquery/pkg/internal/ask/planner"
+	"flyquery/pkg/internal/ask/planner/algebra"
 	"flyquery/pkg/internal/ask/planner/feature"
 )
 
@@ -49,6 +50,9 @@ func run(ctx context.Context, o options, folders []string) error {
 	if err != nil {
 		return err
 	}
+	reread := func(weights feature.Weights) ([]*example, error) {
+		return gather(ctx, algebra.Keep(datasets, func(d dataset) bool { return d.promised }), weights, o)
+	}
 	for round := range max(1, o.rounds) {
 		examples, err := gather(ctx, datasets, weights, o)
 		if err != nil {
@@ -60,7 +64,9 @@ func run(ctx context.Context, o options, folders []string) error {
 		}
 		if o.rounds > 0 {
 			var heldOut []verdict
-			weights, heldOut = fit(examples)
+			if weights, heldOut, err = fit(examples, reread); err != nil {
+				return err
+			}
 			report(fmt.Sprintf("round %d, each dataset held out", round+1), heldOut, o.verbose)
 		}
 		if round >= o.rounds-1 {

@@ -43,7 +43,11 @@ func Parse(text string) (Weights, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the line %q does not start with a weight", line)
 		}
-		w[New(strings.Split(name, "|")...)] = weight
+		f := New(strings.Split(name, "|")...)
+		if _, twice := w[f]; twice {
+			return nil, fmt.Errorf("the feature %q has two weights", name)
+		}
+		w[f] = weight
 	}
 	return w, nil
 }

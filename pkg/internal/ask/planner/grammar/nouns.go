@@ -3,6 +3,7 @@ package grammar
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"flyquery/pkg/internal/ask/planner/algebra"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -63,7 +64,7 @@ func describing(thing *lexicon.Thing, conds []*cond) []*cond {
 
 func list(_ *lexicon.Lexicon, a, b *Phrase) *report {
 	last := a.Show[len(a.Show)-1]
-	if slices.ContainsFunc(a.Show, isVerb) || slices.ContainsFunc(b.Show, isVerb) || groups(b) ||
+	if slices.ContainsFunc(a.Show, isVerb) || slices.ContainsFunc(b.Show, isVerb) || groups(b) || acts(b) ||
 		last.Is(algebra.Summary) && last.Arg() == nil && b.Show[0].Numeric() && b.Lead.Has(ofIt) {
 		return nil
 	}
@@ -73,6 +74,11 @@ func list(_ *lexicon.Lexicon, a, b *Phrase) *report {
 // groups reports whether a phrase is led by a word such as "by", and so is no mere item of a list.
 func groups(p *Phrase) bool {
 	return p.Lead.Has(grouping) && !p.Lead.Has(listed|english.Verb|english.Vs)
+}
+
+// acts reports whether a phrase is a verb that only stands for an amount, as "make" does in "what profit did we make".
+func acts(p *Phrase) bool {
+	return p.Tag != nil && !p.Lead.Has(listed) && !p.Tag.Marks.Plain() && english.IsVerb(strings.ToLower(p.Tag.Said))
 }
 
 func attachBefore(lex *lexicon.Lexicon, added, noun *Phrase) *report {

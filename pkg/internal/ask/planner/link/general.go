@@ -23,7 +23,7 @@ func (s *Sentence) tagGeneral(i int) {
 	if t := s.Tokens[i]; t.Sign() && len(english.Senses(t.Word)) == 0 {
 		s.add(i, i+1, Tag{Kind: Lead, Sense: english.Sense{Lead: english.Filler}})
 	}
-	if english.IsVerb(s.word(i)) && !english.General(s.word(i)) {
+	if english.IsVerb(s.word(i)) && !s.has(func(t *Tag) bool { return t.Start == i && t.End == i+1 && !t.Unusual }) {
 		verb := s.add(i, i+1, Tag{Kind: Lead, Sense: english.Sense{Lead: english.Verb}})
 		verb.Features.Add("verb")
 		verb.Features.Add("verb", s.place(i))

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 
 	"flyquery/pkg/internal/ask/planner/algebra"
@@ -100,12 +101,9 @@ func (r *resolver) summed(t *term) *term {
 // shapeOf says how a field's values lie. Levels, such as heights, keep near each other, and amounts do not.
 func shapeOf(f *lexicon.Field) string {
 	const near = 6
-	if f == nil {
-		return ""
-	}
-	switch least, greatest, known := f.Range(); {
+	switch least, greatest, known := cmp.Or(f, &lexicon.Field{}).Range(); {
 	case !known:
-		return ""
+		return "of no known range"
 	case least <= 0:
 		return "from zero"
 	case greatest < near*least:
