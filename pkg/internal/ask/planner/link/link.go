@@ -368,6 +368,10 @@ func (l *Linker) yields(t, o *Tag) bool {
 	case o.Marks == lexicon.Vague && o.Kind == Name: // "line items" are rows
 		inside := o.End-o.Start > 1 && o.Start <= t.Start && t.End <= o.End
 		return inside && t.Kind == Name && t != o && (o.Plural && t.Marks.Has(lexicon.Loose) || t.End-t.Start == 1 && !t.plain())
+	case t.Kind == Value && o.Kind == Value:
+		return slices.Contains(o.Field.Parts, t.Field) && o.Start <= t.Start && t.End <= o.End
+	case t.Kind == Name && t.Field != nil && t.Marks == lexicon.OmitsSlight && t.Plural && o.Marks == 0 && t.Field.Refers.Same(o.Thing): // "customers" are not their ids
+		return o.Start == t.Start && o.End == t.End
 	case t.Kind == Name && t.Field == nil && t.Marks.Has(lexicon.OmitsHead): // "orders" are not order_details
 		return o.Kind == Name && o.Field == nil && o.Marks == 0 && o.Start == t.Start && o.End == t.End
 	case t.Kind != Name || t.Field == nil || t.Marks == 0 || o.Marks != 0 || o.Verb && o.End-o.Start == 1 || t.Start < o.Start || t.End > o.End:

@@ -55,7 +55,7 @@ func (r *resolver) observe(closed *report) {
 	}
 	keys := algebra.Map(closed.Sort, func(key algebra.Sort) uint64 { return key.By.Hash() })
 	r.Features.AddIf(len(slices.Compact(keys)) < len(closed.Sort), "said twice")
-	r.Features.AddIf(len(closed.By) > 0 && !closed.Measured() && closed.Top == nil, "split", "with no figure", closed.Show[0].Kind())
+	r.Features.AddIf(len(closed.By) > 0 && !slices.ContainsFunc(closed.Show, (*term).Numeric) && closed.Top == nil, "split", "with no figure", closed.Show[0].Kind())
 	for _, figure := range (&scope{report: closed}).figures() {
 		for _, c := range closed.Where {
 			if from, to := figure.Table(), c.Table(); from != "" && to != "" && c.Op == algebra.OneOf {
@@ -69,7 +69,7 @@ func (r *resolver) observe(closed *report) {
 				r.Features.Add("split across", r.lex.Relation(from, to), string(figure.Op))
 			}
 			of := algebra.ThingOf(r.lex, by)
-			r.Features.AddIf(figure.Measure() && of != nil && (r.counts(figure, of) || figure.Is(algebra.Summary) && r.holds(of, figure.Arg())), "split", "into single rows", string(figure.Op))
+			r.Features.AddIf(figure.Measure() && of != nil && (r.counts(figure, of) || figure.Is(algebra.Summary) && figure.Fn != query.Sum && r.holds(of, figure.Arg())), "split", "into single rows", string(figure.Op))
 			r.Features.AddIf(figure.Measure() && by.Is(algebra.Column) && by.Field.Profile.Distinct > manyGroups, "split", "into many", by.Kind())
 			r.Features.AddIf(figure.Source() != nil && figure.Source() == by.Source(), "split", "by itself")
 		}
