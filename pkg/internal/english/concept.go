@@ -68,6 +68,8 @@ const (
 	Whole       Concept = "whole"
 	Outlay      Concept = "outlay"
 	Hiring      Concept = "hiring"
+	Falling     Concept = "falling"
+	Difference  Concept = "difference"
 	Vintage     Concept = "vintage"
 	Staff       Concept = "staff"
 	Altering    Concept = "altering"

@@ -2,6 +2,7 @@ package english
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -192,4 +193,28 @@ func Paraphrase(tokens []Token) []Token {
 		return nil
 	}
 	return plain
+}
+
+var step = regexp.MustCompile(`^(?:from|on|over|vs|versus|than|against|compared to|compared with) (?:the )?(?:(?:previous|prior|preceding|prev) (\w+)|(\w+) before)\b`)
+
+// WithoutStep drops "from the previous month" where a question asks for a change by month, since it then names no date.
+func WithoutStep(tokens []Token) []Token {
+	changes := func(t Token) bool {
+		return slices.ContainsFunc(Senses(t.Word), func(s Sense) bool { return s.Role == Change })
+	}
+	if !slices.ContainsFunc(tokens, changes) {
+		return tokens
+	}
+	for i := range tokens {
+		found := step.FindStringSubmatch(Phrase(tokens[i:min(i+5, len(tokens))]))
+		if found == nil {
+			continue
+		}
+		unit := found[1] + found[2]
+		if slices.ContainsFunc(tokens[:i], func(t Token) bool { return t.Word == unit+"s" || t.Word == unit+"ly" }) ||
+			slices.ContainsFunc([]string{"by ", "per ", "each ", "which "}, func(lead string) bool { return strings.Contains(Phrase(tokens[:i]), lead+unit) }) {
+			return slices.Concat(tokens[:i], tokens[i+len(strings.Fields(found[0])):])
+		}
+	}
+	return tokens
 }

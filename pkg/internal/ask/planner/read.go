@@ -160,7 +160,7 @@ func (p *Planner) understand(ctx context.Context, turn Turn, previous *Reading) 
 
 // link tags a question as it stands and, if it has idioms, in plainer words too.
 func (p *Planner) link(ctx context.Context, b brief, previous *Reading) (sentences []*link.Sentence, err error) {
-	q := link.Question{Text: b.question, Tokens: english.Tokenize(b.question), Calendar: b.calendar, Defined: b.defined}
+	q := link.Question{Text: b.question, Tokens: english.WithoutStep(english.Tokenize(b.question)), Calendar: b.calendar, Defined: b.defined}
 	if previous != nil {
 		q.Near, q.Tokens = []string{previous.report.Table()}, corrected(q.Tokens)
 	}

@@ -86,6 +86,7 @@ type Term struct {
 	Verb    bool // it was said as a verb
 	Outer   bool // of a dimension, it was said to hold the others, as in "within each region"
 	Percent bool // a Change is relative
+	Falling bool // a Change was said as a fall, so that more of it is a lower figure
 	Settled bool // resolve has been over it
 }
 

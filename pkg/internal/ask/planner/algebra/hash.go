@@ -75,7 +75,7 @@ func (t *Term) Hash() uint64 {
 		h = h.text(f.Table, f.Name, f.Expr.Column, f.Expr.Via)
 	} else {
 		h = h.text(string(t.Fn), t.Text, t.Unit.Name, string(t.Grain.Unit)).thing(t.Thing).terms(t.Args...).
-			number(math.Float64bits(t.Number.Value)).flags(t.Grain.Cyclic, t.Percent).conds(t.Part)
+			number(math.Float64bits(t.Number.Value)).flags(t.Grain.Cyclic, t.Percent, t.Falling).conds(t.Part)
 	}
 	return uint64(h.conds(t.Where))
 }

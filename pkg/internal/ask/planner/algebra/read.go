@@ -305,7 +305,9 @@ func (r reader) compound(c *Cond) string {
 	inner := r.conds(c.Conds)
 	switch c.Op {
 	case Not:
-		if len(c.Conds) == 1 && c.Conds[0].Op == Missing {
+		if len(c.Conds) == 1 && c.Conds[0].Op == Missing && c.Conds[0].Term.Is(Each) {
+			return ""
+		} else if len(c.Conds) == 1 && c.Conds[0].Op == Missing {
 			return "with a " + r.term(c.Conds[0].Term)
 		} else if len(c.Conds) == 1 && strings.Count(inner, " is ") == 1 {
 			return strings.Replace(inner, " is ", " is not ", 1)

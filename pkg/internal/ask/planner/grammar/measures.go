@@ -2,7 +2,6 @@ package grammar
 
 import (
 	"slices"
-	"strings"
 
 	"flyquery/pkg/internal/ask/planner/algebra"
 	"flyquery/pkg/internal/ask/planner/lexicon"
@@ -130,10 +129,10 @@ func firstDate(_ *lexicon.Lexicon, word, noun *Phrase) *report {
 func percentile(_ *lexicon.Lexicon, number, _ *Phrase) *report { return number.Report }
 
 func openMeasure(_ *lexicon.Lexicon, word, _ *Phrase) *report {
-	ops := map[Class]algebra.Op{"count": algebra.Count, "share": algebra.Share, "change": algebra.Change, "running": algebra.Running,
+	ops := map[Class]algebra.Op{"count": algebra.Count, "share": algebra.Share, "running": algebra.Running,
 		"retention": algebra.Retention}
-	if word.Class == "change" && strings.HasPrefix(text.Fold(word.Tag.Said), "how many") {
-		return algebra.Showing(over(algebra.Change, &term{Op: algebra.Count}))
+	if word.Class == "change" {
+		return algebra.Showing(changeOf(word))
 	}
 	if op, ok := ops[word.Class]; ok {
 		return algebra.Showing(&term{Op: op})
@@ -390,14 +389,24 @@ func percentOf(_ *lexicon.Lexicon, a, b *Phrase) *report {
 	return r
 }
 
-func change(_ *lexicon.Lexicon, _, noun *Phrase) *report {
-	if len(noun.Show) == 2 && !slices.ContainsFunc(noun.Where, (*cond).Timely) && !slices.ContainsFunc(noun.By, (*term).Timely) {
+// changeOf gives the open change that a word stands for.
+func changeOf(word *Phrase) *term {
+	said := english.Words(word.Tag.Said)
+	t := &term{Op: algebra.Change, Percent: slices.Contains(said, "percent"), Falling: english.Falling.In(said) && len(said) == 1}
+	if slices.Contains(said, "many") {
+		t.Args = []*term{{Op: algebra.Count}}
+	}
+	return t
+}
+
+func change(_ *lexicon.Lexicon, word, noun *Phrase) *report {
+	if len(noun.Show) == 2 && english.Difference.In(english.Words(word.Tag.Said)) && !slices.ContainsFunc(noun.Where, (*cond).Timely) {
 		return ofPair(noun.Report, algebra.Arithmetic, query.Subtract)
 	}
 	if t := noun.Only(); t.Is(algebra.Share) && t.Part == nil { // "by what percent did revenue | change"
 		return algebra.Edit(noun.Report, func(r *report) { r.Show = []*term{{Op: algebra.Change, Args: t.Args, Percent: true}} })
 	}
-	return transform(noun.Report, &term{Op: algebra.Change})
+	return transform(noun.Report, changeOf(word))
 }
 
 func running(_ *lexicon.Lexicon, _, noun *Phrase) *report {

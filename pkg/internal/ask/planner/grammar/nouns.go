@@ -345,7 +345,7 @@ func binWidth(_ *lexicon.Lexicon, bins, number *Phrase) *report {
 }
 
 func binned(_ *lexicon.Lexicon, noun, bins *Phrase) *report {
-	if t := noun.Alone(); t.Bare() {
+	if t := noun.Alone(); t.Bare() || t.Is(algebra.Summary) && t.Fn == query.Sum && t.Arg() != nil {
 		return algebra.Showing(&term{Op: algebra.Bin, Args: []*term{t}, Number: bins.Show[0].Number})
 	}
 	return nil

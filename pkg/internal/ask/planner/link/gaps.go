@@ -105,7 +105,8 @@ func (s *Sentence) repeated(i int) bool {
 
 // essential lists the operators without which a question would mean something else.
 var essential = []english.Role{english.Not, english.No, english.Except, english.Above, english.Below, english.AtLeast, english.AtMost, english.Average,
-	english.Median, english.Share, english.Most, english.Fewest, english.Lowest, english.Top, english.Bottom, english.Distinct, english.Why, english.Future}
+	english.Median, english.Share, english.Most, english.Fewest, english.Lowest, english.Top, english.Bottom, english.Distinct, english.Why, english.Future,
+	english.Running, "retention", "rolling"}
 
 // skip gives the features of leaving a word out, or nil for one that cannot be: a number, a quotation, a plain name or value, or a name that the data lacks.
 func (s *Sentence) skip(i int) feature.List {

@@ -128,6 +128,8 @@ func (l *lowering) filter() (tested []query.Expr) {
 		onGroups := leaf.Term.Measure() && !c.Has(func(c *cond) bool { return len(c.Conds) == 0 && !c.Term.Measure() })
 		switch of := leaf.Of; {
 		case c.Op == algebra.Mention || c.Op == algebra.New:
+		case onGroups && of == nil && (leaf.Term.Is(algebra.Running, algebra.Rolling) || leaf.Term.Is(algebra.Change) && leaf.Term.Part == nil):
+			l.q.Qualify, tested = append(l.q.Qualify, l.test(c)), append(tested, l.expr(leaf.Term))
 		case onGroups && (of == nil || l.about(of) && !keepsEmpty(c) && (l.each == nil || l.each.Same(of))):
 			if of != nil {
 				l.each = of

@@ -172,7 +172,9 @@ func (r *resolver) compare(c *cond, s *scope) {
 		r.grouped(c, s)
 	}
 	if c.Other.Is(algebra.Constant) {
-		c.Other = r.constant(c)
+		if c.Other = r.constant(c); c.Term.Falling && c.Other.Number.Value > 0 {
+			c.Fn, c.Other.Number = algebra.Mirrored[c.Fn], c.Other.Number.Scaled(-1, 1)
+		}
 	} else {
 		c.Other = r.standard(c, s)
 	}
@@ -296,6 +298,8 @@ func (r *resolver) constant(c *cond) *term {
 	}
 	switch {
 	case t.Text != "":
+	case t.Number.Percent && c.Term.Is(algebra.Column, algebra.Summary) && f != nil && f.Money && !f.Percent:
+		r.fail() // revenue is not over 25%
 	case t.Unit.Name != "" && t.Unit.Dimension == unit.Dimension:
 		t.Number, t.Unit = t.Number.Scaled(t.Unit.Size, unit.Size), unit
 	case t.Number.Percent && f != nil && f.Fraction() && !c.Term.Is(algebra.Share, algebra.Change):

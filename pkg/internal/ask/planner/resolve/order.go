@@ -133,6 +133,8 @@ func (r *resolver) directed(s algebra.Sort) algebra.Sort {
 	words := s.By.Source().Said()
 	down := s.Direction == algebra.Descending || s.Direction == algebra.Best
 	switch {
+	case s.By.Falling: // the biggest fall is the lowest change
+		down, s.By = !down, algebra.Edit(s.By, func(t *term) { t.Falling = false })
 	case s.Scale != nil && !s.By.Is(algebra.Count):
 		down = down != english.Inverse(s.Scale, words)
 	case s.Scale != nil:

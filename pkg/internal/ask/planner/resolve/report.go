@@ -37,8 +37,11 @@ func (r *resolver) report(open *report, outer *scope) *report {
 	r.Features.AddIf(s.date == nil && slices.ContainsFunc(closed.Where, func(c *cond) bool { return c.Op == algebra.New }), "verify", "date unused")
 	r.sort(&closed, s)
 	r.observe(&closed)
-	if s.date.Is(algebra.Each) {
-		closed.Where = append(closed.Where, &cond{Op: algebra.Not, Settled: true, Conds: []*cond{{Op: algebra.Missing, Term: s.date}}})
+	r.doubt(&closed, s)
+	for _, date := range append(algebra.Map(closed.By, (*term).Arg), s.date) { // one with no first order belongs to no period of it
+		if dated := (&cond{Op: algebra.Not, Settled: true, Conds: []*cond{{Op: algebra.Missing, Term: date}}}); date.Is(algebra.Each) && date.Dated() {
+			closed.Where = algebra.Merge(algebra.Filter(closed.Where...), algebra.Filter(dated)).Where
+		}
 	}
 	if outer == nil {
 		r.repeats(&closed, s)
@@ -77,6 +80,17 @@ func (r *resolver) observe(closed *report) {
 }
 
 const manyGroups = 30
+
+// doubt marks the readings that the algebra can only come near: "who only ever bought poetry", or a correlation of monthly figures.
+func (r *resolver) doubt(closed *report, s *scope) {
+	only := r.Cues.Has(english.Only) && r.Cues.Has(english.That) && s.subject != nil && s.subject.Rows &&
+		slices.ContainsFunc(closed.Where, func(c *cond) bool {
+			return c.Op == algebra.OneOf && !c.Term.Is(algebra.Period) && !r.single(s.subject, c)
+		})
+	ownGroup := slices.ContainsFunc(closed.Where, func(c *cond) bool { return c.Term.Measure() && c.Other.Is(algebra.Each) })
+	overTime := closed.Show[0].Is(algebra.Correlation) && slices.ContainsFunc(closed.By, (*term).Timely)
+	r.Unsure = r.Unsure || only || ownGroup || overTime
+}
 
 // told reports whether a dimension has one value, which the question itself gives.
 func told(dimension *term, conds []*cond) bool {

@@ -143,7 +143,14 @@ func (r *resolver) idle(c *cond, measure *term, s *scope) bool {
 func (r *resolver) correlated(args []*term, s *scope) []*term {
 	args = algebra.Map(args, func(arg *term) *term { return r.term(arg, s) })
 	for i, arg := range args {
-		if other := args[1-i]; arg.Measure() && other.Table() != "" {
+		if other := args[1-i]; other.Table() != "" {
+			if arg.Bare() && arg.Kind() == "amount" && r.lex.Relation(arg.Table(), other.Table()) == "up" &&
+				r.decide("correlated", []string{"by row", "summed up"}, when(r.Cues.Has(english.Its|english.Own), "its")) == "summed up" {
+				arg = algebra.Summed(arg)
+			}
+			if !arg.Measure() {
+				continue
+			}
 			args[i] = r.forEach(arg, r.lex.Table(other.Table()).Rows)
 		}
 	}
@@ -393,5 +400,5 @@ func (r *resolver) bin(open *term, s *scope) *term {
 	if f := t.Field; open.Number.Value == 0 && f != nil && f.Profile.Distinct <= few {
 		return t
 	}
-	return settled(algebra.Edit(open, func(bin *term) { bin.Args = []*term{r.term(t, s)} }))
+	return settled(algebra.Edit(open, func(bin *term) { bin.Args = []*term{r.dimension(t, s)} }))
 }
