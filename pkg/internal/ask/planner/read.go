@@ -143,6 +143,9 @@ func (p *Planner) understand(ctx context.Context, turn Turn, previous *Reading) 
 	}
 	var paths []path
 	for i, s := range sentences {
+		if i == 0 && len(s.Unknown()) > len(sentences[len(sentences)-1].Unknown()) {
+			continue // a word such as "yoy" means nothing but as an idiom
+		}
 		for _, phrase := range p.parser.Parse(s) {
 			for _, e := range p.edits(phrase, previous) {
 				e.features.AddIf(i > 0, "paraphrased")

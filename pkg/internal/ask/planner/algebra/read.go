@@ -305,11 +305,13 @@ func (r reader) compound(c *Cond) string {
 	inner := r.conds(c.Conds)
 	switch c.Op {
 	case Not:
-		if len(c.Conds) == 1 && c.Conds[0].Op == Missing && c.Conds[0].Term.Is(Each) {
+		switch denied := c.Conds[0]; {
+		case len(c.Conds) > 1:
+		case denied.Op == Missing && denied.Term.Is(Each):
 			return ""
-		} else if len(c.Conds) == 1 && c.Conds[0].Op == Missing {
-			return "with a " + r.term(c.Conds[0].Term)
-		} else if len(c.Conds) == 1 && strings.Count(inner, " is ") == 1 {
+		case denied.Op == Missing:
+			return "with a " + r.term(denied.Term)
+		case strings.Count(inner, " is ") == 1:
 			return strings.Replace(inner, " is ", " is not ", 1)
 		}
 		return "not " + inner
