@@ -163,8 +163,8 @@ func (p *Pooled) weigh(weights feature.Weights) {
 	}
 }
 
-// Doubt is a confidence on the scale of the setting planner_max_doubt: seven times the odds of being wrong.
-func Doubt(confidence float64) float64 { return 7 * (1 - confidence) / confidence }
+// Doubt is a confidence on the scale of the setting planner_max_doubt: ten times the odds of being wrong.
+func Doubt(confidence float64) float64 { return 10 * (1 - confidence) / confidence }
 
 // A reading is offered as a choice when it is this likely, and the first only when all together are this likely.
 const (

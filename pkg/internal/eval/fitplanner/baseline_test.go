@@ -38,7 +38,7 @@ func verdictsOf(t *testing.T, folder string) []verdict {
 	if err != nil {
 		t.Fatal(err)
 	}
-	examples, err := gather(t.Context(), datasets, planner.Fitted(), options{})
+	examples, err := gather(t.Context(), datasets, planner.Fitted(), options{brief: true})
 	if err != nil {
 		t.Fatal(err)
 	}

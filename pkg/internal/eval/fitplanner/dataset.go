@@ -139,7 +139,7 @@ func (d dataset) examples(ctx context.Context, weights feature.Weights, o option
 	if content, err := os.ReadFile(saved); err == nil {
 		_ = gob.NewDecoder(bytes.NewReader(content)).Decode(&b.known) // a spoilt cache is only filled again
 	}
-	if examples, err = b.examples(ctx, d, questions, o.ask); err != nil {
+	if examples, err = b.examples(ctx, d, questions, o); err != nil {
 		return nil, err
 	}
 	var content bytes.Buffer
@@ -167,10 +167,10 @@ func (d dataset) load(ctx context.Context, space *workspace.Workspace, weights f
 }
 
 // examples reads each question. A follow-up starts from the best right reading of the turn before, and has no readings if that had none.
-func (b *bench) examples(ctx context.Context, d dataset, questions []question, only string) (all []*example, err error) {
+func (b *bench) examples(ctx context.Context, d dataset, questions []question, o options) (all []*example, err error) {
 	var state *planner.State
 	for _, q := range questions {
-		if q.Turn == 0 && !strings.Contains(q.Question, only) {
+		if q.Turn == 0 && !strings.Contains(q.Question, o.ask) {
 			continue
 		}
 		e := &example{question: q, dataset: d}
@@ -185,13 +185,20 @@ func (b *bench) examples(ctx context.Context, d dataset, questions []question, o
 				return nil, err
 			}
 			e.took = time.Since(start)
-			b.label(ctx, e, parsed.Readings)
+			if b.known[e.ID] == nil {
+				b.known[e.ID] = map[string]label{}
+			}
+			if e.labels = b.known[e.ID]; o.brief {
+				b.labelLikely(ctx, e, parsed.Readings)
+			} else {
+				b.label(ctx, e, parsed.Readings)
+			}
 		}
 		state = nil
 		if i := slices.IndexFunc(e.readings, e.right); i >= 0 {
 			state = new(e.readings[i].State())
 		}
-		if strings.Contains(q.Question, only) {
+		if strings.Contains(q.Question, o.ask) {
 			all = append(all, e)
 		}
 	}
@@ -201,10 +208,6 @@ func (b *bench) examples(ctx context.Context, d dataset, questions []question, o
 // label runs the best readings, and more of them while none is right. It keeps those that it ran.
 func (b *bench) label(ctx context.Context, e *example, readings []*planner.Reading) {
 	const fewest, most = 6, 16
-	if b.known[e.ID] == nil {
-		b.known[e.ID] = map[string]label{}
-	}
-	e.labels = b.known[e.ID]
 	seen, found := map[string]bool{}, e.file == "unanswerable"
 	for _, r := range readings {
 		if _, known := e.labels[r.SQL]; !known && r.Refusal == "" {
@@ -214,6 +217,17 @@ func (b *bench) label(ctx context.Context, e *example, readings []*planner.Readi
 			e.labels[r.SQL] = b.run(ctx, e.question, r.SQL)
 		}
 		e.readings, seen[r.SQL], found = append(e.readings, r), true, found || e.right(r)
+	}
+}
+
+// labelLikely runs only the readings that could be the answer or a choice, and keeps all.
+func (b *bench) labelLikely(ctx context.Context, e *example, readings []*planner.Reading) {
+	const behind = 4.5
+	e.readings = readings
+	for _, r := range readings {
+		if _, known := e.labels[r.SQL]; !known && r.Refusal == "" && r.Score > readings[0].Score-behind {
+			e.labels[r.SQL] = b.run(ctx, e.question, r.SQL)
+		}
 	}
 }
 

@@ -24,6 +24,7 @@ type options struct {
 	out, from, cache, ask string
 	rounds                int
 	verbose               bool
+	brief                 bool // only the readings that the planner itself would run are labelled
 }
 
 func main() {

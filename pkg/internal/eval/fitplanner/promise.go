@@ -47,7 +47,7 @@ func (e *example) attainable() bool {
 }
 
 func (v verdict) unsafe() bool {
-	const safely = 0.85
+	const safely = 0.89
 	return v.outcome != right || v.file != "unanswerable" && v.best.Confidence < safely
 }
 

@@ -84,6 +84,7 @@ type Term struct {
 
 	Plural  bool // it was said in the plural
 	Verb    bool // it was said as a verb
+	AsRows  bool // Things were called rows or lines, and so are no units
 	Outer   bool // of a dimension, it was said to hold the others, as in "within each region"
 	Percent bool // a Change is relative
 	Falling bool // a Change was said as a fall, so that more of it is a lower figure

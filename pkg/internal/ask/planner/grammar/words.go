@@ -55,6 +55,8 @@ func name(t *link.Tag) *report {
 	named := &term{Op: algebra.Things, Thing: t.Thing, Plural: t.Plural, Verb: t.Verb}
 	switch {
 	case t.Field == nil:
+		said := english.Words(t.Said)
+		named.AsRows = len(said) > 0 && english.Is(said[0], english.Row) && !english.Is(said[0], english.Goods)
 		return algebra.Showing(named)
 	case t.Thing != nil: // a glossary term such as "active customer"
 		return &report{Show: []*term{named}, Where: []*cond{{Op: algebra.Flagged, Term: algebra.Of(t.Field)}}}

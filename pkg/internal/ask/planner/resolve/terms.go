@@ -235,7 +235,7 @@ func (r *resolver) count(t *term, s *scope) *term {
 	table := r.lex.Table(arg.Table())
 	if sold := r.lex.Sold(of); t.Arg() == nil && table.Quantity != nil {
 		ways["units"] = algebra.Summarise(query.Sum, algebra.Of(table.Quantity))
-	} else if sold != nil && t.Fn != query.Count {
+	} else if sold != nil && t.Fn != query.Count && !arg.AsRows {
 		ways["units"] = algebra.Summarise(query.Sum, algebra.Of(sold))
 	}
 	switch {
