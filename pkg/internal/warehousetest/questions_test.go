@@ -52,7 +52,7 @@ func TestQuestionsGiveTheSameRowsOnBothEngines(t *testing.T) {
 		t.Run(question, func(t *testing.T) {
 			t.Parallel()
 			ask := func(w *flyquery.Workspace, engine string) *catalog.Answer {
-				answer, err := w.Ask(t.Context(), flyquery.AskOptions{Question: question})
+				answer, err := w.Ask(t.Context(), flyquery.AskOptions{Question: question, Guess: true})
 				if err != nil || answer.AnsweredBy != catalog.ByPlanner || len(answer.Rows) == 0 {
 					t.Fatalf("on %s: %s %v %v\n%s", engine, answer.Status, err, answer.Clarification, answer.SQL)
 				}

@@ -27,7 +27,7 @@ func pinsAndLayoutsAgree(t *testing.T, address string) {
 	pins := []catalog.Pin{{SQL: `SELECT orderpriority, orderstatus, count(DISTINCT custkey) AS buyers FROM orders
 		WHERE orderdate >= DATE '{{start of last year}}' GROUP BY 1, 2 ORDER BY 3 DESC, 2, 1`}}
 	for _, question := range []string{"average totalprice by orderpriority and orderstatus last year", "total totalprice by orderpriority and quarter last year"} {
-		answer, err := local.Ask(t.Context(), flyquery.AskOptions{Question: question})
+		answer, err := local.Ask(t.Context(), flyquery.AskOptions{Question: question, Guess: true})
 		must(t, err)
 		pin, _, err := local.Pin(t.Context(), flyquery.PinOptions{Answer: answer})
 		must(t, err)

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -13,10 +14,28 @@ import (
 
 func first(_ *lexicon.Lexicon, a, _ *Phrase) *report  { return a.Report }
 func second(_ *lexicon.Lexicon, _, b *Phrase) *report { return b.Report }
-func merge(_ *lexicon.Lexicon, a, b *Phrase) *report  { return algebra.Merge(a.Report, b.Report) }
+
+func merge(_ *lexicon.Lexicon, a, b *Phrase) *report {
+	if parts(a, b) {
+		return nil
+	}
+	return algebra.Merge(a.Report, b.Report)
+}
+
+// parts reports whether two phrases meet between "most" and the things that it counts.
+func parts(a, b *Phrase) bool {
+	for a.Tag == nil {
+		a = cmp.Or(a.Right, a.Left)
+	}
+	things := b.Class == Test && b.Where[0].Kind() == "mention" || b.Class == Noun && b.Show[0].Kind() == "things"
+	return (a.Tag.Role == english.Most || a.Tag.Role == english.Fewest) && b.Lead.Has(bare) && things
+}
 
 func attach(lex *lexicon.Lexicon, noun, added *Phrase) *report {
 	if len(added.Where) > 0 && isMention(added.Where[0]) && added.Lead.Has(english.Of) && others(lex, noun.Show[0], added.Where[0].Term.Thing) {
+		return nil
+	}
+	if parts(noun, added) {
 		return nil
 	}
 	if added.Production == "open rank" && noun.Lead.Has(english.And|english.Comma) && noun.Measured() {
@@ -82,7 +101,7 @@ func acts(p *Phrase) bool {
 }
 
 func attachBefore(lex *lexicon.Lexicon, added, noun *Phrase) *report {
-	if groups(noun) {
+	if groups(noun) || added.Class == Test && parts(added, noun) {
 		return nil
 	}
 	return attach(lex, noun, added)

@@ -84,6 +84,7 @@ func (s *Sentence) steps(i int) (steps []step) {
 	if skip := s.skip(i); skip != nil && !slices.ContainsFunc(steps, func(s step) bool { return s.end == i+1 }) {
 		part := english.ClassOf(s.word(i)).Part()
 		harmless := skip[0][1] == string(Word) && s.repeated(i) || s.form(i) == "adverb" || part == "adverb" || s.place(i) == "after a pronoun" ||
+			s.word(i) == "who" && (s.word(i+1) == "does" || s.word(i+1) == "did") ||
 			english.Is(english.Lemma(s.word(i)), english.Sorts) && s.has(func(t *Tag) bool { return t.End == i && t.Kind == Name && t.Field != nil && !t.Guess }) ||
 			part == "verb" && (s.place(i) == "first" || !english.Participle(s.word(i)) && s.place(i) == "after a name")
 		senses := slices.DeleteFunc(slices.Clone(s.tags), func(t *Tag) bool { return t.Start != i || t.End != i+1 || t.Table() == "" })

@@ -354,6 +354,9 @@ func (r *resolver) gauge(of *thing, scale []english.Gauge, s *scope) *term {
 	}
 	var options []option[*term]
 	for i, f := range r.lex.Gauges(table, scale) {
+		if i > 0 && f.Table != table && options[0].value.Table() == table {
+			continue // a book that has a price is not dear by its sales
+		}
 		o := option[*term]{value: algebra.Of(f)}
 		o.features.Add("gauge", when(i == 0, "first")+when(f.Table != table, " elsewhere"))
 		o.features.AddIf(slices.ContainsFunc(s.Show, func(t *term) bool { return t.Source() == f }), "gauge", "shown")
