@@ -92,10 +92,15 @@ func versus(_ *lexicon.Lexicon, a, b *Phrase) *report {
 		return nil
 	case isMention(right) && b.Guesses() && left.Op == algebra.Flagged: // "organic vs conventional"
 		right = negated(left)
-	case isMention(left) || isMention(right):
+	case isMention(left) || isMention(right), left.Op == algebra.OneOf && right.Op == algebra.OneOf && twins(left.Term.Field, right.Term.Field):
 		return nil
 	}
 	return joining(algebra.Versus, left, right)
+}
+
+// twins reports whether two fields are of one sort and yet not the same, as a ship country and a customer's country are.
+func twins(a, b *lexicon.Field) bool {
+	return a != nil && b != nil && a != b && len(a.Words) > 0 && slices.Contains(b.Words, a.Words[len(a.Words)-1])
 }
 
 func otherwise(_ *lexicon.Lexicon, test, _ *Phrase) *report {

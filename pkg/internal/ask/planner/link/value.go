@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -141,7 +142,10 @@ type holding struct {
 
 func (l *Linker) byField(matches []values.Match, byKey bool) []holding {
 	var all []holding
-	for _, m := range matches {
+	place := func(a, b values.Match) int {
+		return cmp.Or(cmp.Compare(a.Table, b.Table), cmp.Compare(a.Column, b.Column))
+	}
+	for _, m := range slices.SortedStableFunc(slices.Values(matches), place) { // the index's own order depends on how it was loaded
 		f := l.Lexicon.Field(m.Table, m.Column)
 		if f == nil || f.Use == lexicon.Time {
 			continue
