@@ -132,9 +132,12 @@ var telling = map[string]int{"skip": 2, "skip place": 2, "skip form": 3, "guess"
 // unsure is the most confidence in a reading that the verifier doubts. At the default setting it is offered, and not answered.
 const unsure = 0.7
 
+// plainly is the share from which a reading has no rival that matters, so that an empty result does not count against it.
+const plainly = 0.85
+
 // weigh works out the probability that the reading is right. Its share is not that, since the right reading may not be among those found.
 func (p *Pooled) weigh(weights feature.Weights) {
-	const surest, plainly = 0.9995, 0.85 // an empty result counts only against a reading that has rivals
+	const surest = 0.9995
 	share := min(max(p.Share, 1-surest), surest)
 	p.Logit = math.Log(share / (1 - share))
 	p.Evidence.Add("sure")

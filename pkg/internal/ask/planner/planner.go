@@ -158,8 +158,12 @@ func (p *Planner) Plan(ctx context.Context, r Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	pools, err := Pool(ctx, parsed.Readings, r.Judge, p.options.Weights)
-	if err != nil {
+	// Running rivals can only add to a reading's share, so one that stands alone without that is spared the cost.
+	pools, _ := Pool(ctx, parsed.Readings, nil, p.options.Weights) // only a judge can fail
+	if answer, _ := Decide(pools, p.options.MaxDoubt); answer != nil && answer.Share >= plainly {
+		return p.plan(*answer), nil
+	}
+	if pools, err = Pool(ctx, parsed.Readings, r.Judge, p.options.Weights); err != nil {
 		return nil, err
 	}
 	answer, choices := Decide(pools, p.options.MaxDoubt)
