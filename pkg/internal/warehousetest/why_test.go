@@ -30,7 +30,7 @@ func TestAWhyOnDatabases(t *testing.T) {
 func whysAgree(t *testing.T, address string) {
 	remote := connect(t, address, patient())
 	local := loadedWith(t, remote, patient())
-	for _, figure := range []string{"total totalprice", "average totalprice", "number of different custkey"} {
+	for _, figure := range []string{"total totalprice", "average totalprice", "number of different order custkey"} {
 		question := flyquery.AskOptions{Question: "why did " + figure + " by orderpriority change in July 1996"}
 		got, err := remote.Ask(t.Context(), question)
 		must(t, err)
