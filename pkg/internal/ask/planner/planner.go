@@ -160,7 +160,7 @@ func (p *Planner) Plan(ctx context.Context, r Request) (*Plan, error) {
 	}
 	// Running rivals can only add to a reading's share, so one that stands alone without that is spared the cost.
 	pools, _ := Pool(ctx, parsed.Readings, nil, p.options.Weights) // only a judge can fail
-	if answer, _ := Decide(pools, p.options.MaxDoubt); answer != nil && answer.Share >= plainly {
+	if answer, _ := Decide(pools, p.options.MaxDoubt); answer != nil && answer.Share >= plainly && !mayFail(answer.Query) {
 		return p.plan(*answer), nil
 	}
 	if pools, err = Pool(ctx, parsed.Readings, r.Judge, p.options.Weights); err != nil {
@@ -239,6 +239,18 @@ func (r *Reading) State() State {
 	turns := slices.Clone(r.turns)
 	turns[len(turns)-1].Reading = r.String()
 	return State{Turns: turns}
+}
+
+// mayFail reports whether a query that compiles may yet fail on the data, as a subquery does that gives several rows.
+func mayFail(q query.Query) bool {
+	for _, e := range q.Exprs() {
+		for node := range e.Walk() {
+			if node.Op == query.Subquery || node.Query != nil && mayFail(*node.Query) {
+				return true
+			}
+		}
+	}
+	return q.Over != nil && mayFail(*q.Over)
 }
 
 // isFault reports whether an error is that of one query, as against the engine.
